@@ -1,0 +1,105 @@
+package model
+
+import (
+	"encoding/json"
+	"math"
+	"time"
+
+	"ticktap/model/event"
+)
+
+// State says how an entity's drawn position came about.
+type State string
+
+// The states of an entity.
+const (
+	Idle         State = "idle"
+	Interpolated State = "interpolated"
+	Extrapolated State = "extrapolated"
+	Starved      State = "starved"
+	Snapped      State = "snapped"
+	Correcting   State = "correcting"
+	Unresolved   State = "unresolved"
+)
+
+// Point is a position that may be unknown. In JSON it is three numbers or null.
+type Point struct {
+	event.Vec
+	Known bool
+}
+
+// At returns the point at v, which is unknown if v isn't finite.
+func At(v event.Vec) Point {
+	if !Number(v[0] + v[1] + v[2]).Known {
+		return Point{}
+	}
+	return Point{v, true}
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (p Point) MarshalJSON() ([]byte, error) {
+	if !p.Known {
+		return []byte("null"), nil
+	}
+	return json.Marshal(p.Vec)
+}
+
+// Measure is a number that may be unknown. In JSON it is a number or null.
+type Measure struct {
+	Value float64
+	Known bool
+}
+
+// Number returns the measure v, which is unknown if v isn't finite.
+func Number(v float64) Measure {
+	if math.IsNaN(v) || math.IsInf(v, 0) {
+		return Measure{}
+	}
+	return Measure{v, true}
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (m Measure) MarshalJSON() ([]byte, error) {
+	if !m.Known {
+		return []byte("null"), nil
+	}
+	return json.Marshal(m.Value)
+}
+
+// Entity is one entity at one moment. Its strings come from the game and may
+// hold anything.
+type Entity struct {
+	ID   string `json:"id"`
+	Type string `json:"type"`
+	UUID string `json:"uuid,omitempty"`
+	// Label is a name, a display's text, or an item.
+	Label string `json:"label,omitempty"`
+	// Parent is the entity that this one rides or is attached to.
+	Parent string `json:"parent,omitempty"`
+	// Local is true for the player whose connection this is.
+	Local bool  `json:"local,omitempty"`
+	State State `json:"state"`
+
+	// Wire is where the server last said the entity is.
+	Wire Point `json:"wire"`
+	// Drawn is where the client shows it, in the world.
+	Drawn Point `json:"drawn"`
+	// Predicted is where it is heading next tick.
+	Predicted Point `json:"predicted"`
+	// Error is how far the last position landed from its prediction.
+	Error Measure `json:"error"`
+	// Speed is in units a second, from the last two positions on the wire.
+	Speed Measure `json:"speed"`
+	// Yaw and Pitch are the drawn angles, in degrees.
+	Yaw   Measure `json:"yaw"`
+	Pitch Measure `json:"pitch"`
+	// Depth is the number of ticks of motion that the client has in hand.
+	Depth Measure `json:"depth"`
+	// Motion says in a few words how the client moves this entity.
+	Motion string `json:"motion"`
+
+	// Updates counts the positions received. The last came in packet LastPacket, at LastAt.
+	Updates    int           `json:"updates"`
+	LastPacket int           `json:"last_packet"`
+	LastAt     time.Duration `json:"-"`
+}

@@ -1,0 +1,76 @@
+package record
+
+import (
+	"encoding/json"
+	"fmt"
+)
+
+// Game is the family of protocols that a connection speaks.
+type Game string
+
+// Minecraft is Java Edition over TCP.
+const Minecraft Game = "minecraft"
+
+// Source is what captured a connection.
+type Source string
+
+// The sources of a connection.
+const (
+	Proxy Source = "proxy"
+	Pcap  Source = "pcap"
+	// ReplayMod files hold the server's packets only, start in the login phase,
+	// and describe the local player with packets that the mod made up.
+	ReplayMod Source = "mcpr"
+)
+
+// Opening describes a connection.
+type Opening struct {
+	Game   Game   `json:"game"`
+	Source Source `json:"source"`
+	Server string `json:"server,omitempty"`
+	Client string `json:"client,omitempty"`
+	// Protocol is Minecraft's version number, for sources that hold no handshake.
+	Protocol int `json:"protocol,omitempty"`
+}
+
+// Loss says what a gap stands for.
+type Loss struct {
+	// Bytes is 0 when the amount is unknown.
+	Bytes  int64  `json:"bytes,omitempty"`
+	Reason string `json:"reason"`
+}
+
+// Ping is the client's round trip: the simulated lag plus the upstream socket's.
+type Ping struct {
+	Micros int64 `json:"us"`
+}
+
+// KeyValue is one setting, such as the simulated lag.
+type KeyValue struct {
+	Key   string `json:"key"`
+	Value string `json:"value"`
+}
+
+// Payload is the content of a record that isn't traffic. Payloads are stored
+// as JSON so that they can gain fields.
+type Payload interface {
+	Opening | Loss | Ping | KeyValue
+}
+
+// Marshal returns the Data of a record that holds p.
+func Marshal[P Payload](p P) []byte {
+	data, err := json.Marshal(p)
+	if err != nil {
+		panic(err) // payloads hold only strings and integers
+	}
+	return data
+}
+
+// Unmarshal reads the Data of a record that holds a P.
+func Unmarshal[P Payload](data []byte) (P, error) {
+	var p P
+	if err := json.Unmarshal(data, &p); err != nil {
+		return p, fmt.Errorf("unreadable %T: %w", p, err)
+	}
+	return p, nil
+}

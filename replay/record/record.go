@@ -1,0 +1,74 @@
+// Package record defines the unit that taps and importers write and decoders
+// read. Records hold raw payloads, so a later ticktap can decode an old file
+// better.
+package record
+
+import "time"
+
+// Kind says what a record holds. The values are stored in recordings.
+type Kind uint8
+
+// The kinds of record. Readers skip kinds that they don't know.
+const (
+	// Open starts a connection. Data is an [Opening].
+	Open Kind = 1
+	// Close ends a connection. Data is the reason as text, and may be empty.
+	Close Kind = 2
+	// Binary is one whole message. For Minecraft it is the packet id and body,
+	// decrypted and inflated.
+	Binary Kind = 3
+	// Text is one whole message that was sent as text.
+	Text Kind = 4
+	// Opaque is a run of bytes that can't be split into messages, such as an
+	// encrypted stream.
+	Opaque Kind = 5
+	// Gap stands where traffic was lost. Data is a [Loss].
+	Gap Kind = 6
+	// RoundTrip is a sample of the client's ping. Data is a [Ping].
+	RoundTrip Kind = 7
+	// Mark starts the segment that Data names, or ends one when Data is empty.
+	Mark Kind = 8
+	// Setting notes a condition that holds from now on. Data is a [KeyValue].
+	Setting Kind = 9
+)
+
+// Dir is the way a message travelled.
+type Dir uint8
+
+// The two directions. They can index an array of two.
+const (
+	ToClient Dir = 0
+	ToServer Dir = 1
+)
+
+// String returns "s2c" or "c2s".
+func (d Dir) String() string {
+	if d == ToServer {
+		return "c2s"
+	}
+	return "s2c"
+}
+
+// MaxData bounds a record's payload. It is twice the largest Minecraft packet.
+const MaxData = 16 << 20
+
+// Record is one thing that happened on a tap.
+type Record struct {
+	// Time counts from the start of the recording, in whole microseconds.
+	Time time.Duration
+	// Conn numbers connections from 1. A gap, mark or setting with 0 concerns all.
+	Conn int
+	Kind Kind
+	Dir  Dir
+	// WireSize is the number of bytes that the message took on the wire, or 0
+	// when the source can't tell.
+	WireSize int
+	// Data is only valid until the call that passed the record returns.
+	Data []byte
+}
+
+// Sink takes records in order of time.
+type Sink interface {
+	// Append stores a copy of r.
+	Append(r Record) error
+}
