@@ -1,0 +1,211 @@
+package main
+
+// This file turns minecraft-data's JSON into rows.
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+)
+
+// table is a list of rows, by id.
+type table struct {
+	name, idFormat string
+	rows           []string
+}
+
+// packetRenames gives the newest name to packets that minecraft-data renamed on the way.
+var packetRenames = map[string]string{
+	"steer_vehicle":             "player_input",
+	"resource_pack_send":        "add_resource_pack",
+	"debug_sample_subscription": "debug_subscription_request",
+}
+
+// sharedKeys and fieldKeys map minecraft-data's metadata keys to our fields:
+// those of every entity, and those of the types named, or of any for "".
+var (
+	sharedKeys = map[string]string{"shared_flags": "flags", "custom_name": "custom_name", "pose": "pose"}
+	fieldKeys  = map[string]map[string]string{
+		"":              {"baby": "baby"},
+		"armor_stand":   {"client_flags": "armor_stand_flags"},
+		"item":          {"item": "stack"},
+		"block_display": displayKeys,
+		"item_display":  displayKeys,
+		"text_display":  displayKeys,
+	}
+	displayKeys = map[string]string{
+		"interpolation_start_delta_ticks":                "start_interpolation",
+		"transformation_interpolation_start_delta_ticks": "start_interpolation",
+		"interpolation_duration":                         "interpolation_duration",
+		"transformation_interpolation_duration":          "interpolation_duration",
+		"pos_rot_interpolation_duration":                 "teleport_duration",
+
+		"translation": "translation", "scale": "scale",
+		"left_rotation": "left_rotation", "right_rotation": "right_rotation",
+		"billboard_render_constraints": "billboard", "brightness_override": "brightness",
+		"view_range": "view_range", "shadow_radius": "shadow_radius", "shadow_strength": "shadow_strength",
+		"width": "width", "height": "height", "glow_color_override": "glow_color_override",
+
+		"block_state": "block_state", "item_stack": "item", "item_display": "item_display",
+		"text": "text", "line_width": "line_width", "background_color": "background",
+		"text_opacity": "text_opacity", "style_flags": "style_flags",
+	}
+)
+
+// entry is an entity, item or block.
+type entry struct {
+	ID                                   int
+	Name                                 string
+	Width, Height                        float64
+	MetadataKeys                         []string
+	MinStateID, MaxStateID, DefaultState int
+}
+
+func readJSON[T any](path string, into *T) error {
+	data, err := os.ReadFile(filepath.Clean(path))
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, into); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+func readTables(root string, number int, names []string) ([]table, error) {
+	var paths struct{ PC map[string]map[string]string }
+	if err := readJSON(filepath.Join(root, "dataPaths.json"), &paths); err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(names, func(name string) bool { return paths.PC[name] != nil })
+	if i < 0 {
+		return nil, fmt.Errorf("minecraft-data has none of %v", names)
+	}
+	file := func(kind string) string { return filepath.Join(root, paths.PC[names[i]][kind], kind+".json") }
+
+	var version struct{ Version int }
+	var spec map[string]json.RawMessage
+	var entities, items, blocks []entry
+	err := errors.Join(readJSON(file("version"), &version), readJSON(file("protocol"), &spec),
+		readJSON(file("entities"), &entities), readJSON(file("items"), &items), readJSON(file("blocks"), &blocks))
+	if err != nil {
+		return nil, err
+	}
+	if version.Version != number {
+		return nil, fmt.Errorf("minecraft-data says that %s is protocol %d", names[i], version.Version)
+	}
+	for _, list := range [][]entry{entities, items, blocks} {
+		for id, e := range list {
+			if e.ID != id {
+				return nil, fmt.Errorf("%s has id %d but is at %d", e.Name, e.ID, id)
+			}
+		}
+	}
+	tables, err := protocolTables(spec)
+	return append(tables,
+		table{"shared fields", "%d", fields(entities[0], sharedKeys)},
+		table{"entities", "%d", rows(entities, entityRow)},
+		table{"items", "%d", rows(items, func(e entry) string { return e.Name })},
+		table{"blocks", "%d", rows(blocks, blockRow)},
+	), err
+}
+
+func rows(entries []entry, row func(entry) string) []string {
+	var all []string
+	for _, e := range entries {
+		all = append(all, row(e))
+	}
+	return all
+}
+
+func fields(e entry, keys map[string]string) []string {
+	var words []string
+	for index, key := range e.MetadataKeys {
+		if name := keys[key]; name != "" {
+			words = append(words, fmt.Sprintf("%s=%d", name, index))
+		}
+	}
+	return words
+}
+
+func entityRow(e entry) string {
+	row := fmt.Sprintf("%s %g %g", e.Name, e.Width, e.Height)
+	if slices.Contains(e.MetadataKeys, "health") {
+		row += " living"
+	}
+	for _, word := range append(fields(e, fieldKeys[""]), fields(e, fieldKeys[e.Name])...) {
+		row += " " + word
+	}
+	return row
+}
+
+func blockRow(e entry) string {
+	if e.MinStateID == e.MaxStateID {
+		return e.Name
+	}
+	return fmt.Sprintf("%s %d %d", e.Name, e.MaxStateID-e.MinStateID+1, e.DefaultState-e.MinStateID)
+}
+
+func protocolTables(spec map[string]json.RawMessage) ([]table, error) {
+	var tables []table
+	for _, phase := range [][2]string{
+		{"handshaking", "handshake"}, {"status", "status"}, {"login", "login"},
+		{"configuration", "configuration"}, {"play", "play"},
+	} {
+		if spec[phase[0]] == nil {
+			continue
+		}
+		var sides map[string]struct{ Types map[string]json.RawMessage }
+		if err := json.Unmarshal(spec[phase[0]], &sides); err != nil {
+			return nil, err
+		}
+		for _, dir := range [][2]string{{"toClient", "s2c"}, {"toServer", "c2s"}} {
+			names, err := mappings(sides[dir[0]].Types["packet"])
+			if err != nil {
+				return nil, fmt.Errorf("%s %s: %w", phase[0], dir[0], err)
+			}
+			for id, name := range names {
+				names[id] = cmp.Or(packetRenames[name], name)
+			}
+			tables = append(tables, table{phase[1] + " " + dir[1], "0x%02x", names})
+		}
+	}
+	var types map[string]json.RawMessage
+	if err := json.Unmarshal(spec["types"], &types); err != nil {
+		return nil, err
+	}
+	definition := types["entityMetadataEntry"]
+	if definition == nil {
+		definition = types["entityMetadata"]
+	}
+	serializers, err := mappings(definition)
+	return append(tables, table{"serializers", "%d", serializers}), err
+}
+
+// mappings lists, by id, the names of the first mapper in a type's definition.
+func mappings(definition json.RawMessage) ([]string, error) {
+	_, rest, found := bytes.Cut(definition, []byte(`"mappings":`))
+	if !found {
+		return nil, errors.New("a type has no mapper")
+	}
+	var byID map[string]string
+	if err := json.NewDecoder(bytes.NewReader(rest)).Decode(&byID); err != nil {
+		return nil, err
+	}
+	delete(byID, "0xfe") // the legacy ping, which isn't a framed packet
+	names := make([]string, len(byID))
+	for key, name := range byID {
+		id, err := strconv.ParseUint(key, 0, 16)
+		if err != nil || int(id) >= len(names) {
+			return nil, fmt.Errorf("id %s of %s leaves a hole", key, name)
+		}
+		names[id] = name
+	}
+	return names, nil
+}

@@ -1,0 +1,102 @@
+package protocol
+
+import "ticktap/model/event"
+
+// Serializer is the type of a metadata value.
+type Serializer string
+
+// The serializers of the fields that we read. Others go by minecraft-data's names too.
+const (
+	Byte         Serializer = "byte"
+	Int          Serializer = "int"
+	Float        Serializer = "float"
+	Boolean      Serializer = "boolean"
+	Text         Serializer = "component"
+	OptionalText Serializer = "optional_component"
+	ItemStack    Serializer = "item_stack"
+	BlockState   Serializer = "block_state"
+	Pose         Serializer = "pose"
+	Vector3      Serializer = "vector3"
+	Quaternion   Serializer = "quaternion"
+)
+
+// Serializer returns the serializer with an id, or "" for a modded one.
+func (v *Version) Serializer(id int32) Serializer { return at(v.serializers, id) }
+
+// SerializerID returns the id of a serializer.
+func (v *Version) SerializerID(s Serializer) (int32, bool) { return index(v.serializers, s) }
+
+// Field is an entry of an entity's metadata.
+type Field struct {
+	// Name is, for a display's own fields, the name in NBT.
+	Name       string
+	Index      uint8
+	Serializer Serializer
+	// Sets is what the field changes in an [event.Metadata].
+	Sets event.Fields
+}
+
+// knownFields are the fields that table files may name. Their indices are in those files.
+var knownFields = []Field{
+	{Name: "flags", Serializer: Byte, Sets: event.FieldFlags},
+	{Name: "custom_name", Serializer: OptionalText, Sets: event.FieldName},
+	{Name: "pose", Serializer: Pose, Sets: event.FieldPose},
+	{Name: "baby", Serializer: Boolean, Sets: event.FieldBaby},
+	{Name: "armor_stand_flags", Serializer: Byte, Sets: event.FieldBaby | event.FieldMarker},
+	{Name: "stack", Serializer: ItemStack, Sets: event.FieldItem},
+
+	{Name: "start_interpolation", Serializer: Int, Sets: event.FieldStartDelay},
+	{Name: "interpolation_duration", Serializer: Int, Sets: event.FieldDuration},
+	{Name: "teleport_duration", Serializer: Int, Sets: event.FieldTeleportDuration},
+	{Name: "translation", Serializer: Vector3, Sets: event.FieldTranslation},
+	{Name: "scale", Serializer: Vector3, Sets: event.FieldScale},
+	{Name: "left_rotation", Serializer: Quaternion, Sets: event.FieldLeftRotation},
+	{Name: "right_rotation", Serializer: Quaternion, Sets: event.FieldRightRotation},
+	{Name: "billboard", Serializer: Byte, Sets: event.FieldBillboard},
+	{Name: "brightness", Serializer: Int, Sets: event.FieldBrightness},
+	{Name: "view_range", Serializer: Float, Sets: event.FieldViewRange},
+	{Name: "shadow_radius", Serializer: Float, Sets: event.FieldShadowRadius},
+	{Name: "shadow_strength", Serializer: Float, Sets: event.FieldShadowStrength},
+	{Name: "width", Serializer: Float, Sets: event.FieldWidth},
+	{Name: "height", Serializer: Float, Sets: event.FieldHeight},
+	{Name: "glow_color_override", Serializer: Int, Sets: event.FieldGlow},
+
+	{Name: "block_state", Serializer: BlockState, Sets: event.FieldContent},
+	{Name: "item", Serializer: ItemStack, Sets: event.FieldContent},
+	{Name: "text", Serializer: Text, Sets: event.FieldContent},
+	{Name: "item_display", Serializer: Byte, Sets: event.FieldStyle},
+	{Name: "line_width", Serializer: Int, Sets: event.FieldStyle},
+	{Name: "background", Serializer: Int, Sets: event.FieldStyle},
+	{Name: "text_opacity", Serializer: Byte, Sets: event.FieldStyle},
+	{Name: "style_flags", Serializer: Byte, Sets: event.FieldStyle},
+}
+
+// Fields lists the fields that we read on an entity type. A type that isn't
+// listed has those that all entities share. The result must not be modified.
+func (v *Version) Fields(entityType int32) []Field {
+	if e := at(v.entities, entityType); e != nil {
+		return e.fields
+	}
+	return v.sharedFields
+}
+
+// FieldAt returns an entity type's field at an index, if it is one that we read.
+func (v *Version) FieldAt(entityType int32, index uint8) (Field, bool) {
+	fields := v.Fields(entityType)
+	for i := range fields {
+		if fields[i].Index == index {
+			return fields[i], true
+		}
+	}
+	return Field{}, false
+}
+
+// FieldNamed returns an entity type's field by name, if the version has it.
+func (v *Version) FieldNamed(entityType int32, name string) (Field, bool) {
+	for _, f := range v.Fields(entityType) {
+		if f.Name == name {
+			return f, true
+		}
+	}
+	return Field{}, false
+}
