@@ -1,0 +1,133 @@
+package model
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"ticktap/model/rule"
+)
+
+const (
+	// episodeGap is the quiet time after which a fault counts as a new episode.
+	episodeGap = 10 * time.Second
+	// maxEpisodes bounds the findings of one rule. Later sightings join earlier findings.
+	maxEpisodes = 100
+	// maxEvidence bounds a finding's packets: the first few show the pattern.
+	maxEvidence = 16
+	// maxAffected bounds the entities that a finding remembers.
+	maxAffected = 2000
+)
+
+// Finding is one episode of a fault.
+type Finding struct {
+	Rule     *rule.Rule
+	Severity rule.Severity
+	// Entity is the first one affected, or empty.
+	Entity string
+	// At and Until are the first and last sighting, and Count their number.
+	At, Until time.Duration
+	Count     int
+	// Message describes the worst sighting. It may quote text from the game.
+	Message string
+	Fix     string
+	// Packets are the numbers of the first packets behind the finding.
+	Packets []int
+
+	worst    float64
+	affected map[string]struct{}
+	// owner may change the finding in place. Other ledgers share it and copy it first.
+	owner *epoch
+}
+
+// epoch identifies a ledger between two clones. It has a size so that pointers to it differ.
+type epoch struct{ _ byte }
+
+// Entities returns the ids of the entities affected, in order.
+func (f *Finding) Entities() []string { return slices.SortedFunc(maps.Keys(f.affected), CompareIDs) }
+
+// Affects reports whether the entity has the fault.
+func (f *Finding) Affects(id string) bool {
+	_, ok := f.affected[id]
+	return ok
+}
+
+// Sighting is one occurrence of a fault.
+type Sighting struct {
+	Rule *rule.Rule
+	// Group tells apart faults of one rule. Sightings of one group, close in
+	// time, are one finding however many entities they concern.
+	Group  string
+	Entity string
+	At     time.Duration
+	// Size ranks sightings: the largest one describes the finding.
+	Size float64
+	// Packets that are 0 are left out.
+	Packets [3]int
+}
+
+type findingKey struct {
+	rule  *rule.Rule
+	group string
+}
+
+// Raise records a sighting. It returns the finding if the sighting is its first
+// or its worst, and the caller must then set Message; otherwise nil. That way
+// a fault on every packet costs no formatting.
+func (l *Ledger) Raise(s Sighting) *Finding {
+	f := l.episode(s)
+	f.Count++
+	f.Until = max(f.Until, s.At)
+	for _, n := range s.Packets {
+		if n > 0 && len(f.Packets) < maxEvidence && !slices.Contains(f.Packets, n) {
+			f.Packets = append(f.Packets, n)
+		}
+	}
+	if s.Entity != "" && len(f.affected) < maxAffected {
+		f.affected[s.Entity] = struct{}{}
+	}
+	if f.Count > 1 && s.Size <= f.worst {
+		return nil
+	}
+	f.worst = s.Size
+	return f
+}
+
+// episode returns the finding that s belongs to, ready to be changed.
+func (l *Ledger) episode(s Sighting) *Finding {
+	key := findingKey{s.Rule, s.Group}
+	i, seen := l.latest[key]
+	if !seen || s.At-l.findings[i].Until > episodeGap {
+		episodes := l.episodes[s.Rule]
+		if episodes.count < maxEpisodes {
+			i = len(l.findings)
+			l.latest[key], l.episodes[s.Rule] = i, ruleEpisodes{episodes.count + 1, i}
+			l.findings = append(l.findings, &Finding{
+				Rule: s.Rule, Severity: s.Rule.Severity, Entity: s.Entity, At: s.At, Fix: s.Rule.Fix,
+				Packets: []int{}, affected: map[string]struct{}{}, owner: l.epoch,
+			})
+		} else if !seen {
+			i = episodes.last
+		}
+	}
+	if shared := l.findings[i]; shared.owner != l.epoch {
+		own := *shared
+		own.Packets, own.affected, own.owner = slices.Clone(own.Packets), maps.Clone(own.affected), l.epoch
+		l.findings[i] = &own
+	}
+	return l.findings[i]
+}
+
+// Findings returns the findings in order of time. They are valid until the next packet.
+func (l *Ledger) Findings() []Finding {
+	all := make([]Finding, len(l.findings))
+	for i, f := range l.findings {
+		all[i] = *f
+	}
+	slices.SortStableFunc(all, func(a, b Finding) int { return cmp.Compare(a.At, b.At) })
+	return all
+}
+
+// CompareIDs orders entity ids so that numbers come out in numeric order.
+func CompareIDs(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }

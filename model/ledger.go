@@ -1,0 +1,84 @@
+package model
+
+import (
+	"maps"
+	"slices"
+
+	"ticktap/model/rule"
+)
+
+// Counters are a connection's totals. Starved, Unresolved and Sampled count entity ticks.
+type Counters struct {
+	Packets     int `json:"packets"`
+	Undecoded   int `json:"undecoded"`
+	Corrections int `json:"corrections"`
+	HardSnaps   int `json:"hard_snaps"`
+	Starved     int `json:"starved"`
+	Unresolved  int `json:"unresolved"`
+	Ghosts      int `json:"ghosts"`
+	Buffered    int `json:"buffered"`
+	Sampled     int `json:"sampled"`
+	Evicted     int `json:"evicted"`
+}
+
+// Counter is one of the [Counters] under its name in JSON.
+type Counter struct {
+	Name  string
+	Value int
+}
+
+// List returns all the counters.
+func (c Counters) List() []Counter {
+	return []Counter{
+		{"packets", c.Packets}, {"undecoded", c.Undecoded}, {"corrections", c.Corrections},
+		{"hard_snaps", c.HardSnaps}, {"starved", c.Starved}, {"unresolved", c.Unresolved}, {"ghosts", c.Ghosts},
+		{"buffered", c.Buffered}, {"sampled", c.Sampled}, {"evicted", c.Evicted},
+	}
+}
+
+// Ledger is what has been counted and found on one connection. Its size is bounded.
+type Ledger struct {
+	Counters Counters
+	// Ping is the latest round trip, in milliseconds.
+	Ping Measure
+
+	unknown  []string
+	findings []*Finding
+	latest   map[findingKey]int
+	episodes map[*rule.Rule]ruleEpisodes
+	epoch    *epoch
+}
+
+type ruleEpisodes struct{ count, last int }
+
+// NewLedger returns an empty ledger.
+func NewLedger() *Ledger {
+	return &Ledger{latest: map[findingKey]int{}, episodes: map[*rule.Rule]ruleEpisodes{}, epoch: new(epoch)}
+}
+
+// SetUnknown names all the counters that this source can't tell.
+func (l *Ledger) SetUnknown(counters ...string) { l.unknown = counters }
+
+// Unknown returns the names of the counters that this source can't tell.
+func (l *Ledger) Unknown() []string { return append([]string{}, l.unknown...) }
+
+// Knows reports whether the named counter means anything for this source.
+func (l *Ledger) Knows(counter string) bool { return !slices.Contains(l.unknown, counter) }
+
+// Blind marks every counter that needs decoding as unknown.
+func (l *Ledger) Blind() {
+	l.unknown = nil
+	for _, c := range l.Counters.List() {
+		if c.Name != "packets" && c.Name != "undecoded" {
+			l.unknown = append(l.unknown, c.Name)
+		}
+	}
+}
+
+// Clone returns an independent copy. The two share findings until one changes them.
+func (l *Ledger) Clone() *Ledger {
+	c := *l
+	c.findings, c.latest, c.episodes = slices.Clone(l.findings), maps.Clone(l.latest), maps.Clone(l.episodes)
+	l.epoch, c.epoch = new(epoch), new(epoch)
+	return &c
+}

@@ -1,0 +1,35 @@
+package rule
+
+// The rules on the tap's own health. The game is not affected by what they find.
+var (
+	Undecoded = &Rule{
+		Name: "undecoded", Severity: Warning, Certainty: Exact,
+		Sees:  "Nothing, unless the client can't read it either.",
+		Cause: "A message that ticktap ought to understand is malformed. It was forwarded and recorded as it was.",
+		Fix:   "Check what wrote the message. Positions that it carried are missing from the analysis.",
+	}
+	OpenBundle = &Rule{
+		Name: "open-bundle", Severity: Warning, Certainty: Exact,
+		Sees:  "The world freezes, or the client disconnects.",
+		Cause: "A bundle stayed open for over 2 s, or grew past 4,096 packets. The client applies nothing until it closes.",
+		Fix:   "Send bundle delimiters in pairs, with at most 4,096 packets between them.",
+	}
+	UnknownVersion = &Rule{
+		Name: "unknown-version", Severity: Warning, Certainty: Exact,
+		Sees:  "Nothing: the traffic is forwarded and recorded.",
+		Cause: "The client's protocol number is not in ticktap's tables.",
+		Fix:   "Join with a supported version of the game, or open the recording with a ticktap that knows this one.",
+	}
+	Encrypted = &Rule{
+		Name: "encrypted", Severity: Warning, Certainty: Exact,
+		Sees:  "Nothing: the traffic is forwarded and recorded.",
+		Cause: "The server encrypted the connection, as it does in online mode.",
+		Fix:   "Set online-mode=false in server.properties on a test server, and join again.",
+	}
+	RecordingGap = &Rule{
+		Name: "recording-gap", Severity: Warning, Certainty: Exact,
+		Sees:  "Nothing: the game went on.",
+		Cause: "Traffic is missing from the recording. Positions are unknown until the server states them again.",
+		Fix:   "Record to a faster disk with room to spare, or capture again.",
+	}
+)

@@ -1,0 +1,26 @@
+package model
+
+import (
+	"ticktap/model/event"
+	"ticktap/model/rule"
+)
+
+// Trouble records a decoder's complaint about p.
+func (l *Ledger) Trouble(p *event.Packet, t *event.Trouble) {
+	r := rule.Undecoded
+	switch t.What {
+	case event.Undecoded:
+		l.Counters.Undecoded++
+	case event.OpenBundle:
+		r = rule.OpenBundle
+	case event.UnknownVersion:
+		r = rule.UnknownVersion
+		l.Blind()
+	case event.Encrypted:
+		r = rule.Encrypted
+		l.Blind()
+	}
+	if f := l.Raise(Sighting{Rule: r, Group: p.Name, At: p.At, Packets: [3]int{p.Number}}); f != nil {
+		f.Message = t.Detail
+	}
+}

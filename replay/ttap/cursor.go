@@ -1,0 +1,74 @@
+package ttap
+
+import (
+	"fmt"
+	"time"
+
+	"ticktap/internal/timecode"
+	"ticktap/replay/record"
+)
+
+// Position is a place between two records. Its zero value is the start.
+type Position struct {
+	chunk, offset int
+	time          time.Duration
+}
+
+// Cursor reads a log in order.
+type Cursor struct {
+	log *Log
+	pos Position
+	// block is the chunk at pos, and empty until it has been fetched.
+	block   block
+	buffers buffers
+}
+
+// Cursor returns a cursor at pos.
+func (l *Log) Cursor(pos Position) *Cursor { return &Cursor{log: l, pos: pos} }
+
+// Position returns the place of the next record.
+func (c *Cursor) Position() Position { return c.pos }
+
+// Next reads the next record into r, unless there is none yet or it is later
+// than until. r.Data is valid until the next call, and must not be changed.
+func (c *Cursor) Next(r *record.Record, until time.Duration) (bool, error) {
+	if c.pos.offset >= len(c.block.data) {
+		if more, err := c.fetch(); !more {
+			return false, err
+		}
+	}
+	n, err := parseRecord(c.block.data[c.pos.offset:], c.pos.time, r)
+	if err != nil {
+		return false, fmt.Errorf("reading the recording at %s: %w", timecode.Format(c.pos.time), err)
+	}
+	if r.Time > until {
+		return false, nil
+	}
+	c.pos.offset += n
+	c.pos.time = r.Time
+	return true, nil
+}
+
+// fetch finds the block that holds the next record.
+func (c *Cursor) fetch() (bool, error) {
+	for c.pos.offset >= len(c.block.data) {
+		if c.block.sealed {
+			c.pos.chunk, c.pos.offset = c.pos.chunk+1, 0
+		}
+		var err error
+		if c.block, err = c.log.block(c.pos.chunk, &c.buffers); err != nil {
+			return false, err
+		}
+		switch {
+		case c.block.lost && c.pos.offset > 0:
+			// The chunk was dropped after we had begun it: only its gap is left.
+			c.pos.offset = 0
+		case c.pos.offset == 0:
+			c.pos.time = c.block.from
+		}
+		if !c.block.sealed {
+			return c.pos.offset < len(c.block.data), nil
+		}
+	}
+	return true, nil
+}
