@@ -1,5 +1,7 @@
 package event
 
+import "encoding/json"
+
 // Fields is a set of metadata fields.
 type Fields uint32
 
@@ -58,6 +60,14 @@ const (
 	BillboardCenter
 )
 
+// MarshalText returns the mode's name in NBT.
+func (b Billboard) MarshalText() ([]byte, error) {
+	if b > BillboardCenter {
+		b = BillboardFixed
+	}
+	return []byte([...]string{"fixed", "vertical", "horizontal", "center"}[b]), nil
+}
+
 // Mismatch is a metadata value whose type isn't its field's, which makes the client throw.
 type Mismatch struct {
 	Index int `json:"index"`
@@ -111,3 +121,70 @@ type Metadata struct {
 
 // Kind implements [Event].
 func (*Metadata) Kind() string { return "metadata" }
+
+// MarshalJSON writes only the fields in Set, a display's under their names in
+// NBT. Its block, item or text is "content", and "style" stands for their options.
+func (m *Metadata) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		ID               int32      `json:"id"`
+		Flags            *uint8     `json:"flags,omitempty"`
+		Name             *string    `json:"custom_name,omitempty"`
+		Pose             *int32     `json:"pose,omitempty"`
+		Baby             *bool      `json:"baby,omitempty"`
+		Marker           *bool      `json:"marker,omitempty"`
+		Count            *int       `json:"count,omitempty"`
+		StartDelay       *int32     `json:"start_interpolation,omitempty"`
+		Duration         *int32     `json:"interpolation_duration,omitempty"`
+		TeleportDuration *int32     `json:"teleport_duration,omitempty"`
+		Translation      *Vec       `json:"translation,omitempty"`
+		Scale            *Vec       `json:"scale,omitempty"`
+		LeftRotation     *Quat      `json:"left_rotation,omitempty"`
+		RightRotation    *Quat      `json:"right_rotation,omitempty"`
+		Billboard        *Billboard `json:"billboard,omitempty"`
+		Brightness       *int32     `json:"brightness,omitempty"`
+		ViewRange        *float64   `json:"view_range,omitempty"`
+		ShadowRadius     *float64   `json:"shadow_radius,omitempty"`
+		ShadowStrength   *float64   `json:"shadow_strength,omitempty"`
+		Width            *float64   `json:"width,omitempty"`
+		Height           *float64   `json:"height,omitempty"`
+		Glow             *int32     `json:"glow_color_override,omitempty"`
+		Content          *string    `json:"content,omitempty"`
+		Style            bool       `json:"style,omitempty"`
+		Partial          bool       `json:"partial,omitempty"`
+		Mismatches       []Mismatch `json:"mismatches,omitempty"`
+	}{
+		ID:               m.ID,
+		Flags:            ifSet(m, FieldFlags, &m.Flags),
+		Name:             ifSet(m, FieldName, &m.Name),
+		Pose:             ifSet(m, FieldPose, &m.Pose),
+		Baby:             ifSet(m, FieldBaby, &m.Baby),
+		Marker:           ifSet(m, FieldMarker, &m.Marker),
+		Count:            ifSet(m, FieldItem, &m.Count),
+		StartDelay:       ifSet(m, FieldStartDelay, &m.StartDelay),
+		Duration:         ifSet(m, FieldDuration, &m.Duration),
+		TeleportDuration: ifSet(m, FieldTeleportDuration, &m.TeleportDuration),
+		Translation:      ifSet(m, FieldTranslation, &m.Translation),
+		Scale:            ifSet(m, FieldScale, &m.Scale),
+		LeftRotation:     ifSet(m, FieldLeftRotation, &m.LeftRotation),
+		RightRotation:    ifSet(m, FieldRightRotation, &m.RightRotation),
+		Billboard:        ifSet(m, FieldBillboard, &m.Billboard),
+		Brightness:       ifSet(m, FieldBrightness, &m.Brightness),
+		ViewRange:        ifSet(m, FieldViewRange, &m.ViewRange),
+		ShadowRadius:     ifSet(m, FieldShadowRadius, &m.ShadowRadius),
+		ShadowStrength:   ifSet(m, FieldShadowStrength, &m.ShadowStrength),
+		Width:            ifSet(m, FieldWidth, &m.Width),
+		Height:           ifSet(m, FieldHeight, &m.Height),
+		Glow:             ifSet(m, FieldGlow, &m.Glow),
+		Content:          ifSet(m, FieldContent|FieldItem, &m.Content),
+		Style:            m.Set.Has(FieldStyle),
+		Partial:          m.Partial,
+		Mismatches:       m.Mismatches,
+	})
+}
+
+func ifSet[T any](m *Metadata, fields Fields, value *T) *T {
+	if m.Set.Has(fields) {
+		return value
+	}
+	return nil
+}

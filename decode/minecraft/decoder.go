@@ -1,0 +1,219 @@
+// Package minecraft turns the records of a Minecraft Java connection into events.
+package minecraft
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"time"
+
+	"ticktap/decode/minecraft/protocol"
+	"ticktap/model/event"
+	"ticktap/replay/record"
+)
+
+// Decoder decodes one connection. Bad traffic becomes an [event.Trouble].
+type Decoder struct {
+	tracker protocol.Tracker
+	// version is nil until the handshake, and stays so for an unknown protocol.
+	version *protocol.Version
+	layout  protocol.Layout
+	routes  *routes
+	// owesHandshake is true until a source without a handshake has been given one.
+	owesHandshake bool
+	saidOpaque    bool
+
+	bundle bundle
+	world  world
+
+	r   reader
+	out output
+}
+
+// output is the memory that events are built in. The frequent ones are reused.
+type output struct {
+	packet     event.Packet
+	bundle     event.Bundle
+	chunk      event.Chunk
+	headTurn   event.HeadTurn
+	metadata   event.Metadata
+	move       event.Move
+	passengers event.Passengers
+	playerMove event.PlayerMove
+	probe      event.Probe
+	remove     event.Remove
+	spawn      event.Spawn
+	sync       event.Sync
+	teleport   event.Teleport
+	velocity   event.Velocity
+}
+
+// arrival is what is known of a packet apart from its bytes.
+type arrival struct {
+	number, size int
+	at           time.Duration
+	dir          record.Dir
+	phase        protocol.Phase
+}
+
+// New returns a decoder for the connection that o opens.
+func New(o record.Opening) *Decoder {
+	d := &Decoder{world: world{types: map[int32]int32{}}}
+	if o.Source == record.ReplayMod {
+		d.tracker = protocol.StartAtLogin(o.Protocol)
+		d.owesHandshake = true
+	}
+	d.adoptVersion()
+	return d
+}
+
+// Clone returns a decoder that goes on from here independently.
+func (d *Decoder) Clone() *Decoder {
+	c := *d
+	c.bundle = d.bundle.clone()
+	c.world.types = maps.Clone(d.world.types)
+	c.r, c.out = reader{}, output{}
+	return &c
+}
+
+// Decode takes the connection's next record. Every Binary record leads to one
+// call of emit with its number, which for a bundled packet waits until the
+// bundle closes or a Gap or Close record cuts it short. The first Opaque record
+// leads to a packet with number 0. A packet is valid only during the call.
+func (d *Decoder) Decode(r *record.Record, number int, emit func(*event.Packet)) {
+	if r.Dir > record.ToServer {
+		return
+	}
+	switch r.Kind {
+	case record.Binary:
+		d.binary(r, number, emit)
+	case record.Opaque:
+		d.opaque(r, emit)
+	case record.Gap:
+		d.release(r.Time, emit)
+		d.bundle.state, d.bundle.afterGap = outside, true
+	case record.Close:
+		d.release(r.Time, emit)
+	default:
+	}
+}
+
+func (d *Decoder) binary(r *record.Record, number int, emit func(*event.Packet)) {
+	a := arrival{number: number, size: cmp.Or(r.WireSize, len(r.Data)), at: r.Time, dir: r.Dir, phase: d.tracker.Phase(r.Dir)}
+	d.tracker.Observe(r.Dir, r.Data)
+	if d.bundle.state == holding && r.Dir == record.ToClient {
+		d.bundled(a, r.Data, emit)
+		return
+	}
+	emit(d.decode(a, r.Data))
+}
+
+// begin returns the packet to emit, with no events of its own yet.
+func (d *Decoder) begin(a arrival) *event.Packet {
+	p := &d.out.packet
+	p.Number, p.At, p.FromClient, p.Bytes = a.number, a.at, a.dir == record.ToServer, a.size
+	p.Events = p.Events[:0]
+	if d.owesHandshake {
+		d.owesHandshake = false
+		d.announce()
+	}
+	return p
+}
+
+func (d *Decoder) decode(a arrival, data []byte) *event.Packet {
+	p := d.begin(a)
+	d.r = reader{data: data}
+	id := d.r.varInt()
+	routes := d.routes[a.phase][a.dir]
+	switch {
+	case d.r.failed():
+		p.Name = "malformed"
+	case id >= 0 && int(id) < len(routes):
+		route := &routes[id]
+		p.Name = route.name
+		if route.read != nil {
+			route.read(d)
+		}
+	default:
+		p.Name = fmt.Sprintf("0x%02x", uint32(id))
+		if d.version != nil || a.phase == protocol.Handshake {
+			d.r.fail("no such packet")
+		}
+	}
+	if d.r.failed() {
+		d.trouble(event.Undecoded, fmt.Sprintf("%s (protocol %d, %v, %v): %s, %d of %d bytes left",
+			p.Name, d.tracker.Protocol(), a.phase, a.dir, d.r.problem, d.r.leftAtProblem, len(data)))
+	}
+	return p
+}
+
+// finish adds the event of a packet that has been read to its end, and reports
+// whether the packet was well formed.
+func (d *Decoder) finish(e event.Event) bool {
+	if d.r.left() > 0 {
+		d.r.fail("longer than its layout")
+	}
+	if d.r.failed() {
+		return false
+	}
+	d.add(e)
+	return true
+}
+
+// finishEarly is finish for a packet whose other fields are of no use.
+func (d *Decoder) finishEarly(e event.Event) bool {
+	d.r.take(d.r.left())
+	return d.finish(e)
+}
+
+func (d *Decoder) add(e event.Event) {
+	d.out.packet.Events = append(d.out.packet.Events, e)
+}
+
+func (d *Decoder) trouble(what event.TroubleKind, detail string) {
+	d.add(&event.Trouble{What: what, Detail: detail})
+}
+
+func (d *Decoder) adoptVersion() {
+	d.version = d.tracker.Version()
+	d.routes = routesOf(d.version)
+	if d.version != nil {
+		d.layout = d.version.Layout
+	}
+}
+
+// announce adds the handshake's events.
+func (d *Decoder) announce() {
+	handshake := &event.Handshake{Protocol: d.tracker.Protocol()}
+	d.add(handshake)
+	if d.version != nil {
+		handshake.Version = d.version.Name
+		return
+	}
+	if d.tracker.Phase(record.ToClient) == protocol.Status {
+		return // a server list may ask with any number
+	}
+	oldest, _ := protocol.Lookup(protocol.Numbers()[0])
+	newest := protocol.Newest()
+	d.trouble(event.UnknownVersion, fmt.Sprintf("protocol %d is unknown: ticktap decodes %s to %s (protocols %d to %d)",
+		handshake.Protocol, oldest.Name, newest.Releases[len(newest.Releases)-1], oldest.Number, newest.Number))
+}
+
+func (d *Decoder) opaque(r *record.Record, emit func(*event.Packet)) {
+	if r.Dir == record.ToClient {
+		d.release(r.Time, emit)
+	}
+	if d.saidOpaque {
+		return
+	}
+	d.saidOpaque = true
+	p := d.begin(arrival{size: cmp.Or(r.WireSize, len(r.Data)), at: r.Time, dir: r.Dir})
+	p.Name = "opaque"
+	if d.tracker.Encrypted(record.ToClient) {
+		d.trouble(event.Encrypted, "the server asked for encryption, as one in online mode does")
+	} else {
+		d.trouble(event.Undecoded, fmt.Sprintf("bytes that can't be split into packets (protocol %d, %v, %v)",
+			d.tracker.Protocol(), d.tracker.Phase(r.Dir), r.Dir))
+	}
+	emit(p)
+}

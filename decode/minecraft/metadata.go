@@ -1,0 +1,225 @@
+package minecraft
+
+import (
+	"cmp"
+	"hash/fnv"
+	"strconv"
+	"strings"
+
+	"ticktap/decode/minecraft/protocol"
+	"ticktap/model/event"
+)
+
+const (
+	endOfMetadata = 0xff
+	// maxMismatches is enough for every field of a display; a packet could repeat them without end.
+	maxMismatches = 32
+
+	armorStandSmall  = 0x01
+	armorStandMarker = 0x10
+)
+
+// metadata reads values until the end, or until one whose length is unknown.
+func (d *Decoder) metadata() {
+	r, e := &d.r, &d.out.metadata
+	*e = event.Metadata{ID: r.varInt()}
+	entityType := d.world.typeOf(e.ID)
+	for !e.Partial && !r.failed() {
+		index := r.u8()
+		if index == endOfMetadata {
+			break
+		}
+		id := r.varInt()
+		serializer := d.version.Serializer(id)
+		field, known := d.version.FieldAt(entityType, index)
+		switch {
+		case r.failed():
+		case known && field.Serializer == serializer:
+			d.field(e, field)
+		default:
+			// Mods add fields to mobs and shift the rest, so only displays are judged.
+			if known && field.Sets >= event.FieldStartDelay && len(e.Mismatches) < maxMismatches {
+				e.Mismatches = append(e.Mismatches, event.Mismatch{
+					Index: int(index), Field: field.Name, Want: string(field.Serializer),
+					Got: cmp.Or(string(serializer), "unknown_"+strconv.Itoa(int(id))),
+				})
+			}
+			e.Partial = !d.skipValue(serializer)
+		}
+	}
+	if len(e.Mismatches) > 0 && (r.failed() || r.left() > 0 && !e.Partial) {
+		// A serializer id from another version: the value wasn't of the type that
+		// it claimed, so what seemed to follow it can't be trusted.
+		*e = event.Metadata{ID: e.ID, Partial: true, Mismatches: e.Mismatches[:1]}
+		r.problem = ""
+	}
+	if e.Partial {
+		d.finishEarly(e)
+	} else {
+		d.finish(e)
+	}
+}
+
+func (d *Decoder) field(e *event.Metadata, f protocol.Field) {
+	r := &d.r
+	e.Set |= f.Sets
+	switch f.Sets {
+	case event.FieldFlags:
+		e.Flags = r.u8()
+	case event.FieldName:
+		e.Name = ""
+		if r.bool() {
+			e.Name = d.text()
+		}
+	case event.FieldPose:
+		e.Pose = r.varInt()
+	case event.FieldBaby:
+		e.Baby = r.bool()
+	case event.FieldBaby | event.FieldMarker:
+		flags := r.u8()
+		e.Baby, e.Marker = flags&armorStandSmall != 0, flags&armorStandMarker != 0
+	case event.FieldStartDelay:
+		e.StartDelay = r.varInt()
+	case event.FieldDuration:
+		e.Duration = r.varInt()
+	case event.FieldTeleportDuration:
+		e.TeleportDuration = r.varInt()
+	case event.FieldTranslation:
+		e.Translation = r.vec32()
+	case event.FieldScale:
+		e.Scale = r.vec32()
+	case event.FieldLeftRotation:
+		e.LeftRotation = r.quat()
+	case event.FieldRightRotation:
+		e.RightRotation = r.quat()
+	case event.FieldBillboard:
+		if e.Billboard = event.Billboard(r.u8()); e.Billboard > event.BillboardCenter {
+			e.Billboard = event.BillboardFixed // as the client does
+		}
+	case event.FieldBrightness:
+		e.Brightness = r.varInt()
+	case event.FieldViewRange:
+		e.ViewRange = r.f32()
+	case event.FieldShadowRadius:
+		e.ShadowRadius = r.f32()
+	case event.FieldShadowStrength:
+		e.ShadowStrength = r.f32()
+	case event.FieldWidth:
+		e.Width = r.f32()
+	case event.FieldHeight:
+		e.Height = r.f32()
+	case event.FieldGlow:
+		e.Glow = r.varInt()
+	case event.FieldItem, event.FieldContent:
+		d.content(e, f)
+	case event.FieldStyle:
+		start := r.pos
+		d.skipValue(f.Serializer)
+		// A sum, because options may come in any order.
+		e.StyleHash += hash(f.Index, r.data[start:r.pos])
+	}
+}
+
+// content reads a display's block, item or text, or a dropped item's stack.
+func (d *Decoder) content(e *event.Metadata, f protocol.Field) {
+	r := &d.r
+	start := r.pos
+	switch f.Serializer {
+	case protocol.BlockState:
+		e.Content = d.version.BlockName(r.varInt())
+	case protocol.Text:
+		e.Content = d.text()
+		e.ContentSize = r.pos - start
+	default:
+		item, count, whole := d.item()
+		e.Content, e.Count, e.Partial = d.version.ItemName(item), count, !whole
+	}
+	end := r.pos
+	if e.Partial {
+		end = len(r.data) // the components end somewhere in there
+	}
+	e.ContentHash = hash(f.Index, r.data[start:end])
+}
+
+func hash(index uint8, value []byte) uint64 {
+	h := fnv.New64a()
+	_, _ = h.Write([]byte{index}) // a hash never fails
+	_, _ = h.Write(value)
+	return h.Sum64()
+}
+
+// item reads a stack; an empty one is item 0, air. It isn't whole if components follow.
+func (d *Decoder) item() (id int32, count int, whole bool) {
+	r := &d.r
+	if !d.layout.ItemComponents {
+		if r.bool() {
+			id, count = r.varInt(), int(int8(r.u8()))
+			d.skipNBT()
+		}
+		return id, count, true
+	}
+	if count = int(r.varInt()); count <= 0 {
+		return 0, 0, true
+	}
+	id = r.varInt()
+	added, removed := r.count(1), r.count(1)
+	if added > 0 {
+		return id, count, false
+	}
+	for range removed {
+		r.varInt()
+	}
+	return id, count, true
+}
+
+// skipValue reports whether it could tell where the value ends.
+func (d *Decoder) skipValue(s protocol.Serializer) bool {
+	r := &d.r
+	if inner, ok := strings.CutPrefix(string(s), "optional_"); ok && inner != "block_state" && inner != "unsigned_int" {
+		return !r.bool() || d.skipValue(protocol.Serializer(inner))
+	}
+	switch s {
+	case protocol.Byte, protocol.Boolean:
+		r.take(1)
+	case protocol.Float:
+		r.take(4)
+	case "block_pos":
+		r.take(8)
+	case protocol.Vector3, "rotations":
+		r.take(12)
+	case protocol.Quaternion, "uuid":
+		r.take(16)
+	case protocol.Int, protocol.Pose, "direction", "optional_unsigned_int", "humanoid_arm", "dye_color":
+		r.varInt()
+	case "long":
+		r.skipVarLong()
+	case "villager_data":
+		r.varInt()
+		r.varInt()
+		r.varInt()
+	case "string":
+		r.bytes()
+	case "global_pos":
+		r.bytes()
+		r.take(8)
+	case protocol.Text:
+		d.skipText()
+	case "compound_tag":
+		d.skipNBT()
+	case protocol.ItemStack:
+		_, _, whole := d.item()
+		return whole
+	case "particles":
+		return r.varInt() == 0
+	case "painting_variant":
+		return r.varInt() != 0 || !d.layout.InlinePaintings
+	case "wolf_variant":
+		return r.varInt() != 0 || !d.layout.InlineWolves
+	default:
+		if !strings.HasSuffix(string(s), "_variant") && !strings.HasSuffix(string(s), "_state") {
+			return false
+		}
+		r.varInt()
+	}
+	return true
+}
