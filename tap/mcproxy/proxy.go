@@ -1,0 +1,149 @@
+// Package mcproxy is the proxy for Minecraft Java Edition. It forwards the
+// original bytes of every version, and records a copy.
+package mcproxy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"strings"
+	"sync"
+	"time"
+
+	"ticktap/decode/minecraft/framing"
+	"ticktap/internal/hint"
+	"ticktap/replay/record"
+	"ticktap/tap"
+)
+
+// acceptPause keeps the proxy from spinning while it is out of file descriptors.
+const acceptPause = 250 * time.Millisecond
+
+// Proxy relays clients to one server.
+type Proxy struct {
+	// Server is a host and port, as [Address] returns them.
+	Server   string
+	Recorder *tap.Recorder
+	// Notify, if set, is told of trouble that doesn't stop the proxy, one call at a time.
+	Notify func(error)
+
+	// patience replaces handshakeTimeout when it isn't zero.
+	patience time.Duration
+}
+
+// server is the state of one call of Serve.
+type server struct {
+	*Proxy
+	host      string
+	port      uint16
+	notifying sync.Mutex
+}
+
+// Serve relays the clients of listener until ctx ends, which is not an error.
+// It closes the listener, and returns after all connections have closed.
+func (p *Proxy) Serve(ctx context.Context, listener net.Listener) error {
+	defer listener.Close()
+	host, port, err := splitAddress(p.Server)
+	if err != nil {
+		return badAddress(p.Server, err)
+	}
+	if reaches(ctx, host, port, listener.Addr()) {
+		return hint.With(fmt.Errorf("%s is ticktap's own address", p.Server),
+			"give the address of the Minecraft server, or move ticktap with --listen")
+	}
+	s := &server{Proxy: p, host: host, port: port}
+
+	var clients sync.WaitGroup
+	defer clients.Wait()
+	defer context.AfterFunc(ctx, func() { listener.Close() })()
+	for ctx.Err() == nil {
+		client, err := listener.Accept()
+		switch {
+		case err == nil:
+			clients.Go(func() { s.serve(ctx, client) })
+		case ctx.Err() != nil:
+		case errors.Is(err, net.ErrClosed):
+			return fmt.Errorf("can't accept clients: %w", tap.Cause(err))
+		default:
+			s.notify(fmt.Errorf("can't accept a client: %w", tap.Cause(err)))
+			select {
+			case <-time.After(acceptPause):
+			case <-ctx.Done():
+			}
+		}
+	}
+	return nil
+}
+
+func (s *server) notify(err error) {
+	if s.Notify != nil {
+		s.notifying.Lock()
+		defer s.notifying.Unlock()
+		s.Notify(err)
+	}
+}
+
+func (s *server) serve(ctx context.Context, client net.Conn) {
+	defer client.Close()
+	defer context.AfterFunc(ctx, func() { client.Close() })()
+
+	hello, err := readGreeting(client, cmp.Or(s.patience, handshakeTimeout))
+	if err != nil {
+		return // it left or stayed silent, as port checks do
+	}
+	if hello.kind == stranger {
+		s.notify(hint.With(fmt.Errorf("%s sent no Minecraft handshake, so it is forwarded but not recorded", client.RemoteAddr()),
+			"join with Java Edition 1.7 or later, and turn off the PROXY protocol in front of ticktap"))
+	}
+
+	dialled := time.Now()
+	upstream, err := dial(ctx, s.Server)
+	if err != nil {
+		if ctx.Err() == nil {
+			s.notify(err)
+			if hello.kind == login {
+				refuse(client, err)
+			}
+		}
+		return
+	}
+	connect := time.Since(dialled)
+	defer upstream.Close()
+	defer context.AfterFunc(ctx, func() { upstream.Close() })()
+
+	link := &relay{client: client, server: upstream}
+	if hello.kind != login {
+		link.run(s.rewrite(hello))
+		return
+	}
+	link.recording = s.Recorder.Open(record.Opening{
+		Game: record.Minecraft, Source: record.Proxy, Server: s.Server, Client: client.RemoteAddr().String(),
+	}, func(conn int, sink record.Sink) tap.Stream { return framing.NewStream(conn, sink) })
+
+	watch, stopWatching := context.WithCancel(ctx)
+	var watching sync.WaitGroup
+	watching.Go(func() { tap.WatchRoundTrip(watch, upstream, connect, link.recording.RoundTrip) })
+	reason := link.run(s.rewrite(hello))
+	stopWatching()
+	watching.Wait()
+	if ctx.Err() != nil {
+		reason = "ticktap stopped"
+	}
+	link.recording.Close(reason)
+}
+
+// rewrite returns the greeting as if the client had dialled the server itself,
+// which servers behind a virtual host insist on.
+func (s *server) rewrite(hello greeting) []byte {
+	if hello.kind != login && hello.kind != status {
+		return hello.data
+	}
+	handshake := hello.handshake
+	handshake.Host, handshake.Port = s.host, s.port
+	if i := strings.IndexByte(hello.handshake.Host, 0); i >= 0 {
+		handshake.Host += hello.handshake.Host[i:]
+	}
+	return append(handshake.Append(nil), hello.data[handshake.Size:]...)
+}
