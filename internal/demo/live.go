@@ -1,0 +1,206 @@
+package demo
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"time"
+
+	mcnet "github.com/Tnze/go-mc/net"
+	pk "github.com/Tnze/go-mc/net/packet"
+	"golang.org/x/sync/errgroup"
+
+	"ticktap/replay/record"
+)
+
+// errHungUp marks the loss of a connection, as opposed to a fault in a scene.
+var errHungUp = errors.New("connection lost")
+
+// Serve plays the scene from its start to each client that connects. When ctx
+// ends it closes the listener and every connection, and returns nil.
+func (s Scene) Serve(ctx context.Context, listener net.Listener) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		<-ctx.Done()
+		_ = listener.Close() // the caller may have closed it already
+		return nil
+	})
+	group.Go(func() error {
+		for {
+			socket, err := listener.Accept()
+			if err != nil {
+				return unlessDone(ctx, fmt.Errorf("demo server: %w", err))
+			}
+			group.Go(func() error {
+				if err := s.run(ctx, socket, record.ToClient); err != nil && !errors.Is(err, errHungUp) {
+					return fmt.Errorf("demo server: %w", err)
+				}
+				return nil
+			})
+		}
+	})
+	return group.Wait()
+}
+
+// Play runs the scene's client in real time. It returns nil when the scene is
+// over or ctx ends.
+func (s Scene) Play(ctx context.Context, proxyAddress string) error {
+	socket, err := new(net.Dialer).DialContext(ctx, "tcp", proxyAddress)
+	if err == nil {
+		err = s.run(ctx, socket, record.ToServer)
+	}
+	if err != nil {
+		return unlessDone(ctx, fmt.Errorf("demo client: %w", err))
+	}
+	return nil
+}
+
+// unlessDone drops an error that the end of ctx explains.
+func unlessDone(ctx context.Context, err error) error {
+	select {
+	case <-ctx.Done():
+		return nil
+	default:
+		return err
+	}
+}
+
+// run plays one side of the scene on a socket, and closes it.
+func (s Scene) run(ctx context.Context, socket net.Conn, dir record.Dir) error {
+	hangUp := func() { _ = socket.Close() }
+	defer hangUp()
+	defer context.AfterFunc(ctx, hangUp)()
+
+	p, err := s.newPeer(dir)
+	if err != nil {
+		return err
+	}
+	c := newConn(socket)
+	if err := c.logIn(p); err != nil {
+		return err
+	}
+
+	var readErr error
+	inbox := make(chan []byte)
+	go func() {
+		defer close(inbox)
+		for {
+			var data []byte
+			if data, readErr = c.read(); readErr != nil {
+				return
+			}
+			inbox <- data
+		}
+	}()
+	defer func() {
+		hangUp()
+		for open := true; open; {
+			_, open = <-inbox
+		}
+	}()
+
+	// Ticks are due at fixed times, so a late one doesn't delay the rest.
+	var due time.Time
+	for !p.finished() {
+		var tick <-chan time.Time
+		if p.ticking() {
+			if due.IsZero() {
+				due = time.Now().Add(p.phase)
+			}
+			tick = time.After(time.Until(due))
+		}
+		var packets [][]byte
+		select {
+		case data, open := <-inbox:
+			if !open {
+				return readErr
+			}
+			packets, err = p.hear(data)
+		case <-tick:
+			due = due.Add(tickLength)
+			packets, err = p.advance()
+		}
+		if err != nil {
+			return err
+		}
+		if err := c.write(packets...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// conn is a go-mc connection with buffers, so that a tick's packets leave together.
+type conn struct {
+	*mcnet.Conn
+	out *bufio.Writer
+}
+
+func newConn(socket net.Conn) conn {
+	c := conn{mcnet.WrapConn(socket), bufio.NewWriter(socket)}
+	c.Reader, c.Writer = bufio.NewReader(socket), c.out
+	return c
+}
+
+// logIn sends p's part of the prelude and waits for the other's.
+func (c conn) logIn(p *peer) error {
+	address, err := netip.ParseAddrPort(c.Socket.RemoteAddr().String())
+	if err != nil {
+		return err
+	}
+	prelude, err := p.prelude(address.Addr().String(), address.Port())
+	if err != nil {
+		return err
+	}
+	for _, packet := range prelude {
+		if packet.Dir == p.dir {
+			err = c.write(packet.Data)
+		} else {
+			_, err = c.read()
+		}
+		if err != nil {
+			return err
+		}
+		if packet.StartsCompression {
+			c.SetThreshold(compressFrom)
+		}
+	}
+	return nil
+}
+
+// read returns a packet's id and body.
+func (c conn) read() ([]byte, error) {
+	var packet pk.Packet
+	if err := c.ReadPacket(&packet); err != nil {
+		return nil, fmt.Errorf("%w: %w", errHungUp, err)
+	}
+	var id [pk.MaxVarIntLen]byte
+	return append(id[:pk.VarInt(packet.ID).WriteToBytes(id[:])], packet.Data...), nil
+}
+
+func (c conn) write(packets ...[]byte) error {
+	for _, data := range packets {
+		packet, err := split(data)
+		if err != nil {
+			return err
+		}
+		if err := c.WritePacket(packet); err != nil {
+			return fmt.Errorf("%w: %w", errHungUp, err)
+		}
+	}
+	if err := c.out.Flush(); err != nil {
+		return fmt.Errorf("%w: %w", errHungUp, err)
+	}
+	return nil
+}
+
+// split parts a packet's id from its body.
+func split(data []byte) (pk.Packet, error) {
+	var id pk.VarInt
+	n, err := id.ReadFrom(bytes.NewReader(data))
+	return pk.Packet{ID: int32(id), Data: data[n:]}, err
+}
