@@ -50,13 +50,12 @@ func (s *Stream) masker(dir record.Dir, id int, body []byte) masker {
 	if version := s.tracker.Version(); version != nil {
 		name = version.PacketName(phase, dir, int32(id))
 	}
-	if m := maskerByName(dir, name); m != nil {
-		return m
-	}
 	if name == "" || s.gapped {
-		return maskerByShape(dir, body)
+		if m := maskerByShape(dir, body); m != nil {
+			return m
+		}
 	}
-	return nil
+	return maskerByName(dir, name)
 }
 
 func maskerByName(dir record.Dir, name string) masker {

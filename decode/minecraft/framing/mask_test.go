@@ -1,0 +1,113 @@
+package framing
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing"
+
+	"ticktap/decode/minecraft/protocol"
+	"ticktap/replay/record"
+)
+
+const secret = "hunter2"
+
+// expectMasked sends a packet and expects only the secret in it to change.
+func expectMasked(t *testing.T, s *scene, dir record.Dir, id int32, body ...[]byte) {
+	t.Helper()
+	sent := append(appendVarInt(nil, int(id)), slices.Concat(body...)...)
+	want := bytes.ReplaceAll(sent, []byte(secret), []byte("*******"))
+	if got := s.send(dir, id, body...); !bytes.Equal(got, want) {
+		t.Errorf("recorded %q, want %q", got, want)
+	}
+}
+
+func TestMaskPlay(t *testing.T) {
+	signature := bytes.Repeat([]byte{0xab}, 300)
+	packets := []struct {
+		dir  record.Dir
+		name string
+		body [][]byte
+	}{
+		{c2s, "chat_command", [][]byte{str("login " + secret)}},
+		{c2s, "chat_command", [][]byte{str("AuthMe:Reg " + secret)}},
+		{c2s, "chat_command_signed", [][]byte{str("2fa " + secret), signature}},
+		{c2s, "chat_message", [][]byte{str(" /l " + secret), signature}},
+		{c2s, "tab_complete", [][]byte{{0x81, 1}, str("/changepassword " + secret)}},
+		{c2s, "cookie_response", [][]byte{str("auth:token"), {1}, str(secret)}},
+		{s2c, "store_cookie", [][]byte{str("auth:token"), str(secret)}},
+		{c2s, "custom_click_action", [][]byte{str("auth:submit"), str("\x0a\x08\x00\x02pw\x00\x07" + secret + "\x00")}},
+		// These hold no secret, and stay as they are.
+		{c2s, "chat_command", [][]byte{str("tp 1 2 3")}},
+		{c2s, "chat_command", [][]byte{str("logins today")}},
+		{c2s, "chat_message", [][]byte{str("how do I /login here")}},
+		{c2s, "cookie_response", [][]byte{str("auth:token"), {0}}},
+		{s2c, "custom_payload", [][]byte{str("minecraft:brand"), str("Paper")}},
+	}
+	for name, start := range map[string]func() *scene{
+		"known":   func() *scene { return playing(knownVersion) },
+		"unknown": func() *scene { return playing(unknownVersion) },
+		"reconfigured": func() *scene {
+			s := playing(knownVersion)
+			s.send(s2c, packetID(protocol.Play, s2c, "start_configuration"))
+			s.send(c2s, packetID(protocol.Play, c2s, "configuration_acknowledged"))
+			expectMasked(t, s, s2c, packetID(protocol.Configuration, s2c, "store_cookie"), str("a:b"), str(secret))
+			s.finishConfiguration()
+			return s
+		},
+		"phase lost in a gap": func() *scene {
+			s := playing(knownVersion)
+			s.send(c2s, packetID(protocol.Play, c2s, "configuration_acknowledged"))
+			s.Lose(c2s)
+			return s
+		},
+		"no handshake": newScene,
+	} {
+		t.Run(name, func(t *testing.T) {
+			for _, p := range packets {
+				expectMasked(t, start(), p.dir, packetID(protocol.Play, p.dir, p.name), p.body...)
+			}
+		})
+	}
+}
+
+func TestEveryVersionNamesItsSecretPackets(t *testing.T) {
+	for _, number := range protocol.Numbers() {
+		version, _ := protocol.Lookup(number)
+		for _, name := range []string{"chat_command", "chat_message", "tab_complete"} {
+			if _, ok := version.PacketID(protocol.Play, c2s, name); !ok {
+				t.Errorf("%d has no %s", number, name)
+			}
+		}
+	}
+}
+
+func TestMaskLogin(t *testing.T) {
+	for _, number := range []int{knownVersion, unknownVersion} {
+		s := loggingIn(number)
+		expectMasked(t, s, c2s, 0, str("Alex"), make([]byte, 16))
+		expectMasked(t, s, c2s, 2, []byte{0x81, 1, 1}, []byte(secret))
+		expectMasked(t, s, c2s, 4, str("auth:token"), []byte{1}, str(secret))
+	}
+}
+
+func TestMaskForwarding(t *testing.T) {
+	for _, host := range []string{"mc.test", "mc.test\x00FML3\x00", "mc.test\x00FORGE", "mc.test\x00" + secret + "\x00" + secret + "\x00FML\x00"} {
+		expectMasked(t, newScene(), c2s, 0, appendVarInt(nil, knownVersion), str(host), []byte{0x63, 0xdd, 2})
+	}
+}
+
+func TestMaskFramesThatAreCutShort(t *testing.T) {
+	for s, wire := range map[*scene]string{
+		playing(knownVersion):   "\x7f\x00\x06\x20login " + secret,
+		loggingIn(knownVersion): "\x7f\x02\x01\x01" + secret,
+	} {
+		s.write(c2s, []byte(wire))
+		if err := s.Flush(0); err != nil {
+			t.Fatal(err)
+		}
+		if got := string(s.records[0].Data); got != strings.ReplaceAll(wire, secret, "*******") {
+			t.Errorf("recorded %q", got)
+		}
+	}
+}
