@@ -1,0 +1,66 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"ticktap/internal/timecode"
+)
+
+// detailsPane shows all that is known of the selected entity.
+type detailsPane struct {
+	theme       *theme
+	scene       *scene
+	top, height int
+}
+
+func (p *detailsPane) keys() keyGroup {
+	return keyGroup{"Details pane", scrollKeys(p.height, func(rows int) { p.top += rows })}
+}
+
+func (p *detailsPane) view(width, height int) panel {
+	t, s := p.theme, p.scene
+	e, found := s.selection()
+	if !found {
+		text := "Nothing selected"
+		if s.selected != "" {
+			text = "Entity " + inert(s.selected) + " isn't in the world now"
+		}
+		return panel{title: "Details", lines: centre([]string{t.dim.Render(cut(text, width))}, width, height)}
+	}
+
+	const nameWidth = 12
+	axis := clamp((width-nameWidth-1)/3, 4, 14)
+	lines := []string{
+		t.wire.Render(fit(" "+wireMark+" wire", nameWidth)) + point(e.Wire, 3, axis),
+		t.drawn.Render(fit(" "+drawnMark+" drawn", nameWidth)) + point(e.Drawn, 3, axis),
+		t.predicted.Render(fit(" "+predictedMark+" predicted", nameWidth)) + point(e.Predicted, 3, axis),
+	}
+	pair := func(name, value, name2, value2 string) {
+		lines = append(lines, t.dim.Render(fit(" "+name, 8))+fit(value, min(width/2-4, 22))+t.dim.Render(fit(name2, 7))+value2)
+	}
+	text := func(name, value string) {
+		if value == "" {
+			return
+		}
+		for _, line := range wrap(inert(value), width-8) {
+			lines = append(lines, t.dim.Render(fit(" "+name, 8))+line)
+			name = ""
+		}
+	}
+	pair("state", t.state(e.State).Render(string(e.State)), "error", measure(e.Error, 3, ""))
+	pair("speed", measure(e.Speed, 2, " "+inert(cmp.Or(s.status.Unit, "units"))+"/s"), "depth", measure(e.Depth, 1, " ticks"))
+	text("motion", e.Motion)
+	text("rides", e.Parent)
+	pair("yaw", measure(e.Yaw, 1, "°"), "pitch", measure(e.Pitch, 1, "°"))
+	if e.Updates > 0 {
+		text("moves", fmt.Sprintf("%d, last at %s in packet %d", e.Updates, timecode.Format(e.LastAt), e.LastPacket))
+	}
+	text("uuid", e.UUID)
+	text("label", e.Label)
+
+	p.height, p.top = height, clamp(p.top, 0, len(lines)-height)
+	title := strings.TrimSpace(inert(e.Type) + " " + inert(e.ID))
+	return panel{title, label(&e), t.more(len(lines) - p.top - height), lines[p.top:]}
+}

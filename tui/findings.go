@@ -1,0 +1,121 @@
+package tui
+
+import (
+	"fmt"
+	"sort"
+	"time"
+
+	"ticktap/internal/timecode"
+	"ticktap/model"
+	"ticktap/model/rule"
+)
+
+// findingsPane lists the findings, and explains the one at the cursor. The
+// cursor keeps to the latest that has happened until the user moves it.
+type findingsPane struct {
+	theme *theme
+	scene *scene
+	// stop pauses the view at a moment.
+	stop func(time.Duration)
+
+	cursor, top, height int
+	pinned              bool
+}
+
+func isFault(f model.Finding) bool { return f.Severity != rule.Info }
+
+func (p *findingsPane) keys() keyGroup {
+	return keyGroup{"Findings pane", append(scrollKeys(p.height, p.move),
+		bind("enter", "go to the finding", p.visit, "enter").hint("go to it"))}
+}
+
+// past returns the number of findings up to the moment on screen.
+func (p *findingsPane) past() int {
+	s := p.scene
+	return sort.Search(len(s.findings), func(i int) bool { return s.findings[i].At > s.now })
+}
+
+func (p *findingsPane) current() int {
+	at := p.cursor
+	if !p.pinned {
+		at = p.past() - 1
+	}
+	return clamp(at, 0, len(p.scene.findings)-1)
+}
+
+func (p *findingsPane) move(rows int) {
+	p.cursor, p.pinned = p.current()+rows, true
+}
+
+func (p *findingsPane) visit() {
+	if len(p.scene.findings) == 0 {
+		return
+	}
+	p.move(0)
+	f := p.scene.findings[p.current()]
+	p.stop(f.At)
+	if f.Entity != "" {
+		p.scene.choose(f.Entity)
+	}
+}
+
+func (p *findingsPane) view(width, height int) panel {
+	t, all := p.theme, p.scene.findings
+	if len(all) == 0 {
+		return panel{title: "Findings", lines: centre([]string{t.good.Render("✓") + t.dim.Render(" Nothing found")}, width, height)}
+	}
+	cursor, past := p.current(), p.past()
+	var story []string
+	for _, line := range wrap(inert(all[cursor].Message), width-2) {
+		story = append(story, " "+line)
+	}
+	if fix := all[cursor].Fix; fix != "" {
+		for _, line := range wrap("Fix: "+inert(fix), width-2) {
+			story = append(story, " "+t.good.Render(line))
+		}
+	}
+
+	p.height = min(len(all), max(height-len(story), (height+1)/2))
+	p.top = window(p.top, cursor, p.height, len(all))
+	out := panel{title: "Findings", note: fmt.Sprint(len(all))}
+	if past < len(all) {
+		out.note = fmt.Sprintf("%d so far, of %d", past, len(all))
+	}
+	for i := p.top; i < p.top+p.height; i++ {
+		out.lines = append(out.lines, p.row(all[i], i == cursor, i >= past, width))
+	}
+	out.lines = append(out.lines, story...)
+	if len(out.lines) > height {
+		out.footer = t.dim.Render("tab here, then z, for more")
+	}
+	return out
+}
+
+func (p *findingsPane) row(f model.Finding, current, future bool, width int) string {
+	t := p.theme
+	mark, style := "i", t.plain
+	if f.Severity == rule.Error {
+		mark, style = "✗", t.bad
+	} else if isFault(f) {
+		mark, style = "▲", t.warning
+	}
+	if future {
+		style = t.dim
+	}
+	cursor := " "
+	if current {
+		cursor, style = "›", style.Bold(true)
+	}
+	text := mark + " " + f.Rule.Name
+	if f.Entity != "" {
+		text += " #" + inert(f.Entity)
+	}
+	if f.Count > 1 {
+		text += fmt.Sprintf(" ×%d", f.Count)
+	}
+	line := cursor + t.dim.Render(timecode.Format(f.At)) + " " + style.Render(text)
+	if room := width - cells(line) - 3; room >= 30 && !current {
+		line += "  " + t.dim.Render(cut(inert(f.Message), room))
+	}
+	return line
+}

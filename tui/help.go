@@ -1,0 +1,47 @@
+package tui
+
+import "slices"
+
+// helpPane lists every binding, in as many columns as fit.
+type helpPane struct {
+	theme       *theme
+	groups      []keyGroup
+	open        bool
+	top, height int
+}
+
+func (p *helpPane) keys() keyGroup {
+	actions := scrollKeys(p.height, func(rows int) { p.top += rows })
+	actions[1].short = "scroll"
+	return keyGroup{"Help", append(actions, bind("esc", "close", func() { p.open, p.top = false, 0 }, "esc", "?", "q").hint("close"))}
+}
+
+func (p *helpPane) view(width, height int) panel {
+	const keyWidth, columnWidth = 9, 36
+	var lines []string
+	for groups := range slices.Chunk(p.groups, max(width/columnWidth, 1)) {
+		rows := 0
+		for _, g := range groups {
+			rows = max(rows, len(g.actions)+2)
+		}
+		band := make([]string, rows)
+		for _, g := range groups {
+			column := []string{"  " + p.theme.bold.Render(g.name)}
+			for _, a := range g.actions {
+				column = append(column, "  "+p.theme.accent.Render(fit(a.Help().Key, keyWidth))+a.Help().Desc)
+			}
+			band = beside(band, block(column, min(columnWidth, width), rows))
+		}
+		lines = append(lines, band...)
+	}
+	p.height, p.top = height, clamp(p.top, 0, len(lines)-height)
+	return panel{title: "Keys", footer: p.theme.more(len(lines) - p.top - height - 1), lines: lines[p.top:]}
+}
+
+// more says how many lines lie below a pane's edge.
+func (t *theme) more(lines int) string {
+	if lines <= 0 {
+		return ""
+	}
+	return t.dim.Render("↓ " + plural(lines, "more line"))
+}

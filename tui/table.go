@@ -1,0 +1,148 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+
+	"ticktap/model"
+)
+
+// tablePane lists the entities. Only the rows on screen are formatted.
+type tablePane struct {
+	theme       *theme
+	scene       *scene
+	top, height int
+}
+
+type column struct {
+	name  string
+	width int
+	// rank orders the columns by need: the lowest are the last to be dropped.
+	rank int
+	// grow is the most that the column takes of any spare width.
+	grow  int
+	right bool
+	style lipgloss.Style
+	text  func(*model.Entity) string
+}
+
+func (p *tablePane) keys() keyGroup {
+	return keyGroup{"Entities pane", scrollKeys(p.height, p.move)}
+}
+
+func (p *tablePane) move(rows int) {
+	s := p.scene
+	if len(s.entities) == 0 {
+		return
+	}
+	from := s.row
+	if from < 0 {
+		from = p.top - 1
+	}
+	s.choose(s.entities[clamp(from+rows, 0, len(s.entities)-1)].ID)
+}
+
+func (p *tablePane) columns(width int) []column {
+	const axis = 8 // "-999.99" and a space; larger numbers give up decimals
+	t := p.theme
+	position := func(name string, rank int, style lipgloss.Style, of func(*model.Entity) model.Point) column {
+		return column{name, 3 * axis, rank, 0, true, style, func(e *model.Entity) string { return point(of(e), 2, axis) }}
+	}
+	idWidth := 2
+	for i := range p.scene.entities {
+		idWidth = clamp(len(p.scene.entities[i].ID), idWidth, 11)
+	}
+	all := []column{
+		{"ID", idWidth, 0, 0, true, t.dim, func(e *model.Entity) string { return inert(e.ID) }},
+		{"TYPE", 10, 1, 10, false, t.plain, func(e *model.Entity) string { return inert(e.Type) }},
+		{"LABEL", 8, 3, 40, false, t.bold, label},
+		{"STATE", 12, 2, 0, false, t.plain, func(e *model.Entity) string { return string(e.State) }},
+		position("WIRE X Y Z", 6, t.wire, func(e *model.Entity) model.Point { return e.Wire }),
+		position("DRAWN X Y Z", 5, t.drawn, func(e *model.Entity) model.Point { return e.Drawn }),
+		position("PREDICTED X Y Z", 7, t.predicted, func(e *model.Entity) model.Point { return e.Predicted }),
+		{"ERROR", 6, 4, 0, true, t.plain, func(e *model.Entity) string { return measure(e.Error, 3, "") }},
+	}
+	spare := width - 1
+	for _, c := range all {
+		spare -= c.width + 1
+	}
+	for rank := len(all) - 1; spare < 0 && rank > 1; rank-- {
+		i := slices.IndexFunc(all, func(c column) bool { return c.rank == rank })
+		spare += all[i].width + 1
+		all = slices.Delete(all, i, i+1)
+	}
+	for i := range all {
+		extra := clamp(spare, 0, all[i].grow)
+		if i == 1 {
+			extra = min(extra, (spare+1)/2) // the label shares it
+		}
+		all[i].width += extra
+		spare -= extra
+	}
+	return all
+}
+
+func label(e *model.Entity) string {
+	if e.Local {
+		return strings.TrimSpace(inert(e.Label) + " (you)")
+	}
+	return inert(e.Label)
+}
+
+func (c *column) cell(text string) string {
+	if c.right {
+		return fitRight(text, c.width) + " "
+	}
+	return fit(text, c.width) + " "
+}
+
+func (p *tablePane) view(width, height int) panel {
+	t, s := p.theme, p.scene
+	out := panel{title: "Entities", note: fmt.Sprint(s.total)}
+	empty := "No entities yet"
+	if s.query != "" {
+		out.note = fmt.Sprintf("%d of %d", len(s.entities), s.total)
+		out.footer = t.accent.Render("/") + inert(s.query) + t.dim.Render("  esc clears")
+		empty = "Nothing matches"
+	}
+	if len(s.entities) == 0 {
+		out.lines = centre([]string{t.dim.Render(empty)}, width, height)
+		return out
+	}
+
+	columns := p.columns(width)
+	heading := " "
+	for _, c := range columns {
+		heading += c.cell(c.name)
+	}
+	out.lines = []string{t.dim.Bold(true).Render(heading)}
+	p.height = height - 1
+	p.top = window(p.top, s.row, p.height, len(s.entities))
+	for i := p.top; i < min(p.top+p.height, len(s.entities)); i++ {
+		out.lines = append(out.lines, p.row(&s.entities[i], columns, i == s.row, width))
+	}
+	return out
+}
+
+func (p *tablePane) row(e *model.Entity, columns []column, selected bool, width int) string {
+	var line strings.Builder
+	for i := range columns {
+		c := &columns[i]
+		text := c.cell(c.text(e))
+		switch {
+		case selected:
+		case c.name == "STATE":
+			text = p.theme.state(e.State).Render(text)
+		default:
+			text = c.style.Render(text)
+		}
+		line.WriteString(text)
+	}
+	if selected {
+		return p.theme.selected.Render(fit("›"+line.String(), width))
+	}
+	return " " + line.String()
+}

@@ -1,0 +1,139 @@
+package tui
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"ticktap/internal/safetext"
+	"ticktap/model"
+)
+
+// unknown stands for a value that can't be recomputed.
+const unknown = "?"
+
+// inert makes outside text fit for the screen. Terminals disagree on the width
+// of joined and modified emoji, so those are reduced to their parts.
+func inert(s string) string {
+	const longest = 2000 // more than a pane shows; a game's text can run to megabytes
+	return strings.Map(func(r rune) rune {
+		if r == 0x200d || r == 0xfe0f || r == 0x20e3 || r >= 0x1f3fb && r <= 0x1f3ff {
+			return -1
+		}
+		if r >= 0x1f1e6 && r <= 0x1f1ff { // half of a flag
+			return 'A' + r - 0x1f1e6
+		}
+		return r
+	}, safetext.Line(s[:min(len(s), longest)]))
+}
+
+func cells(s string) int { return ansi.StringWidth(s) }
+func blank(n int) string { return strings.Repeat(" ", max(n, 0)) }
+
+// cut shortens s to at most width cells.
+func cut(s string, width int) string {
+	if width <= 0 {
+		return ""
+	}
+	return ansi.Truncate(s, width, "…")
+}
+
+// fit returns s in exactly width cells.
+func fit(s string, width int) string {
+	n := cells(s)
+	if n > width {
+		s = cut(s, width)
+		n = cells(s)
+	}
+	return s + blank(width-n)
+}
+
+func fitRight(s string, width int) string { return fit(blank(width-cells(s))+s, width) }
+
+// spread puts left and right at the two ends of a line. The left gives way.
+func spread(left, right string, width int) string {
+	return fit(fit(left, width-cells(right)-1)+" "+right, width)
+}
+
+// joinFitting joins the leading parts that fit whole.
+func joinFitting(parts []string, gap string, width int) string {
+	var line string
+	for i, part := range parts {
+		if i > 0 {
+			part = gap + part
+		}
+		if cells(line)+cells(part) > width {
+			break
+		}
+		line += part
+	}
+	return line
+}
+
+func wrap(s string, width int) []string {
+	return strings.Split(ansi.Wrap(s, max(width, 1), ""), "\n")
+}
+
+// centre places lines in the middle of an area.
+func centre(lines []string, width, height int) []string {
+	out := make([]string, max(height-len(lines), 0)/2)
+	for _, line := range lines {
+		out = append(out, blank((width-cells(line))/2)+line)
+	}
+	return out
+}
+
+// window returns the first of height rows to show out of total, moving from
+// top no further than it takes to show cursor.
+func window(top, cursor, height, total int) int {
+	if cursor >= 0 {
+		top = min(max(top, cursor-height+1), cursor)
+	}
+	return clamp(top, 0, total-height)
+}
+
+// clamp limits v to a range. If the range is empty, low wins.
+func clamp(v, low, high int) int { return max(min(v, high), low) }
+
+// number formats v in at most width cells, giving up decimals before digits.
+func number(v float64, decimals, width int) string {
+	if math.Abs(v) < math.Pow10(-decimals)/2 {
+		v = 0 // not "-0.00"
+	}
+	for ; decimals >= 0; decimals-- {
+		if s := strconv.FormatFloat(v, 'f', decimals, 64); len(s) <= width {
+			return s
+		}
+	}
+	return strconv.FormatFloat(v, 'e', 0, 64)
+}
+
+func measure(m model.Measure, decimals int, unit string) string {
+	if !m.Known {
+		return unknown
+	}
+	return number(m.Value, decimals, 8) + unit
+}
+
+// point formats p as three columns, each of the given width.
+func point(p model.Point, decimals, width int) string {
+	var s strings.Builder
+	for _, v := range p.Vec {
+		text := unknown
+		if p.Known {
+			text = number(v, decimals, width-1)
+		}
+		s.WriteString(fitRight(text, width))
+	}
+	return s.String()
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
