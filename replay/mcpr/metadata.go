@@ -1,0 +1,98 @@
+package mcpr
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"ticktap/decode/minecraft/protocol"
+	"ticktap/replay/record"
+)
+
+// maxJSON bounds what a small archive can inflate to in memory. It has room for
+// the UUIDs of 100,000 players, or as many markers as anyone could set.
+const maxJSON = 4 << 20
+
+type metadata struct {
+	ServerName string `json:"serverName"`
+	Release    string `json:"mcversion"`
+	// Protocol is a number from ReplayMod, and a string from SniffCraft.
+	Protocol json.RawMessage `json:"protocol"`
+}
+
+// readOpening describes the connection. The result is usable despite an error,
+// which says why it has no protocol.
+func readOpening(files archive) (record.Opening, error) {
+	opening := record.Opening{Game: record.Minecraft, Source: record.ReplayMod}
+	meta, err := readJSON[metadata](files, metadataName)
+	if err != nil {
+		return opening, err
+	}
+	opening.Server = meta.ServerName
+	if n, err := strconv.ParseInt(strings.Trim(string(meta.Protocol), `"`), 10, 32); err == nil && n > 0 {
+		opening.Protocol = int(n)
+		return opening, nil
+	}
+	version, ok := protocol.Named(meta.Release)
+	if !ok {
+		return opening, fmt.Errorf("%s has no protocol, and %.32q is not a known release", metadataName, meta.Release)
+	}
+	opening.Protocol = version.Number
+	return opening, nil
+}
+
+type marker struct {
+	at   time.Duration
+	name string
+}
+
+type storedMarker struct {
+	Millis int32 `json:"realTimestamp"`
+	Value  struct {
+		Name string `json:"name"`
+	} `json:"value"`
+}
+
+// editPrefix starts the markers that tell ReplayMod's editor where to cut.
+const editPrefix = "_RM_"
+
+// readMarkers returns the player's markers in order of time.
+func readMarkers(files archive) ([]marker, error) {
+	if files[markersName] == nil {
+		return nil, nil
+	}
+	stored, err := readJSON[[]storedMarker](files, markersName)
+	if err != nil {
+		return nil, err
+	}
+	var markers []marker
+	for _, m := range stored {
+		if !strings.HasPrefix(m.Value.Name, editPrefix) {
+			// A mark with no name would end a segment instead of starting one.
+			markers = append(markers, marker{time.Duration(m.Millis) * time.Millisecond, cmp.Or(m.Value.Name, "marker")})
+		}
+	}
+	slices.SortStableFunc(markers, func(a, b marker) int { return cmp.Compare(a.at, b.at) })
+	return markers, nil
+}
+
+func readJSON[T metadata | []storedMarker](files archive, name string) (T, error) {
+	var v T
+	if files[name] == nil {
+		return v, fmt.Errorf("%s is missing", name)
+	}
+	r, err := files[name]()
+	if err != nil {
+		return v, fmt.Errorf("%s: %w", name, err)
+	}
+	defer r.Close()
+	if err := json.NewDecoder(io.LimitReader(r, maxJSON)).Decode(&v); err != nil {
+		return v, fmt.Errorf("%s: %w", name, err)
+	}
+	return v, nil
+}

@@ -1,0 +1,115 @@
+package pcap
+
+import (
+	"bytes"
+	"errors"
+	"net/netip"
+
+	"ticktap/decode/minecraft/framing"
+)
+
+const (
+	// maxEarlyBytes and maxEarlySegments bound what a flow may send before it is
+	// recognised. A handshake with a proxy's forwarding data takes a few KB.
+	maxEarlyBytes    = 32 << 10
+	maxEarlySegments = 512
+	// maxMisses is how many segments may overtake the handshake of a flow whose
+	// SYN wasn't captured. A client sends only two before it waits for an answer.
+	maxMisses = 8
+)
+
+// The intents of a handshake.
+const (
+	intentStatus   = 1
+	intentLogin    = 2
+	intentTransfer = 3
+)
+
+// verdict is what a flow turned out to be.
+type verdict uint8
+
+const (
+	undecided verdict = iota
+	game
+	statusPing
+	other
+)
+
+// candidate is a TCP flow that isn't known to be a game connection.
+type candidate struct {
+	verdict verdict
+	early   []segment // copies, kept until the verdict
+	size    int
+	misses  int
+	sawSYN  bool
+}
+
+// add takes the flow's next segment. If the verdict is game, the segment's
+// sender is the client.
+func (c *candidate) add(s segment) verdict {
+	c.sawSYN = c.sawSYN || s.syn
+	if len(s.data) == 0 && !s.syn {
+		return undecided
+	}
+	s.data = bytes.Clone(s.data)
+	c.early = append(c.early, s)
+	c.size += len(s.data)
+	c.verdict = c.judge(s.from)
+	if c.verdict == undecided && (c.size > maxEarlyBytes || len(c.early) > maxEarlySegments) {
+		c.verdict = other
+	}
+	if c.verdict == statusPing || c.verdict == other {
+		c.early = nil
+	}
+	return c.verdict
+}
+
+// judge reads what sender has sent so far as a handshake.
+func (c *candidate) judge(sender netip.AddrPort) verdict {
+	var sent []byte
+	collect := func(data []byte) error { sent = append(sent, data...); return nil }
+	order := reorderer{next: c.start(sender)}
+	for _, s := range c.early {
+		if s.from == sender {
+			_ = order.add(s.seq, s.data, collect) // collect can't fail
+		}
+	}
+	if len(sent) == 0 {
+		return undecided
+	}
+	handshake, err := framing.ParseHandshake(sent)
+	switch {
+	case errors.Is(err, framing.ErrShort):
+		return undecided
+	case err == nil && handshake.Intent == intentStatus:
+		return statusPing
+	case err == nil && (handshake.Intent == intentLogin || handshake.Intent == intentTransfer):
+		return game
+	}
+	if c.misses++; c.misses > maxMisses {
+		return other
+	}
+	return undecided
+}
+
+// start returns the number of the first byte that sender sent: the one in its
+// SYN, or else the earliest that it used or that its peer asked for.
+func (c *candidate) start(sender netip.AddrPort) sequence {
+	var first sequence
+	found := false
+	for _, s := range c.early {
+		seq := s.ack
+		switch {
+		case s.from == sender && s.syn:
+			return s.seq
+		case s.from == sender:
+			seq = s.seq
+		case !s.acks:
+			continue
+		}
+		if !found || seq.since(first) < 0 {
+			first, found = seq, true
+		}
+	}
+	return first
+}
