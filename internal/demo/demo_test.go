@@ -21,9 +21,9 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 // tape is a recording in memory.
 type tape []record.Record
 
-func (t *tape) Append(r record.Record) error {
+func (records *tape) Append(r record.Record) error {
 	r.Data = bytes.Clone(r.Data)
-	*t = append(*t, r)
+	*records = append(*records, r)
 	return nil
 }
 
