@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/zlib"
 	"errors"
+	"flag"
 	"reflect"
 	"slices"
 	"testing"
@@ -20,6 +21,14 @@ const (
 	knownVersion   = 774
 	unknownVersion = 9999
 )
+
+func TestMain(m *testing.M) {
+	// A fixed default, which -rapid.seed overrides.
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // scene is a stream and what it has recorded.
 type scene struct {
