@@ -36,8 +36,8 @@ func (f *filter) clear() {
 
 func (f *filter) keys() keyGroup {
 	return keyGroup{"Filter", []action{
-		bind("enter", "keep", f.input.Blur, "enter", "down", "up").hint("keep"),
-		bind("esc", "clear", f.clear, "esc").hint("clear"),
+		bind("enter", "keep", f.input.Blur, "enter", "down", "up").hint("enter", "keep"),
+		bind("esc", "clear", f.clear, "esc").hint("esc", "clear"),
 	}}
 }
 

@@ -26,7 +26,7 @@ func isFault(f model.Finding) bool { return f.Severity != rule.Info }
 
 func (p *findingsPane) keys() keyGroup {
 	return keyGroup{"Findings pane", append(scrollKeys(p.height, p.move),
-		bind("enter", "go to the finding", p.visit, "enter").hint("go to it"))}
+		bind("enter", "go to the finding", p.visit, "enter").hint("enter", "go to it"))}
 }
 
 // past returns the number of findings up to the moment on screen.
@@ -85,9 +85,7 @@ func (p *findingsPane) view(width, height int) panel {
 		out.lines = append(out.lines, p.row(all[i], i == cursor, i >= past, width))
 	}
 	out.lines = append(out.lines, story...)
-	if len(out.lines) > height {
-		out.footer = t.dim.Render("tab here, then z, for more")
-	}
+	out.footer = t.more(len(out.lines) - height)
 	return out
 }
 

@@ -12,8 +12,8 @@ type helpPane struct {
 
 func (p *helpPane) keys() keyGroup {
 	actions := scrollKeys(p.height, func(rows int) { p.top += rows })
-	actions[1].short = "scroll"
-	return keyGroup{"Help", append(actions, bind("esc", "close", func() { p.open, p.top = false, 0 }, "esc", "?", "q").hint("close"))}
+	actions[1] = actions[1].hint("↑↓", "scroll")
+	return keyGroup{"Help", append(actions, bind("esc", "close", func() { p.open, p.top = false, 0 }, "esc", "?", "q").hint("esc", "close"))}
 }
 
 func (p *helpPane) view(width, height int) panel {

@@ -12,16 +12,17 @@ import (
 type action struct {
 	key.Binding
 	do func()
-	// short is the action's name in the footer, where only the main ones go.
-	short string
+	// short is the entry in the footer, where only the main actions go, and
+	// one may stand for a pair.
+	short key.Help
 }
 
 func bind(label, help string, do func(), keys ...string) action {
 	return action{Binding: key.NewBinding(key.WithKeys(keys...), key.WithHelp(label, help)), do: do}
 }
 
-func (a action) hint(short string) action {
-	a.short = short
+func (a action) hint(label, short string) action {
+	a.short = key.Help{Key: label, Desc: short}
 	return a
 }
 
@@ -47,8 +48,8 @@ func (t *theme) hints(width int, groups ...keyGroup) string {
 	var parts []string
 	for _, g := range groups {
 		for _, a := range g.actions {
-			if a.short != "" {
-				parts = append(parts, t.accent.Render(a.Help().Key)+" "+t.dim.Render(a.short))
+			if a.short.Key != "" {
+				parts = append(parts, t.accent.Render(a.short.Key)+" "+t.dim.Render(a.short.Desc))
 			}
 		}
 	}
@@ -74,31 +75,30 @@ func (a *app) timeKeys() keyGroup {
 	step := func(ticks time.Duration) func() {
 		return func() { a.player.Stop(a.player.At() + ticks*a.scene.tick()) }
 	}
-	now := bind("n end", "now, or the end", func() { a.player.Now() }, "n", "end")
 	return keyGroup{"Time", []action{
-		bind("space", "pause or play", func() { a.player.Toggle() }, "space").hint("pause"),
-		bind("← h", "back 1 s", skip(-time.Second), "left", "h").hint("back"),
+		bind("space", "pause or play", func() { a.player.Toggle() }, "space").hint("space", "pause"),
+		bind("← h", "back 1 s", skip(-time.Second), "left", "h").hint("←→", "seek"),
 		bind("→ l", "forward 1 s", skip(time.Second), "right", "l"),
 		bind("⇧← H", "back 10 s", skip(-10*time.Second), "shift+left", "H"),
 		bind("⇧→ L", "forward 10 s", skip(10*time.Second), "shift+right", "L"),
 		bind(",", "back one tick", step(-1), ","),
-		bind(".", "forward one tick", step(1), ".").hint("step"),
-		bind("[", "slower", func() { a.player.Shift(-1) }, "[").hint("slower"),
-		bind("]", "faster", func() { a.player.Shift(1) }, "]").hint("faster"),
+		bind(".", "forward one tick", step(1), ".").hint(", .", "step"),
+		bind("[", "slower", func() { a.player.Shift(-1) }, "[").hint("[ ]", "speed"),
+		bind("]", "faster", func() { a.player.Shift(1) }, "]"),
 		bind("0 home", "the start", func() { a.player.Seek(0) }, "0", "home"),
-		now,
+		bind("n end", "now, or the end", func() { a.player.Now() }, "n", "end"),
 	}}
 }
 
 func (a *app) screenKeys() keyGroup {
 	return keyGroup{"Screen", []action{
-		bind("/", "filter entities", func() { a.focus = a.table; a.filter.edit() }, "/").hint("filter"),
-		bind("tab", "next pane", func() { a.moveFocus(1) }, "tab").hint("pane"),
+		bind("/", "filter entities", func() { a.focus = a.table; a.filter.edit() }, "/").hint("/", "filter"),
+		bind("tab", "next pane", func() { a.moveFocus(1) }, "tab").hint("tab", "pane"),
 		bind("⇧tab", "previous pane", func() { a.moveFocus(-1) }, "shift+tab"),
-		bind("z", "enlarge the pane", func() { a.zoomed = !a.zoomed }, "z"),
-		bind("+", "zoom the map in", func() { a.world.camera.zoom(0.5) }, "+", "="),
+		bind("z", "enlarge the pane", func() { a.zoomed = !a.zoomed }, "z").hint("z", "enlarge"),
+		bind("+", "zoom the map in", func() { a.world.camera.zoom(0.5) }, "+", "=").hint("+ -", "zoom"),
 		bind("-", "zoom the map out", func() { a.world.camera.zoom(2) }, "-"),
-		bind("f", "follow the selection", func() { a.world.camera.toggleFollow() }, "f").hint("follow"),
+		bind("f", "follow the selection", func() { a.world.camera.toggleFollow() }, "f").hint("f", "follow"),
 		bind("a", "fit all on the map", func() { a.world.camera = camera{} }, "a"),
 		bind("c", "next connection", a.nextConnection, "c"),
 		bind("esc", "dismiss or clear", a.dismiss, "esc"),

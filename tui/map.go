@@ -22,7 +22,6 @@ const (
 // Later inks cover earlier ones.
 const (
 	inkGrid braille.Ink = iota + 1
-	inkBracket
 	inkPredicted
 	inkWire
 	inkDrawn
@@ -40,7 +39,7 @@ func (p *mapPane) keys() keyGroup {
 	const stride = 8 // dots
 	pan := func(x, z float64) func() { return func() { p.camera.pan(x*stride, z*stride) } }
 	return keyGroup{"Map pane", []action{
-		bind("← h", "pan west", pan(-1, 0), "left", "h").hint("pan"),
+		bind("← h", "pan west", pan(-1, 0), "left", "h").hint("←↑↓→", "pan"),
 		bind("→ l", "pan east", pan(1, 0), "right", "l"),
 		bind("↑ k", "pan north", pan(0, -1), "up", "k"),
 		bind("↓ j", "pan south", pan(0, 1), "down", "j"),
@@ -91,7 +90,7 @@ func (p *mapPane) view(width, height int) panel {
 	for i := range p.scene.entities {
 		d.entity(&p.scene.entities[i], i == p.scene.row)
 	}
-	styles := [...]*lipgloss.Style{inkGrid: &t.faint, inkBracket: &t.accent, inkPredicted: &t.predicted,
+	styles := [...]*lipgloss.Style{inkGrid: &t.faint, inkPredicted: &t.predicted,
 		inkWire: &t.wire, inkDrawn: &t.drawn, inkSelected: &t.accent}
 	out.lines = d.Lines(func(ink braille.Ink, run string) string {
 		if ink == 0 {
@@ -150,8 +149,7 @@ func (d drawing) entity(e *model.Entity, selected bool) {
 	ink := inkDrawn
 	if selected {
 		ink = inkSelected
-		d.Glyph(x-braille.DotsWide, y, '[', inkBracket)
-		d.Glyph(x+braille.DotsWide, y, ']', inkBracket)
+		d.bracket(x, y, e.Wire, e.Predicted)
 	}
 	if e.Drawn.Known {
 		// The square keeps to one cell, so that it never hides a neighbouring mark.
@@ -160,4 +158,16 @@ func (d drawing) entity(e *model.Entity, selected bool) {
 			d.Dot(x+i%2, y+i/2, ink)
 		}
 	}
+}
+
+// bracket encloses a dot, and the other marks that share its row, so as to hide none of them.
+func (d drawing) bracket(x, y int, others ...model.Point) {
+	left, right := x, x
+	for _, at := range others {
+		if ox, oy := d.dot(at.Vec[0], at.Vec[2]); at.Known && oy/braille.DotsHigh == y/braille.DotsHigh {
+			left, right = min(left, ox), max(right, ox)
+		}
+	}
+	d.Glyph(left-braille.DotsWide, y, '[', inkSelected)
+	d.Glyph(right+braille.DotsWide, y, ']', inkSelected)
 }

@@ -1,11 +1,10 @@
 package tui
 
 import (
-	"cmp"
-	"slices"
 	"time"
 
 	"ticktap/model"
+	"ticktap/model/rule"
 	"ticktap/replay"
 )
 
@@ -36,12 +35,11 @@ type scene struct {
 func (s *scene) show(session, head *replay.Session, connection int, query string) {
 	s.now, s.connections = session.Now(), len(head.Connections())
 	s.conn, _ = findConnection(session, connection)
-	s.status, s.entities, s.findings = model.Status{}, s.entities[:0], s.findings[:0]
+	s.status, s.entities, s.findings = model.Status{}, s.entities[:0], nil
 
 	var newest *replay.Connection
 	if newest, s.ordinal = findConnection(head, connection); newest != nil {
-		s.findings = append(s.findings, newest.Ledger.Findings()...)
-		slices.SortStableFunc(s.findings, func(a, b model.Finding) int { return cmp.Compare(a.At, b.At) })
+		s.findings = newest.Ledger.Findings()
 	}
 	if s.conn != nil && s.conn.World != nil {
 		s.status, s.entities = s.conn.World.Status(), s.conn.World.Entities(s.entities)
@@ -91,7 +89,7 @@ func (s *scene) selection() (model.Entity, bool) {
 func (s *scene) obstacle() (model.Finding, bool) {
 	if s.total == 0 {
 		for _, f := range s.findings {
-			if f.Rule.Name == "unknown-version" || f.Rule.Name == "encrypted" {
+			if f.Rule == rule.UnknownVersion || f.Rule == rule.Encrypted {
 				return f, true
 			}
 		}
