@@ -62,7 +62,7 @@ func (p *findingsPane) visit() {
 func (p *findingsPane) view(width, height int) panel {
 	t, all := p.theme, p.scene.findings
 	if len(all) == 0 {
-		return panel{title: "Findings", lines: centre([]string{t.good.Render("✓") + t.dim.Render(" Nothing found")}, width, height)}
+		return panel{title: "Findings", lines: centre([]string{t.dim.Render("No findings")}, width, height)}
 	}
 	cursor, past := p.current(), p.past()
 	var story []string

@@ -89,10 +89,15 @@ func (a *app) counters() string {
 		parts[i] = text(c)
 		width += cells(parts[i]) + len(gap)
 	}
-	for i := len(all) - 1; i > 0 && width > a.width+1; i-- {
-		if !all[i].fault || all[i].value == 0 {
-			width -= cells(parts[i]) + len(gap)
-			parts = slices.Delete(parts, i, i+1)
+	for _, spare := range []func(counter) bool{
+		func(c counter) bool { return !ledger.Knows(c.name) && c.name != "corrections" },
+		func(c counter) bool { return !c.fault || c.value == 0 },
+	} {
+		for i := len(all) - 1; i > 0 && width > a.width+1; i-- {
+			if spare(all[i]) {
+				width -= cells(parts[i]) + len(gap)
+				all, parts = slices.Delete(all, i, i+1), slices.Delete(parts, i, i+1)
+			}
 		}
 	}
 	return " " + joinFitting(parts, gap, a.width-1)

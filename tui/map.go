@@ -139,7 +139,10 @@ func (d drawing) entity(e *model.Entity, selected bool) {
 		}
 	}
 	mark(e.Predicted, predictedMark, inkPredicted)
-	mark(e.Wire, wireMark, inkWire)
+	// A rider's own position is often stale, and would litter the place where it mounted.
+	if e.Parent == "" || selected || !e.Drawn.Known {
+		mark(e.Wire, wireMark, inkWire)
+	}
 
 	at := place(e)
 	if !at.Known {
