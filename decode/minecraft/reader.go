@@ -135,7 +135,12 @@ func (r *reader) floatLook() event.Look { return event.Look{Yaw: r.f32(), Pitch:
 
 // shorts reads three signed 16-bit numbers.
 func (r *reader) shorts() event.Delta {
-	return event.Delta{int32(int16(r.u16())), int32(int16(r.u16())), int32(int16(r.u16()))}
+	b := r.take(6)
+	if len(b) < 6 {
+		return event.Delta{}
+	}
+	short := func(at int) int32 { return int32(int16(binary.BigEndian.Uint16(b[at:]))) }
+	return event.Delta{short(0), short(2), short(4)}
 }
 
 // shortVelocity reads a velocity in 1/8000 block a tick.
