@@ -73,7 +73,7 @@ func openTerminal(t *testing.T, mode string, env ...string) *terminal {
 	x.resize(80, 24)
 	x.before, err = term.GetState(int(master.Fd()))
 	x.check(err)
-	x.child.Env = append(env, childMode+"="+mode, "TERM=xterm-256color", "GOCOVERDIR="+t.TempDir())
+	x.child.Env = append([]string{childMode + "=" + mode, "TERM=xterm-256color", "GOCOVERDIR=" + t.TempDir()}, env...)
 	x.child.Stdin, x.child.Stdout, x.child.Stderr = slave, slave, slave
 	x.child.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	x.check(x.child.Start())
