@@ -173,7 +173,8 @@ func TestEveryCutYieldsAPrefix(t *testing.T) {
 			}
 			most = len(got.lines)
 		}
-		got := load(t, data[:bytes.Index(data, []byte("PK\x01\x02"))])
+		beforeDirectory, _, _ := bytes.Cut(data, []byte("PK\x01\x02"))
+		got := load(t, beforeDirectory)
 		got.expect(t, "directory is missing", all...)
 		if len(all) != len(entries) || got.opening.Protocol != 763 {
 			t.Errorf("got %d packets of protocol %d", len(all), got.opening.Protocol)

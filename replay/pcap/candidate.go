@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"net/netip"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"ticktap/decode/minecraft/framing"
 )
@@ -18,9 +21,8 @@ const (
 	maxMisses = 8
 )
 
-// The intents of a handshake.
+// The intents of a handshake that lead into the game.
 const (
-	intentStatus   = 1
 	intentLogin    = 2
 	intentTransfer = 3
 )
@@ -77,19 +79,40 @@ func (c *candidate) judge(sender netip.AddrPort) verdict {
 	if len(sent) == 0 {
 		return undecided
 	}
-	handshake, err := framing.ParseHandshake(sent)
-	switch {
-	case errors.Is(err, framing.ErrShort):
-		return undecided
-	case err == nil && handshake.Intent == intentStatus:
-		return statusPing
-	case err == nil && (handshake.Intent == intentLogin || handshake.Intent == intentTransfer):
-		return game
+	if v := classify(sent, c.sawSYN); v != other {
+		return v
 	}
 	if c.misses++; c.misses > maxMisses {
 		return other
 	}
 	return undecided
+}
+
+// classify tells a flow by the first bytes that one side was seen to send.
+// Unless they are known to be its very first, they may be a packet from the
+// middle of a game, and many of those parse as a handshake: a small entity id
+// passes for the length of the host.
+func classify(sent []byte, fromStart bool) verdict {
+	h, err := framing.ParseHandshake(sent)
+	switch {
+	case errors.Is(err, framing.ErrShort):
+		return undecided
+	case err != nil, !fromStart && !typical(h):
+		return other
+	case h.Intent == framing.IntentStatus:
+		return statusPing
+	case h.Intent == intentLogin, h.Intent == intentTransfer:
+		return game
+	}
+	return other
+}
+
+// typical reports whether h names a host and has no bytes to spare.
+func typical(h framing.Handshake) bool {
+	host, _, _ := strings.Cut(h.Host, "\x00")
+	bare := framing.Handshake{Protocol: h.Protocol, Host: h.Host, Port: h.Port, Intent: h.Intent}
+	return host != "" && len(bare.Append(nil)) == h.Size &&
+		!strings.ContainsFunc(host, func(r rune) bool { return r == utf8.RuneError || !unicode.IsPrint(r) })
 }
 
 // start returns the number of the first byte that sender sent: the one in its

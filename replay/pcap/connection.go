@@ -108,8 +108,7 @@ func (c *connection) supersededBy(s segment) bool {
 	if s.syn || !c.closed {
 		return s.syn
 	}
-	_, err := framing.ParseHandshake(s.data)
-	return err == nil
+	return classify(s.data, false) == game
 }
 
 func (c *connection) add(at time.Duration, s segment) error {

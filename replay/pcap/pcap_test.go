@@ -71,6 +71,18 @@ func TestWithoutSYN(t *testing.T) {
 	loadScene(t, second, first, server.say("hello")).expect(t, "", afterJoin("1 c2s name", "1 s2c hello")...)
 }
 
+func TestPlayPacketsAreNotHandshakes(t *testing.T) {
+	for _, lookalike := range []string{
+		"\x00\x2e\x03\xff\x10\x00\x00\x00\x02", // no host
+		login + "more fields",
+	} {
+		_, server := pair(1)
+		if err := loadScene(t, server.say(lookalike)).err; err == nil || !strings.Contains(err.Error(), "after the handshake") {
+			t.Errorf("%q gave error %v", lookalike, err)
+		}
+	}
+}
+
 func TestOnlyGameConnectionsAreNumbered(t *testing.T) {
 	pinger, pinged := connect("192.0.2.1:1", "192.0.2.2:4321", 9)
 	browser, site := connect("192.0.2.1:2", "192.0.2.2:25565", 9)
@@ -266,6 +278,26 @@ func TestRealCapture(t *testing.T) {
 	}
 	if !maps.Equal(count, map[record.Kind]int{record.Open: 1, record.Binary: want.Packets, record.Close: 1}) || got.warnings != "" {
 		t.Errorf("records by kind are %v with warnings %q, want one connection of %d packets", count, got.warnings, want.Packets)
+	}
+}
+
+func TestRealCaptureBegunLate(t *testing.T) {
+	// A pcapng file is a run of blocks, each with its length in its second word.
+	var header []byte
+	var frames [][]byte
+	for data := shared(t, "vanilla-1.21.pcapng"); len(data) > 0; {
+		const enhancedPacket = 6
+		block := data[:binary.LittleEndian.Uint32(data[4:])]
+		if data = data[len(block):]; binary.LittleEndian.Uint32(block) == enhancedPacket {
+			frames = append(frames, block)
+		} else if frames == nil {
+			header = append(header, block...)
+		}
+	}
+	for first := len(frames) / 4; first+20 < len(frames); first++ {
+		if got := load(t, slices.Concat(header, slices.Concat(frames[first:first+20]...))); got.err == nil {
+			t.Fatalf("found a connection from frame %d: %q", first, got.lines)
+		}
 	}
 }
 
