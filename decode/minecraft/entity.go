@@ -84,7 +84,7 @@ func (d *Decoder) move(hasPos, hasLook bool) {
 	case stepped:
 		e.OnGround = r.bool()
 	case hasPos:
-		e.Delta = r.shorts()
+		r.shorts(&e.Delta)
 	}
 	if hasLook {
 		e.Look = r.byteLook()
@@ -102,10 +102,12 @@ func (d *Decoder) steppedDelta(e *event.Move) {
 	e.OnGround = props&1 != 0
 	steps := r.bounded(props>>1, stepSize)
 	if steps == 0 {
-		e.Delta = r.shorts()
+		r.shorts(&e.Delta)
 	}
 	for range steps {
-		e.Steps = append(e.Steps, event.DeltaStep{Ticks: int(r.varInt()), Delta: r.shorts()})
+		step := event.DeltaStep{Ticks: int(r.varInt())}
+		r.shorts(&step.Delta)
+		e.Steps = append(e.Steps, step)
 	}
 }
 

@@ -47,9 +47,9 @@ func (d *Decoder) metadata() {
 			e.Partial = !d.skipValue(serializer)
 		}
 	}
-	if len(e.Mismatches) > 0 && (r.failed() || r.left() > 0 && !e.Partial) {
-		// A serializer id from another version: the value wasn't of the type that
-		// it claimed, so what seemed to follow it can't be trusted.
+	if len(e.Mismatches) > 0 && (r.failed() || r.left() > 0 || e.Partial) {
+		// With a serializer id from another version the value isn't of the type
+		// that it claims, so what seemed to follow it can't be trusted.
 		*e = event.Metadata{ID: e.ID, Partial: true, Mismatches: e.Mismatches[:1]}
 		r.problem = ""
 	}

@@ -103,6 +103,7 @@ func TestMismatches(t *testing.T) {
 	// The id of vector3 in 1.21, where a value's bytes go on to look like a duration.
 	expect(t, l.send(s2c, "65 07 0b 1d 00090105 00000000 00000000 ff"),
 		`{"interpolation_duration":null,"partial":true,"mismatches":[{"index":11,"field":"translation","want":"vector3","got":"pig_sound_variant"}]}`)
+	expect(t, l.send(s2c, "65 07 0b 1d 00090105 40630000 00000000 ff"), `{"interpolation_duration":null,"partial":true}`)
 	expect(t, l.send(s2c, "65 07 0b 63 00 ff"), `{"partial":true,"mismatches":[{"index":11,"field":"translation","want":"vector3","got":"unknown_99"}]}`)
 	expect(t, l.send(s2c, "65 07 06 01 05 ff"), `{"pose":null,"mismatches":null}`)
 }

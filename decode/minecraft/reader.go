@@ -134,19 +134,19 @@ func (r *reader) byteLook() event.Look  { return event.Look{Yaw: r.angle(), Pitc
 func (r *reader) floatLook() event.Look { return event.Look{Yaw: r.f32(), Pitch: r.f32()} }
 
 // shorts reads three signed 16-bit numbers.
-func (r *reader) shorts() event.Delta {
-	b := r.take(6)
-	if len(b) < 6 {
-		return event.Delta{}
+func (r *reader) shorts(into *event.Delta) {
+	if b := r.take(6); len(b) == 6 {
+		for axis := range into {
+			into[axis] = int32(int16(binary.BigEndian.Uint16(b[2*axis:])))
+		}
 	}
-	short := func(at int) int32 { return int32(int16(binary.BigEndian.Uint16(b[at:]))) }
-	return event.Delta{short(0), short(2), short(4)}
 }
 
 // shortVelocity reads a velocity in 1/8000 block a tick.
 func (r *reader) shortVelocity() event.Vec {
 	const unit = 8000
-	s := r.shorts()
+	var s event.Delta
+	r.shorts(&s)
 	return event.Vec{float64(s[0]) / unit, float64(s[1]) / unit, float64(s[2]) / unit}
 }
 
