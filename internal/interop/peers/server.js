@@ -23,6 +23,11 @@ const server = createMCServer({
   kickTimeout: 60_000 // a bot on a busy machine answers slowly
 })
 
+// flying-squid gives players no entity type. From 1.20.2 they spawn as any
+// other entity does, so they would go out as type 0: an allay or a boat.
+server.on('newPlayer', (/** @type {{entityType: ?number}} */ player) => {
+  player.entityType = server.registry.entitiesByName.player.id
+})
 server.on('error', (/** @type {Error} */ error) => {
   console.error(error)
   process.exit(1)
