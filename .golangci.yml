@@ -20,6 +20,8 @@ linters:
   settings:
     misspell:
       locale: UK
+      # The game and the terminal libraries spell their identifiers this way.
+      ignore-rules: [armor, color, center]
   exclusions:
     presets:
       - std-error-handling

@@ -86,6 +86,9 @@ func (l *link) feed(kind record.Kind, dir record.Dir, data []byte) (all []seen) 
 		for _, e := range p.Events {
 			fields := map[string]any{"kind": e.Kind()}
 			text, err := json.Marshal(e)
+			if m, ok := e.(*event.Metadata); ok {
+				text, err = json.Marshal(m.Changes())
+			}
 			if err != nil || json.Unmarshal(text, &fields) != nil {
 				l.tb.Fatalf("%s: %v", e.Kind(), err)
 			}

@@ -102,13 +102,13 @@ func (*Chunk) Kind() string { return "chunk" }
 type Profile struct {
 	UUID uuid.UUID `json:"uuid"`
 	// Name is empty when the entry is being removed.
-	Name string `json:"name,omitempty"`
+	Name string `json:"name,omitzero"`
 }
 
 // PlayerList adds or removes entries of the player list.
 type PlayerList struct {
 	Players []Profile `json:"players"`
-	Remove  bool      `json:"remove,omitempty"`
+	Remove  bool      `json:"remove,omitzero"`
 }
 
 // Kind implements [Event].
@@ -117,8 +117,8 @@ func (*PlayerList) Kind() string { return "player_list" }
 // Probe is a ping or keep-alive from the server, or the client's answer to one.
 type Probe struct {
 	Token     int64 `json:"token"`
-	KeepAlive bool  `json:"keep_alive,omitempty"`
-	Answer    bool  `json:"answer,omitempty"`
+	KeepAlive bool  `json:"keep_alive,omitzero"`
+	Answer    bool  `json:"answer,omitzero"`
 }
 
 // Kind implements [Event].

@@ -52,7 +52,7 @@ type Spawn struct {
 	Look
 	HeadYaw float64 `json:"head_yaw"`
 	// Data means something else for each type, such as a falling block's state.
-	Data int32 `json:"data,omitempty"`
+	Data int32 `json:"data,omitzero"`
 }
 
 // Kind implements [Event].

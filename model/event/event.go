@@ -41,6 +41,14 @@ type Packet struct {
 	Events []Event
 }
 
+// Dir returns "c2s" for a packet from the client and "s2c" for one from the server.
+func (p *Packet) Dir() string {
+	if p.FromClient {
+		return "c2s"
+	}
+	return "s2c"
+}
+
 // TroubleKind is a way in which decoding can fall short. Its values are rule names.
 type TroubleKind string
 

@@ -1,7 +1,5 @@
 package event
 
-import "encoding/json"
-
 // Fields is a set of metadata fields.
 type Fields uint32
 
@@ -122,37 +120,40 @@ type Metadata struct {
 // Kind implements [Event].
 func (*Metadata) Kind() string { return "metadata" }
 
-// MarshalJSON writes only the fields in Set, a display's under their names in
-// NBT. Its block, item or text is "content", and "style" stands for their options.
-func (m *Metadata) MarshalJSON() ([]byte, error) {
-	return json.Marshal(struct {
-		ID               int32      `json:"id"`
-		Flags            *uint8     `json:"flags,omitempty"`
-		Name             *string    `json:"custom_name,omitempty"`
-		Pose             *int32     `json:"pose,omitempty"`
-		Baby             *bool      `json:"baby,omitempty"`
-		Marker           *bool      `json:"marker,omitempty"`
-		Count            *int       `json:"count,omitempty"`
-		StartDelay       *int32     `json:"start_interpolation,omitempty"`
-		Duration         *int32     `json:"interpolation_duration,omitempty"`
-		TeleportDuration *int32     `json:"teleport_duration,omitempty"`
-		Translation      *Vec       `json:"translation,omitempty"`
-		Scale            *Vec       `json:"scale,omitempty"`
-		LeftRotation     *Quat      `json:"left_rotation,omitempty"`
-		RightRotation    *Quat      `json:"right_rotation,omitempty"`
-		Billboard        *Billboard `json:"billboard,omitempty"`
-		Brightness       *int32     `json:"brightness,omitempty"`
-		ViewRange        *float64   `json:"view_range,omitempty"`
-		ShadowRadius     *float64   `json:"shadow_radius,omitempty"`
-		ShadowStrength   *float64   `json:"shadow_strength,omitempty"`
-		Width            *float64   `json:"width,omitempty"`
-		Height           *float64   `json:"height,omitempty"`
-		Glow             *int32     `json:"glow_color_override,omitempty"`
-		Content          *string    `json:"content,omitempty"`
-		Style            bool       `json:"style,omitempty"`
-		Partial          bool       `json:"partial,omitempty"`
-		Mismatches       []Mismatch `json:"mismatches,omitempty"`
-	}{
+// Changes is the JSON form of [Metadata]: only the fields in Set, a display's under
+// their names in NBT. Its block, item or text is "content", and "style" stands for their options.
+type Changes struct {
+	ID               int32      `json:"id"`
+	Flags            *uint8     `json:"flags,omitzero"`
+	Name             *string    `json:"custom_name,omitzero"`
+	Pose             *int32     `json:"pose,omitzero"`
+	Baby             *bool      `json:"baby,omitzero"`
+	Marker           *bool      `json:"marker,omitzero"`
+	Count            *int       `json:"count,omitzero"`
+	StartDelay       *int32     `json:"start_interpolation,omitzero"`
+	Duration         *int32     `json:"interpolation_duration,omitzero"`
+	TeleportDuration *int32     `json:"teleport_duration,omitzero"`
+	Translation      *Vec       `json:"translation,omitzero"`
+	Scale            *Vec       `json:"scale,omitzero"`
+	LeftRotation     *Quat      `json:"left_rotation,omitzero"`
+	RightRotation    *Quat      `json:"right_rotation,omitzero"`
+	Billboard        *Billboard `json:"billboard,omitzero"`
+	Brightness       *int32     `json:"brightness,omitzero"`
+	ViewRange        *float64   `json:"view_range,omitzero"`
+	ShadowRadius     *float64   `json:"shadow_radius,omitzero"`
+	ShadowStrength   *float64   `json:"shadow_strength,omitzero"`
+	Width            *float64   `json:"width,omitzero"`
+	Height           *float64   `json:"height,omitzero"`
+	Glow             *int32     `json:"glow_color_override,omitzero"`
+	Content          *string    `json:"content,omitzero"`
+	Style            bool       `json:"style,omitzero"`
+	Partial          bool       `json:"partial,omitzero"`
+	Mismatches       []Mismatch `json:"mismatches,omitempty"`
+}
+
+// Changes returns the fields in Set. They point into m.
+func (m *Metadata) Changes() Changes {
+	return Changes{
 		ID:               m.ID,
 		Flags:            ifSet(m, FieldFlags, &m.Flags),
 		Name:             ifSet(m, FieldName, &m.Name),
@@ -179,7 +180,7 @@ func (m *Metadata) MarshalJSON() ([]byte, error) {
 		Style:            m.Set.Has(FieldStyle),
 		Partial:          m.Partial,
 		Mismatches:       m.Mismatches,
-	})
+	}
 }
 
 func ifSet[T any](m *Metadata, fields Fields, value *T) *T {

@@ -1,8 +1,10 @@
 package ttap
 
 import (
+	"bytes"
 	"fmt"
 	"io"
+	"io/fs"
 	"sync"
 	"time"
 
@@ -145,3 +147,11 @@ func (b *buffers) inflate(file io.ReaderAt, c chunk) ([]byte, error) {
 	b.data, err = z.DecodeAll(stored, b.data[:0])
 	return b.data, err
 }
+
+// Bytes returns a read-only File that holds data.
+func Bytes(data []byte) File { return readOnly{bytes.NewReader(data)} }
+
+type readOnly struct{ io.ReaderAt }
+
+func (readOnly) WriteAt([]byte, int64) (int, error) { return 0, fs.ErrPermission }
+func (readOnly) Close() error                       { return nil }

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"ticktap/internal/hint"
+	"ticktap/internal/timecode"
+	"ticktap/replay"
+)
+
+// analysis holds the flags of every command that analyses.
+type analysis struct {
+	conn int
+}
+
+func (a *analysis) addFlags(cmd *cobra.Command) {
+	cmd.Flags().IntVar(&a.conn, "conn", 0, "look at connection `N` only; they are numbered from 1")
+}
+
+func (a *analysis) options() (replay.Options, error) {
+	if a.conn < 0 {
+		return replay.Options{}, hint.With(fmt.Errorf("there is no connection %d", a.conn), "connections are numbered from 1")
+	}
+	return replay.Options{Conn: a.conn}, nil
+}
+
+// input is a recording that is open for analysis.
+type input struct {
+	*replay.Recording
+	path    string
+	options replay.Options
+}
+
+// with opens the recording at path for the time of use, and prints its warnings.
+func (a *analysis) with(cmd *cobra.Command, path string, use func(input) error) error {
+	options, err := a.options()
+	if err != nil {
+		return err
+	}
+	rec, err := replay.Open(path)
+	if err != nil {
+		return err
+	}
+	for _, warning := range rec.Warnings {
+		say(cmd, "warning: %s: %s", path, warning)
+	}
+	return errors.Join(use(input{rec, path, options}), rec.Log.Close())
+}
+
+func (in input) session() *replay.Session { return replay.NewSession(in.Log, in.options) }
+
+// moment returns the time that a flag names, or the end.
+func (in input) moment(cmd *cobra.Command, at timeFlag) time.Duration {
+	end := in.Log.Horizon()
+	if at.Duration > end {
+		say(cmd, "warning: %s ends at %s", in.path, timecode.Format(end))
+	}
+	if !at.set {
+		return end
+	}
+	return min(at.Duration, end)
+}
+
+// finish plays s to the end, and fails if the connection asked for never came.
+func (in input) finish(s *replay.Session) error {
+	if err := s.PlayTo(in.Log.Horizon()); err != nil {
+		return fmt.Errorf("%s: %w", in.path, err)
+	}
+	if in.options.Conn != 0 && len(s.Connections()) == 0 {
+		return hint.With(fmt.Errorf("%s has no connection %d", in.path, in.options.Conn), "'ticktap report' lists the connections")
+	}
+	return nil
+}

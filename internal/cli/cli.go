@@ -1,0 +1,99 @@
+// Package cli is ticktap's command line.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"ticktap/internal/hint"
+	"ticktap/internal/safetext"
+)
+
+// The exit statuses.
+const (
+	exitOK       = 0
+	exitBadInput = 2
+)
+
+// Main runs the command that args name and returns the exit status.
+func Main(args []string) int {
+	root := rootCommand()
+	root.SetArgs(args)
+	cmd, err := root.ExecuteC()
+	if err == nil {
+		return exitOK
+	}
+	advice := hint.Of(err)
+	if advice == "" && !cmd.SilenceUsage {
+		advice = fmt.Sprintf("see '%s --help'", cmd.CommandPath())
+	}
+	// Cobra's suggestions span several lines.
+	say(root, "error: %s", strings.Join(strings.Fields(err.Error()), " "))
+	if advice != "" {
+		sayRaw(root.ErrOrStderr(), "hint: "+advice)
+	}
+	return exitBadInput
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "ticktap",
+		Short: "A terminal debugger for networked movement",
+		Long: "ticktap taps a game's traffic, recomputes what the client draws, and explains the stutter.\n" +
+			"Times are written 1250ms, 12.5s or 1:02.5.",
+		Example: "  ticktap demo\n  ticktap mc localhost:25565\n  ticktap replay session.ttap",
+
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		// Once the arguments have parsed, an error is no longer about usage.
+		PersistentPreRun: func(cmd *cobra.Command, _ []string) { cmd.SilenceUsage = true },
+	}
+	root.AddGroup(&cobra.Group{ID: groupAttach, Title: "Attach:"}, &cobra.Group{ID: groupInspect, Title: "Inspect a recording:"})
+	root.AddCommand(demoCommand(), mcCommand(), replayCommand(), reportCommand(), stateCommand(), eventsCommand())
+	return root
+}
+
+const (
+	groupAttach  = "attach"
+	groupInspect = "inspect"
+)
+
+// say writes a line of progress or warning to standard error.
+func say(cmd *cobra.Command, format string, args ...any) {
+	sayRaw(cmd.ErrOrStderr(), "ticktap: "+fmt.Sprintf(format, args...))
+}
+
+func sayRaw(w io.Writer, line string) {
+	_, _ = fmt.Fprintln(w, safetext.Line(line)) // with standard error gone, there is nobody to tell
+}
+
+// withAdvice puts an error and its hint on one line.
+func withAdvice(err error) string {
+	if advice := hint.Of(err); advice != "" {
+		return err.Error() + "; " + advice
+	}
+	return err.Error()
+}
+
+// needs accepts exactly the named arguments.
+func needs(names ...string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		switch {
+		case len(args) < len(names):
+			return errors.New("missing " + strings.Join(names[len(args):], " and "))
+		case len(args) > len(names):
+			return fmt.Errorf("unexpected argument %q", args[len(names)])
+		}
+		return nil
+	}
+}
+
+func hasTerminal() bool {
+	return term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd()))
+}

@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"ticktap/internal/hint"
+	"ticktap/internal/timecode"
+	"ticktap/replay"
+	"ticktap/replay/ttap"
+	"ticktap/tap"
+	"ticktap/tui"
+)
+
+// live holds the flags of the commands that tap a running game.
+type live struct {
+	analysis
+	output
+	headless bool
+	duration timeFlag
+}
+
+func (l *live) addFlags(cmd *cobra.Command) {
+	l.analysis.addFlags(cmd)
+	l.output.addFlags(cmd, "record to `FILE` (default: a dated file in the state folder)")
+	cmd.Flags().BoolVar(&l.headless, "headless", false, "record without the screen, as when there is no terminal")
+	cmd.Flags().Var(&l.duration, "duration", "stop after this long")
+}
+
+// source is a tap that is ready to run.
+type source struct {
+	// title names the server, and join is the address that clients use.
+	title, join string
+	// run taps until ctx ends or there is no more to come. Trouble that
+	// doesn't stop it goes to notify.
+	run func(ctx context.Context, recorder *tap.Recorder, notify func(error)) error
+}
+
+// liveRun is one run of a tap, from its first record to the closed file.
+type liveRun struct {
+	source
+	cmd     *cobra.Command
+	log     *ttap.Log
+	path    string
+	notices chan string
+}
+
+// run records s and shows it until the user, a signal or --duration ends it.
+func (l *live) run(cmd *cobra.Command, s source) error {
+	options, err := l.options()
+	if err != nil {
+		return err
+	}
+	ctx, stopSignals := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stopSignals()
+	log, path, err := l.createLog(time.Now())
+	if err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	if l.duration.set {
+		defer time.AfterFunc(l.duration.Duration, stop).Stop()
+	}
+
+	r := &liveRun{s, cmd, log, path, make(chan string, 16)}
+	tapped := make(chan error, 1)
+	go func() { tapped <- r.tap(ctx) }()
+	if l.headless || !hasTerminal() {
+		err = r.narrate(replay.NewSession(log, options))
+	} else {
+		err = tui.Run(ctx, tui.Options{
+			Timeline: replay.NewTimeline(log, options), Title: s.title, Join: s.join, File: path, Notices: r.notices,
+		})
+	}
+	stop()
+	err = errors.Join(err, <-tapped, log.Close())
+	say(cmd, "recorded %s to %s", timecode.Format(log.Horizon()), path)
+	return err
+}
+
+// tap runs the source and then finishes the recording.
+func (r *liveRun) tap(ctx context.Context) error {
+	recorder := tap.NewRecorder(&watchedLog{Log: r.log, notify: r.notify})
+	err := errors.Join(r.run(ctx, recorder, r.notify), recorder.Close())
+	if lost := r.log.Finish(); lost != nil {
+		err = errors.Join(err, hint.With(fmt.Errorf("the end of the recording was not saved: %w", lost), "the file opens up to that point"))
+	}
+	return err
+}
+
+// notify never blocks the tap: when notices pile up, the newest are dropped.
+func (r *liveRun) notify(err error) {
+	select {
+	case r.notices <- withAdvice(err):
+	default:
+	}
+}
+
+// watchedLog tells when the disk stops taking the recording.
+type watchedLog struct {
+	*ttap.Log
+	notify  func(error)
+	failing bool
+}
+
+func (w *watchedLog) Advance(now time.Duration) {
+	w.Log.Advance(now)
+	err := w.Err()
+	if err != nil && !w.failing {
+		w.notify(fmt.Errorf("the game goes on, but the recording isn't being saved: %w", err))
+	}
+	w.failing = err != nil
+}

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"errors"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"ticktap/internal/hint"
+	"ticktap/replay"
+	"ticktap/tui"
+)
+
+func replayCommand() *cobra.Command {
+	var a analysis
+	var at timeFlag
+	cmd := &cobra.Command{
+		Use:     "replay FILE",
+		Short:   "Open a recording in the debugger",
+		Example: "  ticktap replay session.ttap\n  ticktap replay capture.pcapng --at 1:02.5",
+		GroupID: groupInspect,
+		Args:    needs("FILE"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.with(cmd, args[0], func(in input) error {
+				if !hasTerminal() {
+					return hint.With(errors.New("replay needs a terminal"), "in a script, use 'ticktap report', 'state' or 'events'")
+				}
+				if in.options.Conn != 0 {
+					if err := in.finish(in.session()); err != nil {
+						return err
+					}
+				}
+				ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+				defer stop()
+				return tui.Run(ctx, tui.Options{
+					Timeline: replay.NewTimeline(in.Log, in.options), Title: filepath.Base(in.path),
+					At: min(at.Duration, in.Log.Horizon()), Paused: at.set, Warnings: in.Warnings,
+				})
+			})
+		},
+	}
+	a.addFlags(cmd)
+	cmd.Flags().Var(&at, "at", "start paused at this moment")
+	return cmd
+}

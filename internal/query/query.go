@@ -1,0 +1,62 @@
+// Package query is the expression language of filters. Names are checked when
+// an expression is compiled, so a misspelt one is an error and never a silent false.
+package query
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/vm"
+
+	"ticktap/internal/hint"
+)
+
+// Filter is a compiled condition over the fields of Env. It is not safe for concurrent use.
+type Filter[Env any] struct {
+	program *vm.Program
+	machine vm.VM
+}
+
+// Compile checks and compiles a condition. An empty source gives a nil filter.
+func Compile[Env any](source string) (*Filter[Env], error) {
+	if strings.TrimSpace(source) == "" {
+		return nil, nil
+	}
+	program, err := expr.Compile(source, expr.Env(new(Env)), expr.AsBool(), expr.DisableBuiltin("type"))
+	if err != nil {
+		return nil, hint.With(describe(source, err), "the names are "+strings.Join(Names[Env](), ", "))
+	}
+	return &Filter[Env]{program: program}, nil
+}
+
+// Match reports whether the condition holds for env.
+func (f *Filter[Env]) Match(env *Env) (bool, error) {
+	result, err := f.machine.Run(f.program, env)
+	if err != nil {
+		return false, describe(f.program.Source().String(), err)
+	}
+	return result == true, nil
+}
+
+// Names lists the names that an expression over Env can use.
+func Names[Env any]() []string {
+	var names []string
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[Env]()) {
+		if name := field.Tag.Get("expr"); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// describe puts expr's error, which spans lines, on one.
+func describe(source string, err error) error {
+	if located, ok := errors.AsType[*file.Error](err); ok {
+		return fmt.Errorf("column %d of %q: %s", located.Column+1, source, located.Message)
+	}
+	return fmt.Errorf("%q: %w", source, err)
+}

@@ -1,0 +1,141 @@
+// Package report writes the results of an analysis for people and programs.
+package report
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"ticktap/internal/hint"
+	"ticktap/internal/timecode"
+	"ticktap/model"
+	"ticktap/model/rule"
+	"ticktap/replay"
+	"ticktap/replay/record"
+)
+
+// schema is the version of the JSON output. Fields may be added without raising it.
+const schema = 1
+
+// Report sums up a recording.
+type Report struct {
+	Schema      int          `json:"schema"`
+	Duration    Millis       `json:"duration_ms"`
+	Warnings    []string     `json:"warnings,omitempty"`
+	Connections []Connection `json:"connections"`
+
+	name string
+}
+
+// Connection sums up one client's traffic.
+type Connection struct {
+	ID       int           `json:"id"`
+	Kind     record.Game   `json:"kind"`
+	Source   record.Source `json:"source"`
+	Protocol int           `json:"protocol,omitempty"`
+	Version  string        `json:"version,omitempty"`
+	// Client names the client whose behaviour is assumed.
+	Client   string         `json:"client"`
+	Player   string         `json:"player,omitempty"`
+	Ping     model.Measure  `json:"ping_ms"`
+	Entities int            `json:"entities"`
+	Counters model.Counters `json:"counters"`
+	// Unknown names the counters that this source can't tell.
+	Unknown  []string  `json:"unknown"`
+	Segments []Segment `json:"segments"`
+	Findings []Finding `json:"findings"`
+
+	title string
+}
+
+// Segment is the corrections during one kind of move.
+type Segment struct {
+	Name        string  `json:"name"`
+	Runs        int     `json:"runs"`
+	Corrections int     `json:"corrections"`
+	Largest     float64 `json:"largest"`
+}
+
+// Finding is one episode of a fault.
+type Finding struct {
+	Rule     *rule.Rule    `json:"rule"`
+	Severity rule.Severity `json:"severity"`
+	Entity   string        `json:"entity,omitempty"`
+	// Entities lists all that are affected, when there are several.
+	Entities []string `json:"entities,omitempty"`
+	At       Millis   `json:"at_ms"`
+	Until    Millis   `json:"until_ms"`
+	Count    int      `json:"count"`
+	Message  string   `json:"message"`
+	Fix      string   `json:"fix"`
+	Packets  []int    `json:"packets"`
+}
+
+// Millis is a time that JSON shows in whole milliseconds.
+type Millis time.Duration
+
+// MarshalJSON implements [json.Marshaler].
+func (m Millis) MarshalJSON() ([]byte, error) {
+	return strconv.AppendInt(nil, time.Duration(m).Milliseconds(), 10), nil
+}
+
+func (m Millis) String() string { return timecode.Format(time.Duration(m)) }
+
+// New sums up s, which has played the recording called name.
+func New(name string, s *replay.Session, warnings []string) *Report {
+	r := &Report{Schema: schema, Duration: Millis(s.Now()), Warnings: warnings, Connections: []Connection{}, name: name}
+	for _, c := range s.Connections() {
+		r.Connections = append(r.Connections, newConnection(c))
+	}
+	return r
+}
+
+func newConnection(c *replay.Connection) Connection {
+	status := c.World.Status()
+	out := Connection{
+		ID: c.ID, Kind: c.Opening.Game, Source: c.Opening.Source, Protocol: status.Protocol, Version: status.Version,
+		Client: status.Client, Player: status.Player, Ping: c.Ledger.Ping, Entities: status.Entities,
+		Counters: c.Ledger.Counters, Unknown: c.Ledger.Unknown(),
+		Segments: []Segment{}, Findings: []Finding{}, title: Describe(c),
+	}
+	for _, f := range c.Ledger.Findings() {
+		finding := Finding{
+			Rule: f.Rule, Severity: f.Severity, Entity: f.Entity, At: Millis(f.At), Until: Millis(f.Until),
+			Count: f.Count, Message: f.Message, Fix: f.Fix, Packets: f.Packets,
+		}
+		if all := f.Entities(); len(all) > 1 {
+			finding.Entities = all
+		}
+		out.Findings = append(out.Findings, finding)
+	}
+	return out
+}
+
+// Describe names a connection's game, player and server. The text may come from the game.
+func Describe(c *replay.Connection) string {
+	status := c.World.Status()
+	text := fmt.Sprintf("Minecraft %s (protocol %d)", status.Version, status.Protocol)
+	if status.Version == "" {
+		text = fmt.Sprintf("Minecraft, protocol %d", status.Protocol)
+	}
+	if status.Player != "" {
+		text += ", " + status.Player
+	}
+	if c.Opening.Server != "" {
+		text += " on " + c.Opening.Server
+	}
+	return text
+}
+
+// Writer returns the function that writes a report in the named format.
+func Writer(format string) (func(io.Writer, *Report) error, error) {
+	switch strings.ToLower(format) {
+	case "text":
+		return writeText, nil
+	case "json":
+		return func(w io.Writer, r *Report) error { return writeJSON(w, r) }, nil
+	}
+	return nil, hint.With(fmt.Errorf("there is no format %q", format), "the formats are text and json")
+}

@@ -1,0 +1,101 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"ticktap/internal/safetext"
+)
+
+const textWidth = 100
+
+// page collects lines of text that is safe for a terminal.
+type page struct{ strings.Builder }
+
+// line writes text after lead, and wraps it with the same indent.
+func (p *page) line(lead, text string) {
+	indent := "\n" + strings.Repeat(" ", len(lead))
+	wrapped := ansi.Wrap(safetext.Line(text), textWidth-len(lead), "")
+	p.WriteString(lead + strings.ReplaceAll(wrapped, "\n", indent) + "\n")
+}
+
+func writeText(w io.Writer, r *Report) error {
+	var p page
+	p.line("", fmt.Sprintf("%s: %s, %s", r.name, r.Duration, plural(len(r.Connections), "connection")))
+	for _, c := range r.Connections {
+		p.line("", "")
+		p.line("", fmt.Sprintf("Connection %d: %s", c.ID, c.title))
+		p.line("  ", c.conditions())
+		p.line("  ", c.counters())
+		p.line("", "")
+		if len(c.Findings) == 0 {
+			p.line("  ", "No findings.")
+		}
+		for i, f := range c.Findings {
+			p.line(fmt.Sprintf("%3d. ", i+1), f.headline())
+			p.line("     ", f.Message)
+			p.line("     fix: ", f.Fix)
+			if len(f.Packets) > 0 {
+				p.line("     packets: ", joinInts(f.Packets))
+			}
+		}
+	}
+	_, err := io.WriteString(w, p.String())
+	return err
+}
+
+func (c Connection) conditions() string {
+	ping := "unknown"
+	if c.Ping.Known {
+		ping = fmt.Sprintf("%.1f ms", c.Ping.Value)
+	}
+	return fmt.Sprintf("client assumed: %s; ping %s; entities at the end: %d", c.Client, ping, c.Entities)
+}
+
+func (c Connection) counters() string {
+	var known []string
+	for _, counter := range c.Counters.List() {
+		if !slices.Contains(c.Unknown, counter.Name) {
+			known = append(known, fmt.Sprintf("%s %d", counter.Name, counter.Value))
+		}
+	}
+	text := strings.Join(known, ", ")
+	if len(c.Unknown) > 0 {
+		text += "; unknown: " + strings.Join(c.Unknown, ", ")
+	}
+	return text
+}
+
+func (f Finding) headline() string {
+	text := fmt.Sprintf("%s %s at %s", f.Severity, f.Rule.Name, f.At)
+	if f.Entity != "" {
+		text += ", entity " + f.Entity
+	}
+	if len(f.Entities) > 1 {
+		text += fmt.Sprintf(" and %d more", len(f.Entities)-1)
+	}
+	if f.Count > 1 {
+		text += fmt.Sprintf(", %d times until %s", f.Count, f.Until)
+	}
+	return text
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+func joinInts(numbers []int) string {
+	texts := make([]string, len(numbers))
+	for i, n := range numbers {
+		texts[i] = strconv.Itoa(n)
+	}
+	return strings.Join(texts, ", ")
+}

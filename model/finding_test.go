@@ -1,0 +1,50 @@
+package model
+
+import (
+	"strconv"
+	"testing"
+	"time"
+
+	"ticktap/model/rule"
+)
+
+func TestSightingsFormEpisodes(t *testing.T) {
+	l := NewLedger()
+	for i, at := range []time.Duration{1, 2, 3, 60} {
+		s := Sighting{Rule: rule.Undecoded, Entity: strconv.Itoa(10 - i), At: at * time.Second, Size: float64(i % 2), Packets: [3]int{i + 1}}
+		if f := l.Raise(s); f != nil {
+			f.Message = s.Entity
+		}
+	}
+	got := l.Findings()
+	if len(got) != 2 || got[0].Count != 3 || got[0].Message != "9" || got[0].Entities()[2] != "10" || got[1].Packets[0] != 4 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestFindingsAreBoundedAndNoSightingIsLost(t *testing.T) {
+	l := NewLedger()
+	for i := range 5000 {
+		l.Raise(Sighting{Rule: rule.Undecoded, Group: strconv.Itoa(i), Entity: strconv.Itoa(i), Packets: [3]int{i}})
+	}
+	total := 0
+	for _, f := range l.Findings() {
+		total += f.Count
+		if len(f.Packets) > maxEvidence || len(f.Entities()) > maxAffected {
+			t.Errorf("%d packets, %d entities", len(f.Packets), len(f.Entities()))
+		}
+	}
+	if len(l.Findings()) != maxEpisodes || total != 5000 {
+		t.Errorf("%d findings of %d sightings", len(l.Findings()), total)
+	}
+}
+
+func TestClonedLedgersAreIndependent(t *testing.T) {
+	a := NewLedger()
+	a.Raise(Sighting{Rule: rule.Undecoded, Entity: "1"})
+	b := a.Clone()
+	a.Raise(Sighting{Rule: rule.Undecoded, Entity: "2"})
+	if f := b.Findings()[0]; f.Count != 1 || f.Affects("2") || !a.Findings()[0].Affects("2") {
+		t.Errorf("%+v", f)
+	}
+}

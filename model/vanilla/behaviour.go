@@ -1,0 +1,56 @@
+package vanilla
+
+// behaviour is how the client of one version treats movement.
+type behaviour struct {
+	// since is the first protocol with this behaviour.
+	since int
+
+	// boatGlide and cartGlide are glide lengths in ticks.
+	boatGlide, cartGlide int
+	// displays says how a display without a glide takes a move.
+	displays displayMove
+	// fillFromTarget completes a packet that has only angles or only a position
+	// from the glide's target. Otherwise the present pose is used, which cuts the glide short.
+	fillFromTarget bool
+	// separateSync means that only a position sync, not a teleport, sets the
+	// base of relative moves, and that jumps past snapDistance don't glide.
+	separateSync bool
+	// skipsRepeats ignores a target that is the same as the running one.
+	skipsRepeats bool
+	// stepQueue plays the moves of living entities from a queue.
+	stepQueue bool
+	// seatPoints places riders by attachment points, not by a share of the vehicle's height.
+	seatPoints bool
+}
+
+type displayMove uint8
+
+const (
+	// displaySet is from before teleport_duration: the position is simply written.
+	displaySet displayMove = iota
+	displaySnapsAtTick
+	displaySnapsOnArrival
+)
+
+// behaviours is in order of version. A protocol newer than the last row behaves like it.
+var behaviours = []behaviour{
+	{since: 0, boatGlide: 10, cartGlide: 5},
+	{since: 764, boatGlide: 10, cartGlide: 5, displays: displaySnapsAtTick, seatPoints: true, fillFromTarget: true},
+	{since: 768, boatGlide: 3, cartGlide: 5, displays: displaySnapsAtTick, seatPoints: true, fillFromTarget: true, separateSync: true},
+	{since: 770, boatGlide: 3, cartGlide: 3, displays: displaySnapsOnArrival, seatPoints: true, separateSync: true},
+	{since: 773, boatGlide: 3, cartGlide: 3, displays: displaySnapsOnArrival, seatPoints: true, fillFromTarget: true, separateSync: true, skipsRepeats: true},
+	{since: 777, boatGlide: 3, cartGlide: 3, displays: displaySnapsOnArrival, seatPoints: true, fillFromTarget: true, separateSync: true, skipsRepeats: true, stepQueue: true},
+}
+
+func behaviourOf(protocol int) *behaviour {
+	i := len(behaviours) - 1
+	for i > 0 && behaviours[i].since > protocol {
+		i--
+	}
+	return &behaviours[i]
+}
+
+const (
+	livingGlide  = 3
+	snapDistance = 64
+)

@@ -1,0 +1,223 @@
+package vanilla
+
+import (
+	"math"
+
+	"ticktap/model/event"
+)
+
+// This file turns the server's packets into targets; tick.go plays them.
+
+func (w *World) move(p *event.Packet, m *event.Move) {
+	e := w.addressed(m.ID)
+	if e == nil || e.steered && e != w.self && !w.is.separateSync {
+		return
+	}
+	to := e.pose
+	if w.is.fillFromTarget {
+		to = e.destination()
+	}
+	if m.HasLook {
+		to.Look = m.Look
+	}
+	w.path = w.path[:0]
+	if m.HasPos {
+		if !e.based {
+			return
+		}
+		if len(m.Steps) == 0 {
+			e.base = shift(e.base, m.Delta)
+		}
+		for _, s := range m.Steps {
+			e.base = shift(e.base, s.Delta)
+			w.path = append(w.path, event.PathStep{Pos: e.base, Ticks: s.Ticks})
+		}
+		to.pos = e.base
+	}
+	if w.overruled(p, e, to) {
+		return
+	}
+	if m.HasPos {
+		w.track(p, e, to.pos, w.path)
+	}
+	w.aim(e, to, w.path)
+}
+
+func (w *World) teleport(p *event.Packet, t *event.Teleport) {
+	e := w.addressed(t.ID)
+	if e == nil {
+		w.teleportLostVehicle(p, t)
+		return
+	}
+	if !e.placed && t.Relative&relativePos != 0 {
+		return
+	}
+	from := e.destination()
+	to := from.resolve(pose{t.Pos, t.Look}, t.Relative)
+	if !w.is.separateSync {
+		e.base, e.based = to.pos, true
+	}
+	if w.overruled(p, e, to) {
+		return
+	}
+	w.arrive(p, e, from.pos, to, nil)
+	if t.Vel != (event.Vec{}) {
+		w.velocity(p, e, t.Vel)
+	}
+}
+
+func (w *World) sync(p *event.Packet, s *event.Sync) {
+	e := w.addressed(s.ID)
+	if e == nil {
+		return
+	}
+	e.base, e.based = s.Pos, true
+	to := pose{s.Pos, s.Look}
+	switch {
+	case w.overruled(p, e, to):
+	case !w.loaded(e.root()):
+		w.track(p, e, to.pos, s.Steps)
+		w.snap(e, to)
+	default:
+		w.arrive(p, e, e.pose.pos, to, s.Steps)
+	}
+}
+
+// overruled reports whether the client places e itself, so that the server's move has no effect.
+func (w *World) overruled(p *event.Packet, e *entity, to pose) bool {
+	if e == w.self && w.options.ReplayMod {
+		w.recordedMove(p, to)
+	}
+	return e.steered
+}
+
+// arrive takes an absolute position, which is a jump if it is far from from.
+func (w *World) arrive(p *event.Packet, e *entity, from event.Vec, to pose, path []event.PathStep) {
+	if !e.placed || w.is.separateSync && to.pos.Sub(from).Len() > snapDistance {
+		e.track.Jump(to.pos, p)
+		w.snap(e, to)
+		return
+	}
+	w.track(p, e, to.pos, path)
+	w.aim(e, to, path)
+}
+
+// track notes a position for prediction.
+func (w *World) track(p *event.Packet, e *entity, pos event.Vec, path []event.PathStep) {
+	ticks := float64(pathTicks(path))
+	if ticks <= 0 {
+		ticks = math.Round(float64(p.At-e.track.At) / float64(w.clock.length))
+	}
+	// A velocity that came with the position is better than a difference.
+	step, steered := e.track.Step, e.class == simulated && e.steeredAt == w.clock.count+1
+	e.track.Add(pos, p, max(ticks, 1), w.clock.length)
+	if steered {
+		e.track.Steer(step, p.At)
+	}
+}
+
+func pathTicks(path []event.PathStep) int {
+	total := 0
+	for _, s := range path {
+		total += s.Ticks
+	}
+	return total
+}
+
+// velocity steers the prediction of entities that the client moves by it.
+// Others get velocities too, but are drawn from their positions alone.
+func (w *World) velocity(p *event.Packet, e *entity, vel event.Vec) {
+	if e != nil && e.class == simulated {
+		e.track.Steer(vel, p.At)
+		e.steeredAt = w.clock.count + 1
+	}
+}
+
+// aim gives e a new target, to be reached as its class does.
+func (w *World) aim(e *entity, to pose, path []event.PathStep) {
+	w.wake(e)
+	switch {
+	case !e.placed:
+		e.pose.Look = to.Look
+	case w.is.skipsRepeats && e.gliding() && to == e.target:
+	case e.queue != nil:
+		enqueue(e, to, path)
+	case w.glideLength(e) > 0:
+		e.target, e.left = to, w.glideLength(e)
+	case e.class == display && w.is.displays == displaySnapsAtTick:
+		e.target, e.left, e.snapsAtTick = to, 1, true
+		return
+	case e.class == display && w.is.displays == displaySnapsOnArrival:
+		e.left = 0
+		w.snap(e, to)
+	default:
+		if to.pos != e.pose.pos {
+			e.snapped = w.clock.count + 1
+		}
+		e.pose = to
+	}
+	e.snapsAtTick = false
+}
+
+func (w *World) glideLength(e *entity) int {
+	switch e.class {
+	case living:
+		return livingGlide
+	case boat:
+		return w.is.boatGlide
+	case minecart:
+		return w.is.cartGlide
+	case display:
+		return e.teleportDuration
+	}
+	return 0
+}
+
+// enqueue adds a path to the step queue, with the turn spread over it by time.
+func enqueue(e *entity, to pose, path []event.PathStep) {
+	from, total := e.destination(), pathTicks(path)
+	e.target = to
+	if len(path) == 0 || to.pos == from.pos {
+		e.queue.push(e.pose, step{to, e.queue.ticks})
+		return
+	}
+	elapsed := 0
+	for _, s := range path {
+		look := to.Look
+		if elapsed += s.Ticks; elapsed < total && total > 0 {
+			look = from.toward(to, float64(elapsed)/float64(total)).Look
+		}
+		e.queue.push(e.pose, step{pose{s.Pos, look}, s.Ticks})
+	}
+}
+
+// snap puts e somewhere with no blend. As in the client, a running glide goes on from there.
+func (w *World) snap(e *entity, to pose) {
+	w.place(e, to)
+	w.wake(e)
+}
+
+func (w *World) place(e *entity, to pose) {
+	if e.placed && to.pos != e.pose.pos {
+		e.snapped = w.clock.count + 1
+	}
+	e.old, e.pose, e.placed = to, to, true
+}
+
+func (w *World) cartSteps(p *event.Packet, c *event.CartPath) {
+	e := w.addressed(c.ID)
+	if e == nil || e.class != minecart || len(c.Steps) == 0 {
+		return
+	}
+	last := c.Steps[len(c.Steps)-1]
+	e.target = pose{last.Pos, last.Look}
+	if !e.placed {
+		w.snap(e, e.target)
+	}
+	if e.cart == nil {
+		e.cart = &cartPath{}
+	}
+	e.cart.add(c.Steps)
+	w.track(p, e, last.Pos, nil)
+	w.wake(e)
+}

@@ -1,0 +1,69 @@
+package vanilla
+
+import (
+	"math"
+
+	"ticktap/model/event"
+)
+
+// pose is a position and a look.
+type pose struct {
+	pos event.Vec
+	event.Look
+}
+
+// toward returns the pose that is the given share of the way to b. Yaw goes the short way round.
+func (a pose) toward(b pose, share float64) pose {
+	for i := range a.pos {
+		a.pos[i] += (b.pos[i] - a.pos[i]) * share
+	}
+	a.Yaw += wrapDegrees(b.Yaw-a.Yaw) * share
+	a.Pitch += (b.Pitch - a.Pitch) * share
+	return a
+}
+
+// resolve returns where a teleport to b leads from a.
+func (a pose) resolve(b pose, relative event.Relative) pose {
+	for i := range b.pos {
+		if relative&(event.RelativeX<<i) != 0 {
+			b.pos[i] += a.pos[i]
+		}
+	}
+	if relative&event.RelativeYaw != 0 {
+		b.Yaw += a.Yaw
+	}
+	if relative&event.RelativePitch != 0 {
+		b.Pitch += a.Pitch
+	}
+	return b
+}
+
+const relativePos = event.RelativeX | event.RelativeY | event.RelativeZ
+
+// wrapDegrees maps an angle to [−180, 180).
+func wrapDegrees(d float64) float64 {
+	if d >= -180 && d < 180 {
+		return d
+	}
+	return d - 360*math.Floor((d+180)/360)
+}
+
+// shift applies a relative move. An axis that moves is first rounded to the
+// grid the way Java rounds, with halves going up.
+func shift(base event.Vec, d event.Delta) event.Vec {
+	for i, units := range d {
+		if units != 0 {
+			base[i] = (math.Floor(base[i]*event.DeltaScale+0.5) + float64(units)) / event.DeltaScale
+		}
+	}
+	return base
+}
+
+// turnByYaw turns an offset whose z points ahead into the world. Yaw 0 faces +z and 90 faces −x.
+func turnByYaw(v event.Vec, yaw float64) event.Vec {
+	if v[0] == 0 && v[2] == 0 {
+		return v
+	}
+	sin, cos := math.Sincos(yaw * math.Pi / 180)
+	return event.Vec{v[0]*cos - v[2]*sin, v[1], v[2]*cos + v[0]*sin}
+}

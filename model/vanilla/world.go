@@ -1,0 +1,176 @@
+// Package vanilla recomputes what Minecraft's own client draws, by version.
+package vanilla
+
+import (
+	"maps"
+	"time"
+
+	"github.com/google/uuid"
+
+	"ticktap/model"
+	"ticktap/model/event"
+)
+
+// Options describe the source of the packets.
+type Options struct {
+	// ReplayMod sources lack the client's packets, and move the local player
+	// with server packets that the mod made up.
+	ReplayMod bool
+}
+
+// World is one client's world. It implements [model.World].
+type World struct {
+	options Options
+	ledger  *model.Ledger
+	version event.Handshake
+	is      *behaviour
+
+	now, lastPacket time.Duration
+	clock           clock
+
+	dimension string
+	chunks    chunks
+	byID      map[int32]*entity
+	// active are the entities with motion to play. Riders tick with their vehicle.
+	active []*entity
+	// sorted caches the entities in order of id; it is nil when stale.
+	sorted []*entity
+	self   *entity
+	local  local
+
+	profiles       map[uuid.UUID]string
+	profilesUnsure bool
+
+	// path is scratch space for a stepped move.
+	path []event.PathStep
+}
+
+// New returns an empty world that writes to ledger.
+func New(ledger *model.Ledger, o Options) *World {
+	ledger.SetUnknown("corrections", "hard_snaps", "starved", "unresolved", "ghosts")
+	return &World{
+		options: o, ledger: ledger, is: behaviourOf(0),
+		clock: clock{length: normalTick, rate: normalRate},
+		byID:  map[int32]*entity{},
+	}
+}
+
+// Apply implements [model.World].
+func (w *World) Apply(p *event.Packet) {
+	w.Advance(p.At)
+	w.lastPacket = p.At
+	for _, e := range p.Events {
+		if !w.applyEntity(p, e) {
+			w.applyConnection(p, e)
+		}
+	}
+}
+
+func (w *World) applyEntity(p *event.Packet, e event.Event) bool {
+	switch e := e.(type) {
+	case *event.Move:
+		w.move(p, e)
+	case *event.Teleport:
+		w.teleport(p, e)
+	case *event.Sync:
+		w.sync(p, e)
+	case *event.CartPath:
+		w.cartSteps(p, e)
+	case *event.Velocity:
+		w.velocity(p, w.addressed(e.ID), e.Vel)
+	case *event.HeadTurn:
+		// Heads don't move the entity.
+	case *event.Metadata:
+		w.metadata(e)
+	case *event.Passengers:
+		w.passengers(e)
+	case *event.Spawn:
+		w.spawn(p, e)
+	case *event.Remove:
+		for _, id := range e.IDs {
+			w.remove(id)
+		}
+	case *event.Pickup:
+		w.pickup(e)
+	default:
+		return false
+	}
+	return true
+}
+
+func (w *World) applyConnection(p *event.Packet, e event.Event) {
+	switch e := e.(type) {
+	case *event.PlayerMove:
+		w.playerMove(p, e)
+	case *event.TickEnd:
+		w.tickEnd(p)
+	case *event.VehicleMove:
+		w.vehicleMove(p, e)
+	case *event.PlayerTeleport:
+		w.playerTeleport(p, e)
+	case *event.PlayerTurn:
+		w.playerTurn(e)
+	case *event.Confirm:
+		w.confirm(p, e)
+	case *event.Chunk:
+		w.chunks.update(e)
+	case *event.PlayerList:
+		w.playerList(e)
+	case *event.TickRate:
+		w.clock.setRate(e)
+	case *event.TickStep:
+		w.clock.steps = max(0, e.Ticks)
+	case *event.Handshake:
+		w.version, w.is = *e, behaviourOf(e.Protocol)
+	case *event.Login:
+		w.local.profile = event.Profile{UUID: e.UUID, Name: e.Name}
+	case *event.Join:
+		w.join(e)
+	case *event.Respawn:
+		w.respawn(e)
+	case *event.Reconfigure:
+		w.empty()
+		w.profiles = nil
+	case *event.Trouble:
+		w.ledger.Trouble(p, e)
+	}
+}
+
+func (w *World) metadata(m *event.Metadata) {
+	e := w.addressed(m.ID)
+	if e == nil {
+		return
+	}
+	e.update(m)
+	if m.Set.Has(event.FieldPose|event.FieldBaby|event.FieldMarker) && (e.vehicle != nil || len(e.riders) > 0) {
+		w.wake(e) // its size has moved a seat
+	}
+}
+
+// Clone implements [model.World].
+func (w *World) Clone(ledger *model.Ledger) model.World {
+	c := *w
+	c.ledger, c.sorted, c.path, c.active = ledger, nil, nil, nil
+	c.profiles, c.chunks.loaded = maps.Clone(w.profiles), maps.Clone(w.chunks.loaded)
+	c.byID = make(map[int32]*entity, len(w.byID))
+	for id, e := range w.byID {
+		c.byID[id] = e.clone()
+	}
+	for _, e := range c.byID {
+		if e.vehicle != nil {
+			e.vehicle = c.byID[e.vehicle.id]
+		}
+		for i, rider := range e.riders {
+			e.riders[i] = c.byID[rider.id]
+		}
+	}
+	for _, e := range w.active {
+		if !e.gone {
+			c.active = append(c.active, c.byID[e.id])
+		}
+	}
+	if w.self != nil {
+		c.self = c.byID[w.self.id]
+	}
+	return &c
+}

@@ -1,0 +1,74 @@
+package replay
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"ticktap/internal/testenv"
+	"ticktap/model/event"
+	"ticktap/model/rule"
+)
+
+func mustOpen(tb testing.TB, path string) *Recording {
+	tb.Helper()
+	rec, err := Open(path)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(func() { rec.Log.Close() })
+	return rec
+}
+
+// The expected values come from npm minecraft-protocol.
+func TestRealCaptures(t *testing.T) {
+	for _, name := range []string{"vanilla-1.21.pcapng", "mobs-1.20.1.mcpr"} {
+		t.Run(name, func(t *testing.T) {
+			path := testenv.Shared(t, "captures/"+name)
+			var want struct {
+				Protocol, Packets int
+				Probes            []struct {
+					AtMs     int `json:"at_ms"`
+					ID, Type string
+					Wire     event.Vec
+				}
+			}
+			text, err := os.ReadFile(strings.TrimSuffix(path, filepath.Ext(path)) + ".expected.json")
+			if err != nil {
+				t.Fatal(err)
+			}
+			if err := json.Unmarshal(text, &want); err != nil || len(want.Probes) == 0 {
+				t.Fatal("no probes: ", err)
+			}
+
+			rec := mustOpen(t, path)
+			timeline := loaded(t, rec.Log)
+			conns := timeline.Head().Connections()
+			if len(conns) != 1 || rec.Warnings != nil {
+				t.Fatalf("%d connections, warnings %v", len(conns), rec.Warnings)
+			}
+			c := conns[0]
+			if got := c.Ledger.Counters; got.Packets != want.Packets || got.Undecoded+got.Corrections != 0 || c.World.Status().Protocol != want.Protocol {
+				t.Errorf("protocol %d, %+v; want %d packets", c.World.Status().Protocol, got, want.Packets)
+			}
+			for _, f := range c.Ledger.Findings() {
+				if f.Severity > rule.Info {
+					t.Errorf("false alarm at %v: %s: %s", f.At, f.Rule.Name, f.Message)
+				}
+			}
+			for _, probe := range want.Probes {
+				s, err := timeline.Seek(time.Duration(probe.AtMs) * time.Millisecond)
+				if err != nil {
+					t.Fatal(err)
+				}
+				e, _ := s.Connections()[0].World.Entity(probe.ID)
+				if e.Type != probe.Type || !e.Wire.Known || e.Wire.Sub(probe.Wire).Len() > 1e-9 {
+					t.Errorf("got %s at %v, want %+v", e.Type, e.Wire, probe)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,121 @@
+// Package replay opens recordings and plays them through the decoders and
+// models. Files and live taps take the same path.
+package replay
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"ticktap/internal/hint"
+	"ticktap/recordings"
+	"ticktap/replay/mcpr"
+	"ticktap/replay/pcap"
+	"ticktap/replay/record"
+	"ticktap/replay/ttap"
+)
+
+// Recording is an opened file. The caller closes its Log.
+type Recording struct {
+	Log *ttap.Log
+	// Warnings say what is missing from a cut or damaged file.
+	Warnings []string
+}
+
+// importer turns a foreign file into records.
+type importer func(r io.ReaderAt, size int64, sink record.Sink) (warnings []string, err error)
+
+func streaming(read func(io.Reader, record.Sink) ([]string, error)) importer {
+	return func(r io.ReaderAt, size int64, sink record.Sink) ([]string, error) {
+		return read(bufio.NewReaderSize(io.NewSectionReader(r, 0, size), 64<<10), sink)
+	}
+}
+
+// importerFor recognises a file by its first bytes.
+func importerFor(head []byte) importer {
+	starts := func(magics ...string) bool {
+		return slices.ContainsFunc(magics, func(m string) bool { return bytes.HasPrefix(head, []byte(m)) })
+	}
+	switch {
+	case starts("PK\x03\x04", "PK\x05\x06"):
+		return mcpr.Import
+	case starts("\x0a\x0d\x0d\x0a", "\xd4\xc3\xb2\xa1", "\xa1\xb2\xc3\xd4", "\x4d\x3c\xb2\xa1", "\xa1\xb2\x3c\x4d"):
+		return streaming(pcap.Import)
+	}
+	return nil
+}
+
+const formats = "ticktap opens its own .ttap recordings, ReplayMod .mcpr files, and pcap and pcapng captures"
+
+// Open opens a recording of any known format, which it tells by content.
+// A path such as "sample:village" names a built-in sample.
+func Open(path string) (*Recording, error) {
+	rec, err := open(path)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == path {
+		err = hint.With(pathErr.Err, "give the path of a recording that you may read; "+formats)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return rec, nil
+}
+
+func open(path string) (*Recording, error) {
+	if name, ok := strings.CutPrefix(path, recordings.Prefix); ok {
+		data, err := recordings.Read(name)
+		if err != nil {
+			return nil, err
+		}
+		log, warnings, err := ttap.Open(ttap.Bytes(data), int64(len(data)))
+		return &Recording{log, warnings}, err
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	rec, err := read(f)
+	if err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return rec, nil
+}
+
+// read takes over f when it succeeds.
+func read(f *os.File) (*Recording, error) {
+	info, err := f.Stat()
+	if err != nil {
+		return nil, err
+	}
+	head := make([]byte, 4096)
+	n, err := f.ReadAt(head, 0)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	head = head[:n]
+	if ttap.Recognise(head) {
+		log, warnings, err := ttap.Open(f, info.Size())
+		return &Recording{log, warnings}, err
+	}
+	convert := importerFor(head)
+	switch {
+	case n == 0:
+		return nil, hint.With(errors.New("the file is empty"), formats)
+	case convert == nil:
+		return nil, hint.With(errors.New("not a recording in any format that ticktap knows"), formats)
+	}
+	log := ttap.NewMemory()
+	warnings, err := convert(f, info.Size(), log)
+	if err == nil {
+		err = log.Finish()
+	}
+	if err != nil {
+		return nil, errors.Join(err, log.Close())
+	}
+	return &Recording{log, warnings}, f.Close()
+}
