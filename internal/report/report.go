@@ -135,7 +135,7 @@ func Writer(format string) (func(io.Writer, *Report) error, error) {
 	case "text":
 		return writeText, nil
 	case "json":
-		return func(w io.Writer, r *Report) error { return writeJSON(w, r) }, nil
+		return writeJSON, nil
 	}
 	return nil, hint.With(fmt.Errorf("there is no format %q", format), "the formats are text and json")
 }

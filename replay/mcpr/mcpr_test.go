@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -112,7 +113,7 @@ func TestPacketsAndMarkersComeInOrder(t *testing.T) {
 		file{"markers.json", `[{"realTimestamp":900,"value":{}},{"realTimestamp":100,"value":{"name":"vault"}},
 			{"realTimestamp":0,"value":{"name":"_RM_START_CUT"}}]`}))
 	got.expect(t, "", "0s a", "50ms b", "50ms c", "100ms mark vault", "200ms d", "900ms mark marker")
-	if want := (record.Opening{Game: record.Minecraft, Source: record.ReplayMod, Server: "lobby", Protocol: 763}); got.opening != want {
+	if want := (record.Opening{Game: record.Minecraft, Source: record.ReplayMod, Server: "lobby", Protocol: 763}); !reflect.DeepEqual(got.opening, want) {
 		t.Errorf("opening is %+v, want %+v", got.opening, want)
 	}
 }

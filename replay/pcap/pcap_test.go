@@ -11,6 +11,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -39,7 +40,7 @@ func TestLinksAndNetworks(t *testing.T) {
 				got := load(t, writePcap(t, l, packets))
 				got.expect(t, "", played("1")...)
 				opening, err := record.Unmarshal[record.Opening](got.records[0].Data)
-				if want := (record.Opening{Game: record.Minecraft, Source: record.Pcap, Client: addrs[0], Server: addrs[1]}); err != nil || opening != want {
+				if want := (record.Opening{Game: record.Minecraft, Source: record.Pcap, Client: addrs[0], Server: addrs[1]}); err != nil || !reflect.DeepEqual(opening, want) {
 					t.Errorf("opening is %+v (%v), want %+v", opening, err, want)
 				}
 			})

@@ -8,8 +8,13 @@ import (
 // Game is the family of protocols that a connection speaks.
 type Game string
 
-// Minecraft is Java Edition over TCP.
-const Minecraft Game = "minecraft"
+// The games.
+const (
+	// Minecraft is Java Edition over TCP.
+	Minecraft Game = "minecraft"
+	// WebSocket is any game whose messages are text or binary frames.
+	WebSocket Game = "websocket"
+)
 
 // Source is what captured a connection.
 type Source string
@@ -18,6 +23,9 @@ type Source string
 const (
 	Proxy Source = "proxy"
 	Pcap  Source = "pcap"
+	// Direct is ticktap itself as the client.
+	Direct    Source = "connect"
+	JSONLines Source = "jsonl"
 	// ReplayMod files hold the server's packets only, start in the login phase,
 	// and describe the local player with packets that the mod made up.
 	ReplayMod Source = "mcpr"
@@ -31,6 +39,17 @@ type Opening struct {
 	Client string `json:"client,omitempty"`
 	// Protocol is Minecraft's version number, for sources that hold no handshake.
 	Protocol int `json:"protocol,omitempty"`
+
+	// URL, Headers and Subprotocol are those of a WebSocket's request, with credentials masked.
+	URL         string   `json:"url,omitempty"`
+	Headers     []Header `json:"headers,omitempty"`
+	Subprotocol string   `json:"subprotocol,omitempty"`
+}
+
+// Header is one line of an HTTP request's header.
+type Header struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
 }
 
 // Loss says what a gap stands for.

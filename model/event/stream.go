@@ -1,0 +1,119 @@
+package event
+
+// This file holds the events of snapshot streams. Positions are in the game's
+// own units, and rates are per second.
+
+// Hello describes a stream. It may come again; zero values change nothing.
+type Hello struct {
+	TickRate float64 `json:"tick_rate,omitzero"`
+	// Self is the id of the local player's entity.
+	Self string `json:"self,omitzero"`
+}
+
+// Kind implements [Event].
+func (*Hello) Kind() string { return "hello" }
+
+// StampUnit says what a snapshot's stamp counts.
+type StampUnit string
+
+// The units of a stamp.
+const (
+	// Unstamped snapshots are timed by their arrival.
+	Unstamped StampUnit = ""
+	Ticks     StampUnit = "tick"
+	Millis    StampUnit = "ms"
+)
+
+// Snapshot is the server's state at one moment. Entities that it doesn't
+// mention are unchanged. All its numbers are finite.
+type Snapshot struct {
+	Stamp    float64   `json:"stamp"`
+	Unit     StampUnit `json:"unit,omitzero"`
+	Entities []Update  `json:"entities"`
+	Removed  []string  `json:"removed,omitempty"`
+}
+
+// Kind implements [Event].
+func (*Snapshot) Kind() string { return "snapshot" }
+
+// Parts is a set of an [Update]'s fields.
+type Parts uint16
+
+// The parts of an update. Some games send each axis only when it changes.
+const (
+	PartX Parts = 1 << iota
+	PartY
+	PartZ
+	PartType
+	PartLabel
+	PartRot
+	PartVel
+	PartAngVel
+	PartParent
+	PartTeleport
+	PartBody
+	PartAck
+	PartMode
+
+	PartPos = PartX | PartY | PartZ
+)
+
+// Has reports whether any of the given parts is in the set.
+func (p Parts) Has(some Parts) bool { return p&some != 0 }
+
+// Update changes the parts of an entity that are in Set. The first one for an id spawns it.
+type Update struct {
+	ID  string
+	Set Parts
+
+	Type, Label string
+	// Pos and Rot are relative to the parent, if there is one. Rot has unit length.
+	Pos Vec
+	Rot Quat
+	// AngVel is an axis whose length is the rate in radians.
+	Vel, AngVel Vec
+	// Parent is empty for the world.
+	Parent string
+	// Teleport counts intended jumps.
+	Teleport int64
+	// Body is true for an entity that is spring-corrected instead of buffered.
+	Body bool
+	// Ack is the last input that the server has applied.
+	Ack int64
+	// Mode is the player's move. Each run of one is a segment; empty is none.
+	Mode string
+}
+
+// Input is the client sending a numbered input.
+type Input struct {
+	Number int64 `json:"input"`
+	// Pos is where the client predicts that it ends up, if HasPos.
+	HasPos bool `json:"has_pos"`
+	Pos    Vec  `json:"pos"`
+}
+
+// Kind implements [Event].
+func (*Input) Kind() string { return "input" }
+
+// Correction is an engine reporting one of its own.
+type Correction struct {
+	// ID is empty for the local player.
+	ID string `json:"id"`
+	// How is the engine's word for it, such as "rollback".
+	How string `json:"how,omitzero"`
+	// HasPos is true when both From and To were given.
+	HasPos bool `json:"has_pos"`
+	From   Vec  `json:"from"`
+	To     Vec  `json:"to"`
+}
+
+// Kind implements [Event].
+func (*Correction) Kind() string { return "correction" }
+
+// Mark starts a named segment, or ends one when Segment is empty.
+type Mark struct {
+	Segment string `json:"segment"`
+}
+
+// Kind implements [Event].
+func (*Mark) Kind() string { return "mark" }
