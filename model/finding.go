@@ -32,6 +32,10 @@ type Finding struct {
 	// Message describes the worst sighting. It may quote text from the game.
 	Message string
 	Fix     string
+	// Blame is "server", "network" or "setting" for the rules that assign it.
+	Blame string
+	// Numbers are the figures in Message. The slice is replaced, never changed.
+	Numbers []Figure
 	// Packets are the numbers of the first packets behind the finding.
 	Packets []int
 
@@ -39,6 +43,12 @@ type Finding struct {
 	affected map[string]struct{}
 	// owner may change the finding in place. Other ledgers share it and copy it first.
 	owner *epoch
+}
+
+// Figure is a named number. The name ends in its unit where that isn't the world's.
+type Figure struct {
+	Name  string
+	Value float64
 }
 
 // epoch identifies a ledger between two clones. It has a size so that pointers to it differ.
@@ -53,6 +63,12 @@ func (f *Finding) Affects(id string) bool {
 	return ok
 }
 
+func (f *Finding) affect(id string) {
+	if id != "" && len(f.affected) < maxAffected {
+		f.affected[id] = struct{}{}
+	}
+}
+
 // Sighting is one occurrence of a fault.
 type Sighting struct {
 	Rule *rule.Rule
@@ -60,6 +76,8 @@ type Sighting struct {
 	// time, are one finding however many entities they concern.
 	Group  string
 	Entity string
+	// Others are further entities that this same occurrence affects.
+	Others []string
 	At     time.Duration
 	// Size ranks sightings: the largest one describes the finding.
 	Size float64
@@ -84,8 +102,9 @@ func (l *Ledger) Raise(s Sighting) *Finding {
 			f.Packets = append(f.Packets, n)
 		}
 	}
-	if s.Entity != "" && len(f.affected) < maxAffected {
-		f.affected[s.Entity] = struct{}{}
+	f.affect(s.Entity)
+	for _, id := range s.Others {
+		f.affect(id)
 	}
 	if f.Count > 1 && s.Size <= f.worst {
 		return nil
@@ -111,6 +130,19 @@ func (l *Ledger) episode(s Sighting) *Finding {
 			i = episodes.last
 		}
 	}
+	return l.own(i)
+}
+
+// Amend returns the latest finding of a group so that its text can be brought up to date, or nil.
+func (l *Ledger) Amend(r *rule.Rule, group string) *Finding {
+	i, seen := l.latest[findingKey{r, group}]
+	if !seen {
+		return nil
+	}
+	return l.own(i)
+}
+
+func (l *Ledger) own(i int) *Finding {
 	if shared := l.findings[i]; shared.owner != l.epoch {
 		own := *shared
 		own.Packets, own.affected, own.owner = slices.Clone(own.Packets), maps.Clone(own.affected), l.epoch

@@ -19,6 +19,8 @@ type World interface {
 	Advance(now time.Duration)
 	// Forget follows lost traffic: positions are unknown until they are stated again.
 	Forget()
+	// End follows the last packet, and settles what was waiting for more evidence.
+	End()
 	// Entities appends all entities as drawn now to dst, in a stable order.
 	Entities(dst []Entity) []Entity
 	// Entity returns one entity as drawn now.
@@ -36,6 +38,8 @@ type Status struct {
 	Version  string
 	// Client names the client whose behaviour is assumed.
 	Client string
+	// Assumes gives that client's settings in words, where it has any.
+	Assumes string
 	// Player is the local player's name, and Self its entity id. Either may be empty.
 	Player, Self string
 	// Place is the dimension or room.
@@ -46,4 +50,6 @@ type Status struct {
 	Tick time.Duration
 	// Entities is the number of entities in the world.
 	Entities int
+	// Bytes estimates the memory that a clone of the world takes.
+	Bytes int
 }

@@ -12,12 +12,16 @@ import (
 	"ticktap/model/event"
 )
 
+// The rough cost of an entity and of an entry in a map.
+const entityBytes, entryBytes = 700, 32
+
 // Status implements [model.World].
 func (w *World) Status() model.Status {
 	s := model.Status{
 		Protocol: w.version.Protocol, Version: w.version.Version, Client: "vanilla",
 		Player: w.local.profile.Name, Place: w.dimension,
 		Unit: "blocks", Tick: w.clock.length, Entities: len(w.byID),
+		Bytes: len(w.byID)*entityBytes + (len(w.chunks.loaded)+len(w.profiles))*entryBytes,
 	}
 	if w.self != nil {
 		s.Self = w.self.key

@@ -147,6 +147,9 @@ func (w *World) metadata(m *event.Metadata) {
 	}
 }
 
+// End implements [model.World].
+func (*World) End() {}
+
 // Clone implements [model.World].
 func (w *World) Clone(ledger *model.Ledger) model.World {
 	c := *w
