@@ -16,6 +16,7 @@ import (
 	"ticktap/replay"
 	"ticktap/replay/ttap"
 	"ticktap/tap"
+	"ticktap/tap/link"
 	"ticktap/tui"
 )
 
@@ -23,13 +24,17 @@ import (
 type live struct {
 	analysis
 	output
+	linkFlags
 	headless bool
 	duration timeFlag
+	// link is the simulated network. It is set before a source runs.
+	link *link.Link
 }
 
 func (l *live) addFlags(cmd *cobra.Command) {
 	l.analysis.addFlags(cmd)
 	l.output.addFlags(cmd, "record to `FILE` (default: a dated file in the state folder)")
+	l.linkFlags.addFlags(cmd)
 	cmd.Flags().BoolVar(&l.headless, "headless", false, "record without the screen, as when there is no terminal")
 	cmd.Flags().Var(&l.duration, "duration", "stop after this long")
 }
@@ -47,6 +52,7 @@ type source struct {
 type liveRun struct {
 	source
 	cmd     *cobra.Command
+	link    *link.Link
 	log     *ttap.Log
 	path    string
 	notices chan string
@@ -70,7 +76,8 @@ func (l *live) run(cmd *cobra.Command, s source) error {
 		defer time.AfterFunc(l.duration.Duration, stop).Stop()
 	}
 
-	r := &liveRun{s, cmd, log, path, make(chan string, 16)}
+	l.link = link.New(l.conditions)
+	r := &liveRun{s, cmd, l.link, log, path, make(chan string, 16)}
 	tapped := make(chan error, 1)
 	go func() { tapped <- r.tap(ctx) }()
 	if l.headless || !hasTerminal() {
@@ -89,6 +96,7 @@ func (l *live) run(cmd *cobra.Command, s source) error {
 // tap runs the source and then finishes the recording.
 func (r *liveRun) tap(ctx context.Context) error {
 	recorder := tap.NewRecorder(&watchedLog{Log: r.log, notify: r.notify})
+	r.link.NoteTo(recorder.Set)
 	err := errors.Join(r.run(ctx, recorder, r.notify), recorder.Close())
 	if lost := r.log.Finish(); lost != nil {
 		err = errors.Join(err, hint.With(fmt.Errorf("the end of the recording was not saved: %w", lost), "the file opens up to that point"))

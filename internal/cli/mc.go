@@ -33,7 +33,7 @@ func mcCommand() *cobra.Command {
 			}
 			defer listener.Close()
 			return l.run(cmd, source{server, listener.Addr().String(), func(ctx context.Context, r *tap.Recorder, notify func(error)) error {
-				return (&mcproxy.Proxy{Server: server, Recorder: r, Notify: notify}).Serve(ctx, listener)
+				return (&mcproxy.Proxy{Server: server, Recorder: r, Link: l.link, Notify: notify}).Serve(ctx, listener)
 			}})
 		},
 	}

@@ -16,6 +16,7 @@ import (
 	"ticktap/internal/hint"
 	"ticktap/replay/record"
 	"ticktap/tap"
+	"ticktap/tap/link"
 )
 
 // acceptPause keeps the proxy from spinning while it is out of file descriptors.
@@ -26,6 +27,8 @@ type Proxy struct {
 	// Server is a host and port, as [Address] returns them.
 	Server   string
 	Recorder *tap.Recorder
+	// Link, if set, delays the traffic of players. Status pings go past it.
+	Link *link.Link
 	// Notify, if set, is told of trouble that doesn't stop the proxy, one call at a time.
 	Notify func(error)
 
@@ -113,25 +116,28 @@ func (s *server) serve(ctx context.Context, client net.Conn) {
 	defer upstream.Close()
 	defer context.AfterFunc(ctx, func() { upstream.Close() })()
 
-	link := &relay{client: client, server: upstream}
+	r := &relay{client: client, server: upstream}
 	if hello.kind != login {
-		link.run(s.rewrite(hello))
+		r.run(ctx, s.rewrite(hello))
 		return
 	}
-	link.recording = s.Recorder.Open(record.Opening{
+	r.network = s.Link.Connect()
+	r.recording = s.Recorder.Open(record.Opening{
 		Game: record.Minecraft, Source: record.Proxy, Server: s.Server, Client: client.RemoteAddr().String(),
 	}, func(conn int, sink record.Sink) tap.Stream { return framing.NewStream(conn, sink) })
 
 	watch, stopWatching := context.WithCancel(ctx)
 	var watching sync.WaitGroup
-	watching.Go(func() { tap.WatchRoundTrip(watch, upstream, connect, link.recording.RoundTrip) })
-	reason := link.run(s.rewrite(hello))
+	watching.Go(func() {
+		tap.WatchRoundTrip(watch, upstream, connect, func(d time.Duration) { r.recording.RoundTrip(s.Link.Ping(d)) })
+	})
+	reason := r.run(ctx, s.rewrite(hello))
 	stopWatching()
 	watching.Wait()
 	if ctx.Err() != nil {
 		reason = "ticktap stopped"
 	}
-	link.recording.Close(reason)
+	r.recording.Close(reason)
 }
 
 // rewrite returns the greeting as if the client had dialled the server itself,

@@ -1,6 +1,8 @@
 package mcproxy
 
 import (
+	"bytes"
+	"context"
 	"errors"
 	"io"
 	"net"
@@ -10,6 +12,7 @@ import (
 	"ticktap/decode/minecraft/framing"
 	"ticktap/replay/record"
 	"ticktap/tap"
+	"ticktap/tap/link"
 )
 
 const (
@@ -25,6 +28,7 @@ type relay struct {
 	client, server net.Conn
 	// recording is nil for pings.
 	recording *tap.Conn
+	network   link.Conn
 
 	ended  sync.Once
 	reason string
@@ -32,14 +36,14 @@ type relay struct {
 
 // run sends first to the server and relays until both directions have ended.
 // It returns what ended the connection.
-func (r *relay) run(first []byte) string {
+func (r *relay) run(ctx context.Context, first []byte) string {
 	up := pump{relay: r, dir: record.ToServer, from: r.client, to: r.server, sender: "client", receiver: "server"}
 	down := pump{relay: r, dir: record.ToClient, from: r.server, to: r.client, sender: "server", receiver: "client"}
 	// The handshake is recorded ahead of whatever the server may say unasked.
 	up.record(first)
 	var other sync.WaitGroup
-	other.Go(func() { down.run(nil) })
-	up.run(first)
+	other.Go(func() { down.run(ctx, nil) })
+	up.run(ctx, first)
 	other.Wait()
 	return r.reason
 }
@@ -49,7 +53,7 @@ func (r *relay) end(reason string) { r.ended.Do(func() { r.reason = reason }) }
 // fail gives the other direction a moment to finish.
 func (r *relay) fail(peer string, err error) {
 	r.end("lost the " + peer + ": " + tap.Cause(err).Error())
-	deadline := time.Now().Add(grace)
+	deadline := time.Now().Add(grace + r.network.Lag())
 	// These only fail on a socket that is closed already.
 	_ = r.client.SetDeadline(deadline)
 	_ = r.server.SetDeadline(deadline)
@@ -64,32 +68,58 @@ type pump struct {
 	frames           framing.Boundaries
 }
 
+// chunk is the bytes of one read, or with an error the end of the reads.
+type chunk struct {
+	data []byte
+	end  error
+}
+
+func (c chunk) clone() chunk { return chunk{bytes.Clone(c.data), c.end} }
+
 // run forwards data, which is recorded already, and then each read as it comes.
-func (p *pump) run(data []byte) {
+func (p *pump) run(ctx context.Context, data []byte) {
+	line := link.NewLine(ctx, p.network, p.dir, p.deliver, chunk.clone)
 	buffer := make([]byte, readSize)
-	var readErr error
-	for {
-		if len(data) > 0 {
-			if _, err := p.to.Write(data); err != nil {
-				p.fail(p.receiver, err)
-				discard(p.from)
-				return
-			}
+	for readErr := error(nil); ; {
+		if len(data) > 0 && line.Push(chunk{data: data}, len(data)) != nil {
+			break
 		}
 		if readErr != nil {
+			_ = line.Push(chunk{end: readErr}, 0) // Drain returns the same error
 			break
 		}
 		var n int
 		n, readErr = p.from.Read(buffer)
 		data = buffer[:n]
-		p.record(data)
+		if p.dir == record.ToServer {
+			p.record(data)
+		}
 	}
-	if errors.Is(readErr, io.EOF) {
+	if line.Drain() != nil {
+		discard(p.from)
+	}
+}
+
+// deliver is the far end of the simulated link. The recording keeps the
+// client's clock, so the server's bytes are stamped here.
+func (p *pump) deliver(c chunk) error {
+	switch {
+	case c.end == nil:
+		if p.dir == record.ToClient {
+			p.record(c.data)
+		}
+		_, err := p.to.Write(c.data)
+		if err != nil {
+			p.fail(p.receiver, err)
+		}
+		return err
+	case errors.Is(c.end, io.EOF):
 		p.end("the " + p.sender + " closed the connection")
-	} else {
-		p.fail(p.sender, readErr)
+	default:
+		p.fail(p.sender, c.end)
 	}
 	closeWrite(p.to)
+	return nil
 }
 
 func (p *pump) record(data []byte) {
