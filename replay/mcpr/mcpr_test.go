@@ -236,7 +236,7 @@ func TestRealReplays(t *testing.T) {
 				t.Errorf("got %d packets of protocol %d (%q, %v), want %+v", len(got.lines), got.opening.Protocol, got.warnings, got.err, want)
 			}
 			half := load(t, data[:len(data)/2])
-			if half.opening != got.opening || len(half.lines) < want.Packets/3 || !slices.Equal(half.lines, got.lines[:len(half.lines)]) {
+			if !reflect.DeepEqual(half.opening, got.opening) || len(half.lines) < want.Packets/3 || !slices.Equal(half.lines, got.lines[:len(half.lines)]) {
 				t.Errorf("half of the file gave %+v and %d packets", half.opening, len(half.lines))
 			}
 		})
