@@ -47,6 +47,10 @@ type Ledger struct {
 	latest   map[findingKey]int
 	episodes map[*rule.Rule]ruleEpisodes
 	epoch    *epoch
+
+	corrections []Correction
+	segments    []Segment
+	moves       moves
 }
 
 type ruleEpisodes struct{ count, last int }
@@ -79,6 +83,7 @@ func (l *Ledger) Blind() {
 func (l *Ledger) Clone() *Ledger {
 	c := *l
 	c.findings, c.latest, c.episodes = slices.Clone(l.findings), maps.Clone(l.latest), maps.Clone(l.episodes)
+	c.corrections, c.segments = slices.Clip(l.corrections), slices.Clone(l.segments)
 	l.epoch, c.epoch = new(epoch), new(epoch)
 	return &c
 }
