@@ -1,5 +1,10 @@
 package event
 
+import (
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
 // This file holds the events of snapshot streams. Positions are in the game's
 // own units, and rates are per second.
 
@@ -82,6 +87,55 @@ type Update struct {
 	Ack int64
 	// Mode is the player's move. Each run of one is a segment; empty is none.
 	Mode string
+}
+
+// MarshalJSON writes the parts in Set as an entity of the native stream.
+func (u Update) MarshalJSON() ([]byte, error) {
+	type axes struct {
+		X *float64 `json:"x,omitzero"`
+		Y *float64 `json:"y,omitzero"`
+		Z *float64 `json:"z,omitzero"`
+	}
+	var pos jsontext.Value
+	var err error
+	if some := u.Set & PartPos; some == PartPos {
+		pos, err = json.Marshal(u.Pos)
+	} else if some != 0 {
+		pos, err = json.Marshal(axes{ifPart(some, PartX, u.Pos[0]), ifPart(some, PartY, u.Pos[1]), ifPart(some, PartZ, u.Pos[2])})
+	}
+	if err != nil {
+		return nil, err
+	}
+	var parent *string // null for the world
+	if u.Parent != "" {
+		parent = &u.Parent
+	}
+	return json.Marshal(struct {
+		ID       string         `json:"id"`
+		Type     *string        `json:"type,omitzero"`
+		Label    *string        `json:"label,omitzero"`
+		Pos      jsontext.Value `json:"pos,omitzero"`
+		Rot      *Quat          `json:"rot,omitzero"`
+		Vel      *Vec           `json:"vel,omitzero"`
+		AngVel   *Vec           `json:"angvel,omitzero"`
+		Parent   **string       `json:"parent,omitzero"`
+		Teleport *int64         `json:"teleport,omitzero"`
+		Body     *bool          `json:"body,omitzero"`
+		Ack      *int64         `json:"ack,omitzero"`
+		Mode     *string        `json:"mode,omitzero"`
+	}{
+		u.ID, ifPart(u.Set, PartType, u.Type), ifPart(u.Set, PartLabel, u.Label), pos, ifPart(u.Set, PartRot, u.Rot),
+		ifPart(u.Set, PartVel, u.Vel), ifPart(u.Set, PartAngVel, u.AngVel), ifPart(u.Set, PartParent, parent),
+		ifPart(u.Set, PartTeleport, u.Teleport), ifPart(u.Set, PartBody, u.Body), ifPart(u.Set, PartAck, u.Ack),
+		ifPart(u.Set, PartMode, u.Mode),
+	}, jsontext.AllowInvalidUTF8(true))
+}
+
+func ifPart[T any](set, part Parts, value T) *T {
+	if !set.Has(part) {
+		return nil
+	}
+	return &value
 }
 
 // Input is the client sending a numbered input.

@@ -1,6 +1,9 @@
 package event
 
-import "strconv"
+import (
+	"cmp"
+	"strconv"
+)
 
 // Subjects returns the ids of the entities that e concerns. self is the local player's.
 func Subjects(e Event, self string) []string {
@@ -27,8 +30,16 @@ func Subjects(e Event, self string) []string {
 		return append(ids(e.ID), ids(e.Riders...)...)
 	case *Remove:
 		return ids(e.IDs...)
-	case *Join, *PlayerTeleport, *PlayerTurn, *PlayerMove, *VehicleMove, *Confirm:
+	case *Join, *PlayerTeleport, *PlayerTurn, *PlayerMove, *VehicleMove, *Confirm, *Input:
 		return []string{self}
+	case *Correction:
+		return []string{cmp.Or(e.ID, self)}
+	case *Snapshot:
+		all := make([]string, 0, len(e.Entities)+len(e.Removed))
+		for i := range e.Entities {
+			all = append(all, e.Entities[i].ID)
+		}
+		return append(all, e.Removed...)
 	}
 	return nil
 }

@@ -1,0 +1,61 @@
+// Package native reads and writes the native stream: JSON messages that say
+// what a game's entities do, and need no mapping.
+package native
+
+import (
+	"cmp"
+	"fmt"
+
+	"ticktap/decode/value"
+	"ticktap/model/event"
+	"ticktap/replay/record"
+)
+
+// Decoder decodes one connection. Bad traffic becomes an [event.Trouble].
+type Decoder struct {
+	doc value.Doc
+	r   reader
+
+	// Events are built here and reused.
+	packet     event.Packet
+	hello      event.Hello
+	snapshot   event.Snapshot
+	input      event.Input
+	correction event.Correction
+	mark       event.Mark
+}
+
+// New returns a decoder.
+func New() *Decoder { return &Decoder{} }
+
+// Clone returns a decoder that goes on from here independently. Every message
+// stands alone, so there is nothing to copy.
+func (*Decoder) Clone() *Decoder { return New() }
+
+// Decode takes the connection's next record. Every Text or Binary record leads
+// to one call of emit. The packet is valid only during the call.
+func (d *Decoder) Decode(r *record.Record, number int, emit func(*event.Packet)) {
+	if r.Kind != record.Text && r.Kind != record.Binary {
+		return
+	}
+	p := &d.packet
+	*p = event.Packet{
+		Number: number, At: r.Time, FromClient: r.Dir == record.ToServer,
+		Bytes: cmp.Or(r.WireSize, len(r.Data)), Events: p.Events[:0],
+	}
+	d.r.reset()
+	if root, err := d.doc.ParseJSON(r.Data); err != nil {
+		d.r.first, d.r.faults = "not JSON: "+err.Error(), 1
+	} else if root.Kind() == value.Object {
+		d.message(root)
+	}
+	p.Name = cmp.Or(p.Name, "message")
+	if d.r.faults > 0 {
+		detail := fmt.Sprintf("%s (%v): %s", p.Name, r.Dir, d.r.first)
+		if d.r.faults > 1 {
+			detail += fmt.Sprintf(", and %d more", d.r.faults-1)
+		}
+		p.Events = append(p.Events, &event.Trouble{What: event.Undecoded, Detail: detail})
+	}
+	emit(p)
+}

@@ -1,0 +1,145 @@
+// Package value holds a parsed message as a tree, whatever codec it came in.
+//
+// The tree is a flat list in document order, so a [Doc] that is reused
+// allocates nothing once it has grown to fit its messages.
+package value
+
+import (
+	"iter"
+	"strconv"
+)
+
+// Kind is the type of a value.
+type Kind uint8
+
+// The kinds. Missing is that of the zero [Value], which a failed lookup returns.
+const (
+	Missing Kind = iota
+	Null
+	Bool
+	Number
+	String
+	Bytes
+	Array
+	Object
+)
+
+// String names the kind as a message would: "a number".
+func (k Kind) String() string {
+	return [...]string{"missing", "null", "a boolean", "a number", "a string", "bytes", "an array", "an object"}[k]
+}
+
+// span is a part of a Doc's text.
+type span struct{ from, to uint32 }
+
+type node struct {
+	// number is a number's value, a boolean's 0 or 1, or a container's length.
+	number    float64
+	key, text span
+	// next is the index after this node and all that it holds.
+	next uint32
+	kind Kind
+}
+
+// Value is a part of a [Doc], valid until that is reset. So are the slices that
+// it returns, which must not be changed. Asking a value for what its kind
+// doesn't have gives zero, so lookups can be chained.
+type Value struct {
+	doc *Doc
+	at  uint32
+}
+
+func (v Value) node() *node { return &v.doc.nodes[v.at] }
+
+// Kind returns the value's type.
+func (v Value) Kind() Kind {
+	if v.doc == nil {
+		return Missing
+	}
+	return v.node().kind
+}
+
+// Given reports whether the value is neither missing nor null.
+func (v Value) Given() bool { return v.Kind() > Null }
+
+// Bool reports whether the value is true.
+func (v Value) Bool() bool { return v.Kind() == Bool && v.node().number != 0 }
+
+// Float returns a number, which is infinite if it was too large.
+func (v Value) Float() float64 {
+	if v.Kind() != Number {
+		return 0
+	}
+	return v.node().number
+}
+
+// Bytes returns the content of a string or of bytes.
+func (v Value) Bytes() []byte {
+	if k := v.Kind(); k != String && k != Bytes {
+		return nil
+	}
+	return v.doc.slice(v.node().text)
+}
+
+// AppendText appends the content of a string or of bytes, or a number as it was written.
+func (v Value) AppendText(dst []byte) []byte {
+	if v.Kind() != Number {
+		return append(dst, v.Bytes()...)
+	}
+	if written := v.doc.slice(v.node().text); len(written) > 0 {
+		return append(dst, written...)
+	}
+	return strconv.AppendFloat(dst, v.Float(), 'f', -1, 64)
+}
+
+// Key returns the name that the value has in its object.
+func (v Value) Key() []byte {
+	if v.doc == nil {
+		return nil
+	}
+	return v.doc.slice(v.node().key)
+}
+
+// Len counts the members of an array or object.
+func (v Value) Len() int {
+	if v.Kind() < Array {
+		return 0
+	}
+	return int(v.node().number)
+}
+
+// Members yields the members of an array or object in order, with their indices.
+func (v Value) Members() iter.Seq2[int, Value] {
+	return func(yield func(int, Value) bool) {
+		at := v.at + 1
+		for i := range v.Len() {
+			if !yield(i, Value{v.doc, at}) {
+				return
+			}
+			at = v.doc.nodes[at].next
+		}
+	}
+}
+
+// Get returns an object's member. Of repeated keys the last counts, as in JavaScript.
+func (v Value) Get(key string) (found Value) {
+	if v.Kind() != Object {
+		return Value{}
+	}
+	for _, member := range v.Members() {
+		if string(member.Key()) == key {
+			found = member
+		}
+	}
+	return found
+}
+
+// Index returns the member at an index, in time that grows with the index.
+func (v Value) Index(index int) Value {
+	for i, member := range v.Members() {
+		if i == index {
+			return member
+		}
+	}
+	return Value{}
+}
