@@ -15,6 +15,7 @@ import (
 
 	"ticktap/internal/hint"
 	"ticktap/recordings"
+	"ticktap/replay/jsonl"
 	"ticktap/replay/mcpr"
 	"ticktap/replay/pcap"
 	"ticktap/replay/record"
@@ -47,11 +48,13 @@ func importerFor(head []byte) importer {
 		return mcpr.Import
 	case starts("\x0a\x0d\x0d\x0a", "\xd4\xc3\xb2\xa1", "\xa1\xb2\xc3\xd4", "\x4d\x3c\xb2\xa1", "\xa1\xb2\x3c\x4d"):
 		return streaming(pcap.Import)
+	case jsonl.Recognise(head):
+		return streaming(jsonl.Import)
 	}
 	return nil
 }
 
-const formats = "ticktap opens its own .ttap recordings, ReplayMod .mcpr files, and pcap and pcapng captures"
+const formats = "ticktap opens its own .ttap recordings, ReplayMod .mcpr files, pcap and pcapng captures, and WebSocket messages as JSON lines"
 
 // Open opens a recording of any known format, which it tells by content.
 // A path such as "sample:village" names a built-in sample.
