@@ -62,8 +62,11 @@ func (records tape) countKinds(t *testing.T) map[string]int {
 	return kinds
 }
 
-func TestEverySceneRecords(t *testing.T) {
+func TestEveryMinecraftSceneRecords(t *testing.T) {
 	for _, s := range Scenes() {
+		if s.Game != record.Minecraft {
+			continue
+		}
 		t.Run(s.Name, func(t *testing.T) {
 			records := recorded(t, s)
 			if !reflect.DeepEqual(records, recorded(t, s)) {

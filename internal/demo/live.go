@@ -23,6 +23,9 @@ var errHungUp = errors.New("connection lost")
 // Serve plays the scene from its start to each client that connects. When ctx
 // ends it closes the listener and every connection, and returns nil.
 func (s Scene) Serve(ctx context.Context, listener net.Listener) error {
+	if s.Game == record.WebSocket {
+		return s.stream.Serve(ctx, listener, s.Length)
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		<-ctx.Done()
@@ -49,14 +52,21 @@ func (s Scene) Serve(ctx context.Context, listener net.Listener) error {
 // Play runs the scene's client in real time. It returns nil when the scene is
 // over or ctx ends.
 func (s Scene) Play(ctx context.Context, proxyAddress string) error {
-	socket, err := new(net.Dialer).DialContext(ctx, "tcp", proxyAddress)
-	if err == nil {
-		err = s.run(ctx, socket, record.ToServer)
-	}
-	if err != nil {
+	if err := s.play(ctx, proxyAddress); err != nil {
 		return unlessDone(ctx, fmt.Errorf("demo client: %w", err))
 	}
 	return nil
+}
+
+func (s Scene) play(ctx context.Context, address string) error {
+	if s.Game == record.WebSocket {
+		return s.stream.Play(ctx, address)
+	}
+	socket, err := new(net.Dialer).DialContext(ctx, "tcp", address)
+	if err != nil {
+		return err
+	}
+	return s.run(ctx, socket, record.ToServer)
 }
 
 // unlessDone drops an error that the end of ctx explains.

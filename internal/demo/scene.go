@@ -1,9 +1,9 @@
-// Package demo is a built-in Minecraft server and client that act out scripted
+// Package demo is a built-in server and client that act out scripted
 // scenes, over real sockets or on a virtual clock.
 //
-// A scene lives in a file of its own and is listed in [Scenes]. Its script
-// tells a stage what happens, and the stage turns that into the packets that a
-// vanilla server would send.
+// A Minecraft scene lives in a file of its own and is listed in [Scenes]. Its
+// script tells a stage what happens, and the stage turns that into the packets that a
+// vanilla server would send. The WebSocket scenes are in package stream.
 package demo
 
 import (
@@ -12,8 +12,10 @@ import (
 	"time"
 
 	"ticktap/decode/minecraft/protocol"
+	"ticktap/internal/demo/stream"
 	"ticktap/internal/hint"
 	"ticktap/replay/record"
+	"ticktap/tap/link"
 )
 
 const tickLength = 50 * time.Millisecond
@@ -29,6 +31,12 @@ type Scene struct {
 	Length time.Duration
 	// Protocol is the Minecraft version that the server and client speak.
 	Protocol int
+	// Link is the network that a WebSocket scene is meant for. Record applies it;
+	// live, that is the proxy's job.
+	Link link.Conditions
+
+	// stream is the whole of a WebSocket scene.
+	stream stream.Script
 
 	// walk is the local player's path.
 	walk path
@@ -38,7 +46,7 @@ type Scene struct {
 
 // Scenes lists every scene. The first is the default.
 func Scenes() []Scene {
-	return []Scene{village(), steps()}
+	return append([]Scene{village(), steps()}, streamScenes()...)
 }
 
 // Find returns the scene with the given name.

@@ -13,6 +13,9 @@ const packetTime = 10 * time.Microsecond
 // Record plays the scene at once, on a virtual clock and with no sockets, and
 // appends the records that a tap would. They are the same every time.
 func (s Scene) Record(sink record.Sink) error {
+	if s.Game == record.WebSocket {
+		return s.stream.Record(sink, "ws://demo/"+s.Name, s.Length, s.Link)
+	}
 	server, err := s.newPeer(record.ToClient)
 	if err != nil {
 		return err
