@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ticktap/internal/timecode"
+	"ticktap/model/owner"
 )
 
 // detailsPane shows all that is known of the selected entity.
@@ -50,7 +51,11 @@ func (p *detailsPane) view(width, height int) panel {
 		}
 	}
 	pair("state", t.state(e.State).Render(string(e.State)), "error", measure(e.Error, 3, ""))
-	pair("speed", measure(e.Speed, 2, " "+inert(cmp.Or(s.status.Unit, "units"))+"/s"), "depth", measure(e.Depth, 1, " ticks"))
+	depthUnit := " ticks"
+	if strings.HasPrefix(e.Motion, owner.Motion) {
+		depthUnit = " inputs"
+	}
+	pair("speed", measure(e.Speed, 2, " "+inert(cmp.Or(s.status.Unit, "units"))+"/s"), "depth", measure(e.Depth, 1, depthUnit))
 	text("motion", e.Motion)
 	text("rides", e.Parent)
 	pair("yaw", measure(e.Yaw, 1, "°"), "pitch", measure(e.Pitch, 1, "°"))

@@ -22,8 +22,13 @@ func (a *app) header() string {
 		if version == "" && s.status.Protocol != 0 {
 			version = "protocol " + strconv.Itoa(s.status.Protocol)
 		}
-		parts = append(parts, cmp.Or(version, "version "+unknown), t.dim.Render("ping ")+measure(s.conn.Ledger.Ping, 0, " ms"))
-		for _, fact := range [][2]string{{"as ", s.status.Client}, {"player ", s.status.Player}, {"in ", s.status.Place}} {
+		first, client := cmp.Or(version, "version "+unknown), s.status.Client
+		if s.isStream() {
+			// Everything drawn depends on the client assumed, so it is the last to go.
+			first, client = t.dim.Render("as ")+inert(client), ""
+		}
+		parts = append(parts, first, t.dim.Render("ping ")+measure(s.conn.Ledger.Ping, 0, " ms"))
+		for _, fact := range [][2]string{{"as ", client}, {"player ", s.status.Player}, {"in ", s.status.Place}} {
 			if fact[1] != "" {
 				parts = append(parts, t.dim.Render(fact[0])+inert(fact[1]))
 			}

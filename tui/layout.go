@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -33,7 +34,7 @@ func (a *app) screen() []string {
 	if a.width < minWidth || a.height < minHeight {
 		return block(wrap("Too small. q quits.", a.width), a.width, a.height)
 	}
-	top := append([]string{a.header(), a.counters()}, a.banner()...)
+	top := slices.Concat([]string{a.header(), a.counters()}, a.moves(), a.banner())
 	bottom := []string{a.timeline(), a.footer()}
 	lines := block(top, a.width, len(top))
 	lines = append(lines, a.body(a.width, a.height-len(top)-len(bottom))...)

@@ -33,6 +33,8 @@ type mapPane struct {
 	theme  *theme
 	scene  *scene
 	camera camera
+	// axis runs down the map.
+	axis int
 }
 
 func (p *mapPane) keys() keyGroup {
@@ -60,14 +62,14 @@ func (p *mapPane) aim(width, height int) {
 		var b bounds
 		for i := range p.scene.entities {
 			if at := place(&p.scene.entities[i]); at.Known {
-				b.add(at.Vec[0], at.Vec[2])
+				b.add(at.Vec[0], at.Vec[p.axis])
 			}
 		}
 		c.fit(b, float64(width*braille.DotsWide), float64(height*braille.DotsHigh))
 	}
 	if e, found := p.scene.selection(); found && c.mode == following {
 		if at := place(&e); at.Known {
-			c.x, c.z = at.Vec[0], at.Vec[2]
+			c.x, c.z = at.Vec[0], at.Vec[p.axis]
 		}
 	}
 }
@@ -75,6 +77,7 @@ func (p *mapPane) aim(width, height int) {
 func (p *mapPane) view(width, height int) panel {
 	t, c := p.theme, &p.camera
 	rows := max(height-1, 1) // the last row is the scale
+	p.axis = p.scene.mapAxis()
 	p.aim(width, rows)
 	out := panel{title: "Map", footer: t.wire.Render(wireMark+" wire") + "  " +
 		t.drawn.Render(drawnMark+" drawn") + "  " + t.predicted.Render(predictedMark+" predicted")}
@@ -82,9 +85,9 @@ func (p *mapPane) view(width, height int) panel {
 		out.lines = centre([]string{t.dim.Render("No positions yet")}, width, height)
 		return out
 	}
-	out.note = fmt.Sprintf("%s · x %s z %s", c.mode, number(c.x, 0, 9), number(c.z, 0, 9))
+	out.note = fmt.Sprintf("%s · x %s %c %s", c.mode, number(c.x, 0, 9), "xyz"[p.axis], number(c.z, 0, 9))
 
-	d := drawing{braille.New(width, rows), c, width * braille.DotsWide / 2, rows * braille.DotsHigh / 2}
+	d := drawing{braille.New(width, rows), c, width * braille.DotsWide / 2, rows * braille.DotsHigh / 2, p.axis}
 	spacing := roundLength(c.scale * 12)
 	d.grid(spacing)
 	for i := range p.scene.entities {
@@ -103,15 +106,19 @@ func (p *mapPane) view(width, height int) panel {
 	if spacing == 1 {
 		scale = strings.TrimSuffix(scale, "s")
 	}
-	out.lines = append(out.lines, t.dim.Render(spread(scale, "N↑ ", width)))
+	compass := "N↑ "
+	if p.scene.isStream() {
+		compass = fmt.Sprintf("x→ %c↓ ", "xyz"[p.axis])
+	}
+	out.lines = append(out.lines, t.dim.Render(spread(scale, compass, width)))
 	return out
 }
 
 // drawing is a canvas seen through a camera, whose centre is at midX, midY.
 type drawing struct {
 	*braille.Canvas
-	camera     *camera
-	midX, midY int
+	camera           *camera
+	midX, midY, axis int
 }
 
 func (d drawing) dot(x, z float64) (int, int) {
@@ -134,7 +141,7 @@ func (d drawing) grid(spacing float64) {
 func (d drawing) entity(e *model.Entity, selected bool) {
 	mark := func(at model.Point, glyph string, ink braille.Ink) {
 		if at.Known {
-			x, y := d.dot(at.Vec[0], at.Vec[2])
+			x, y := d.dot(at.Vec[0], at.Vec[d.axis])
 			d.Glyph(x, y, []rune(glyph)[0], ink)
 		}
 	}
@@ -148,7 +155,7 @@ func (d drawing) entity(e *model.Entity, selected bool) {
 	if !at.Known {
 		return
 	}
-	x, y := d.dot(at.Vec[0], at.Vec[2])
+	x, y := d.dot(at.Vec[0], at.Vec[d.axis])
 	ink := inkDrawn
 	if selected {
 		ink = inkSelected
@@ -167,7 +174,7 @@ func (d drawing) entity(e *model.Entity, selected bool) {
 func (d drawing) bracket(x, y int, others ...model.Point) {
 	left, right := x, x
 	for _, at := range others {
-		if ox, oy := d.dot(at.Vec[0], at.Vec[2]); at.Known && oy/braille.DotsHigh == y/braille.DotsHigh {
+		if ox, oy := d.dot(at.Vec[0], at.Vec[d.axis]); at.Known && oy/braille.DotsHigh == y/braille.DotsHigh {
 			left, right = min(left, ox), max(right, ox)
 		}
 	}

@@ -2,6 +2,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 	"ticktap/internal/hint"
 	"ticktap/internal/timecode"
 	"ticktap/model"
+	"ticktap/model/owner"
 	"ticktap/model/rule"
 	"ticktap/replay"
 	"ticktap/replay/record"
@@ -37,7 +39,13 @@ type Connection struct {
 	Protocol int           `json:"protocol,omitempty"`
 	Version  string        `json:"version,omitempty"`
 	// Client names the client whose behaviour is assumed.
-	Client   string         `json:"client"`
+	Client  string `json:"client"`
+	Assumes string `json:"assumes,omitempty"`
+	URL     string `json:"url,omitempty"`
+	// Link is the simulated link's conditions.
+	Link map[string]string `json:"link,omitempty"`
+	// Depth is the inputs awaiting acknowledgement at the end, for a client that predicts.
+	Depth    model.Measure  `json:"replay_depth"`
 	Player   string         `json:"player,omitempty"`
 	Ping     model.Measure  `json:"ping_ms"`
 	Entities int            `json:"entities"`
@@ -45,17 +53,11 @@ type Connection struct {
 	// Unknown names the counters that this source can't tell.
 	Unknown  []string  `json:"unknown"`
 	Segments []Segment `json:"segments"`
-	Findings []Finding `json:"findings"`
+	// Corrections lists the latest of the player's, and of those that an engine reports.
+	Corrections []Correction `json:"corrections"`
+	Findings    []Finding    `json:"findings"`
 
-	title string
-}
-
-// Segment is the corrections during one kind of move.
-type Segment struct {
-	Name        string  `json:"name"`
-	Runs        int     `json:"runs"`
-	Corrections int     `json:"corrections"`
-	Largest     float64 `json:"largest"`
+	title, link string
 }
 
 // Finding is one episode of a fault.
@@ -70,7 +72,10 @@ type Finding struct {
 	Count    int      `json:"count"`
 	Message  string   `json:"message"`
 	Fix      string   `json:"fix"`
-	Packets  []int    `json:"packets"`
+	Blame    string   `json:"blame,omitempty"`
+	// Numbers are the figures in Message, by name.
+	Numbers map[string]model.Measure `json:"numbers,omitempty"`
+	Packets []int                    `json:"packets"`
 }
 
 // Millis is a time that JSON shows in whole milliseconds.
@@ -98,12 +103,20 @@ func newConnection(c *replay.Connection) Connection {
 		ID: c.ID, Kind: c.Opening.Game, Source: c.Opening.Source, Protocol: status.Protocol, Version: status.Version,
 		Client: status.Client, Player: status.Player, Ping: c.Ledger.Ping, Entities: status.Entities,
 		Counters: c.Ledger.Counters, Unknown: c.Ledger.Unknown(),
-		Segments: []Segment{}, Findings: []Finding{}, title: Describe(c),
+		Assumes: status.Assumes, URL: c.Opening.URL, Findings: []Finding{}, title: Describe(c),
+	}
+	out.addCorrections(c.Ledger)
+	if self, ok := c.World.Entity(status.Self); ok && strings.HasPrefix(self.Motion, owner.Motion) {
+		out.Depth = self.Depth
 	}
 	for _, f := range c.Ledger.Findings() {
 		finding := Finding{
 			Rule: f.Rule, Severity: f.Severity, Entity: f.Entity, At: Millis(f.At), Until: Millis(f.Until),
 			Count: f.Count, Message: f.Message, Fix: f.Fix, Packets: f.Packets,
+			Blame: f.Blame, Numbers: map[string]model.Measure{},
+		}
+		for _, n := range f.Numbers {
+			finding.Numbers[n.Name] = model.Number(n.Value)
 		}
 		if all := f.Entities(); len(all) > 1 {
 			finding.Entities = all
@@ -115,6 +128,9 @@ func newConnection(c *replay.Connection) Connection {
 
 // Describe names a connection's game, player and server. The text may come from the game.
 func Describe(c *replay.Connection) string {
+	if c.Opening.Game == record.WebSocket {
+		return strings.TrimSpace("WebSocket " + cmp.Or(c.Opening.URL, c.Opening.Server))
+	}
 	status := c.World.Status()
 	text := fmt.Sprintf("Minecraft %s (protocol %d)", status.Version, status.Protocol)
 	if status.Version == "" {

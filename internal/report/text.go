@@ -31,7 +31,11 @@ func writeText(w io.Writer, r *Report) error {
 		p.line("", "")
 		p.line("", fmt.Sprintf("Connection %d: %s", c.ID, c.title))
 		p.line("  ", c.conditions())
+		if c.link != "" {
+			p.line("  ", "link: "+c.link)
+		}
 		p.line("  ", c.counters())
+		p.moves(c.Segments, !slices.Contains(c.Unknown, "corrections"))
 		p.line("", "")
 		if len(c.Findings) == 0 {
 			p.line("  ", "No findings.")
@@ -54,7 +58,15 @@ func (c Connection) conditions() string {
 	if c.Ping.Known {
 		ping = fmt.Sprintf("%.1f ms", c.Ping.Value)
 	}
-	return fmt.Sprintf("client assumed: %s; ping %s; entities at the end: %d", c.Client, ping, c.Entities)
+	client := c.Client
+	if c.Assumes != "" {
+		client += " (" + c.Assumes + ")"
+	}
+	text := fmt.Sprintf("client assumed: %s; ping %s; entities at the end: %d", client, ping, c.Entities)
+	if c.Depth.Known {
+		text += fmt.Sprintf("; replay depth at the end: %.0f", c.Depth.Value)
+	}
+	return text
 }
 
 func (c Connection) counters() string {

@@ -11,6 +11,9 @@ import (
 	"ticktap/model/event"
 )
 
+// Motion begins the description of an entity that the client predicts. Its depth is the replay depth.
+const Motion = "predicted by the client"
+
 const (
 	// maxPending bounds the unacknowledged inputs that are kept: over a minute's worth at 60 Hz.
 	maxPending = 4096
@@ -171,7 +174,7 @@ func (t *Tracker) depth() model.Measure {
 // Describe fills in how the client shows its own player at now.
 func (t *Tracker) Describe(e *model.Entity, now, tick time.Duration) {
 	e.Drawn, e.Predicted, e.Depth = model.Point{}, model.Point{}, t.depth()
-	e.State, e.Motion = model.Idle, "predicted by the client"
+	e.State, e.Motion = model.Idle, Motion
 	if len(t.pending) > 0 {
 		e.State = model.Extrapolated
 	}
