@@ -21,6 +21,7 @@ import (
 	"ticktap/internal/hint"
 	"ticktap/replay/record"
 	"ticktap/tap"
+	"ticktap/tap/link"
 )
 
 func TestMain(m *testing.M) {
@@ -48,6 +49,7 @@ func must[T any](value T, err error) T {
 type rig struct {
 	front, back net.Listener
 	trouble     chan error
+	network     *link.Link
 	// records can be read once stop has returned.
 	records []record.Record
 	stop    func()
@@ -55,6 +57,7 @@ type rig struct {
 
 func newRig(tb testing.TB, log logFunc, patience time.Duration) *rig {
 	r := &rig{front: must(tap.Listen("127.0.0.1:0")), back: must(tap.Listen("127.0.0.1:0")), trouble: make(chan error, 1000)}
+	r.network = link.New(link.Conditions{})
 	if log == nil {
 		log = func(rec record.Record) {
 			rec.Data = bytes.Clone(rec.Data)
@@ -62,7 +65,7 @@ func newRig(tb testing.TB, log logFunc, patience time.Duration) *rig {
 		}
 	}
 	proxy := &Proxy{
-		Server: r.back.Addr().String(), Recorder: tap.NewRecorder(log),
+		Server: r.back.Addr().String(), Recorder: tap.NewRecorder(log), Link: r.network,
 		Notify: func(err error) { r.trouble <- err }, patience: patience,
 	}
 	ctx, cancel := context.WithCancel(tb.Context())
