@@ -56,12 +56,8 @@ func (c *Conn) Traffic(dir record.Dir, data []byte, boundary int) {
 	if c.closed || r.closed || len(data) == 0 {
 		return
 	}
-	limit := r.limit
-	if c.queued[dir] < preamble {
-		limit += limit / 8
-	}
 	switch {
-	case r.queue.size >= limit, c.losing[dir] && boundary == len(data):
+	case r.queue.size >= c.limit(dir), c.losing[dir] && boundary == len(data):
 		c.lose(dir, len(data))
 		return
 	case c.losing[dir]:
@@ -73,6 +69,15 @@ func (c *Conn) Traffic(dir record.Dir, data []byte, boundary int) {
 	}
 	c.queued[dir] += int64(len(data))
 	r.push(entry{conn: c, kind: traffic, dir: dir}, data)
+}
+
+// limit is the size of the queue at which this direction starts to lose traffic.
+func (c *Conn) limit(dir record.Dir) int {
+	limit := c.recorder.limit
+	if c.queued[dir] < preamble {
+		limit += limit / 8
+	}
+	return limit
 }
 
 // lose adds to the gap that is still in the queue, or starts one.

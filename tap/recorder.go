@@ -156,7 +156,9 @@ func (r *Recorder) write(e entry) {
 		r.open[rec.Conn] = e.conn
 	case record.Gap:
 		e.conn.stream.Lose(e.dir)
-		rec.Data = record.Marshal(record.Loss{Bytes: e.lost, Reason: "the recording fell behind the traffic"})
+		if len(rec.Data) == 0 {
+			rec.Data = record.Marshal(record.Loss{Bytes: e.lost, Reason: "the recording fell behind the traffic"})
+		}
 	case record.Close:
 		r.log.keep(e.conn.stream.Flush(e.at))
 		delete(r.open, rec.Conn)
