@@ -4,14 +4,18 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net/url"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
 	"ticktap/internal/demo"
+	"ticktap/replay/record"
 	"ticktap/tap"
+	"ticktap/tap/link"
 	"ticktap/tap/mcproxy"
+	"ticktap/tap/wsproxy"
 )
 
 func demoCommand() *cobra.Command {
@@ -20,7 +24,7 @@ func demoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "demo [SCENE]",
 		Short:   "Watch a built-in server and client through the real tap",
-		Example: "  ticktap demo\n  ticktap demo --list\n  ticktap demo steps --headless -o steps.ttap",
+		Example: "  ticktap demo\n  ticktap demo --list\n  ticktap demo course --lag 300ms\n  ticktap demo steps --headless -o steps.ttap",
 		GroupID: groupAttach,
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -35,8 +39,9 @@ func demoCommand() *cobra.Command {
 				}
 			}
 			scene.Length = max(scene.Length, l.duration.Duration)
+			l.fallBackOn(cmd, scene.Link)
 			return l.run(cmd, source{title: "demo " + scene.Name, run: func(ctx context.Context, r *tap.Recorder, notify func(error)) error {
-				return playScene(ctx, scene, r, notify)
+				return playScene(ctx, scene, r, l.link, notify)
 			}})
 		},
 	}
@@ -56,7 +61,7 @@ func listScenes(w io.Writer) error {
 }
 
 // playScene runs a scene's server, the proxy and the scene's client, all on loopback.
-func playScene(ctx context.Context, scene demo.Scene, r *tap.Recorder, notify func(error)) error {
+func playScene(ctx context.Context, scene demo.Scene, r *tap.Recorder, network *link.Link, notify func(error)) error {
 	const anyPort = "127.0.0.1:0"
 	server, err := tap.Listen(anyPort)
 	if err != nil {
@@ -74,7 +79,11 @@ func playScene(ctx context.Context, scene demo.Scene, r *tap.Recorder, notify fu
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return scene.Serve(ctx, server) })
 	group.Go(func() error {
-		return (&mcproxy.Proxy{Server: server.Addr().String(), Recorder: r, Notify: notify}).Serve(ctx, front)
+		if scene.Game == record.WebSocket {
+			target := &url.URL{Scheme: "ws", Host: server.Addr().String()}
+			return (&wsproxy.Proxy{Target: target, Recorder: r, Link: network, Notify: notify}).Serve(ctx, front)
+		}
+		return (&mcproxy.Proxy{Server: server.Addr().String(), Recorder: r, Link: network, Notify: notify}).Serve(ctx, front)
 	})
 	group.Go(func() error {
 		defer stop()

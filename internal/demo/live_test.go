@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/url"
 	"reflect"
 	"testing"
 	"time"
@@ -14,7 +15,9 @@ import (
 	"ticktap/decode/minecraft/protocol"
 	"ticktap/replay/record"
 	"ticktap/tap"
+	"ticktap/tap/link"
 	"ticktap/tap/mcproxy"
+	"ticktap/tap/wsproxy"
 )
 
 // Advance makes a tape a [tap.Log].
@@ -55,7 +58,7 @@ func (records tape) streams() map[string][]string {
 func TestLiveEqualsRecorded(t *testing.T) {
 	oldest := steps()
 	oldest.Protocol = protocol.Numbers()[0]
-	for _, s := range append(Scenes(), oldest) {
+	for _, s := range []Scene{village(), steps(), oldest} {
 		t.Run(fmt.Sprint(s.Name, s.Protocol), func(t *testing.T) {
 			t.Parallel()
 			s.Length = 400 * time.Millisecond
@@ -67,17 +70,47 @@ func TestLiveEqualsRecorded(t *testing.T) {
 	}
 }
 
+func (records tape) serverTexts() (texts []string) {
+	for _, r := range records {
+		if r.Kind == record.Text && r.Dir == record.ToClient {
+			texts = append(texts, string(r.Data))
+		}
+	}
+	return texts
+}
+
+func TestLiveStreamEqualsRecorded(t *testing.T) {
+	for _, s := range streamScenes() {
+		t.Run(s.Name, func(t *testing.T) {
+			t.Parallel()
+			s.Length = 400 * time.Millisecond
+			got, want := playThroughProxy(t, s).serverTexts(), recorded(t, s).serverTexts()
+			if s.Name == "course" && len(got) == len(want) {
+				got, want = got[:2], want[:2] // later acknowledgements depend on timing
+			}
+			if len(got) == 0 || !reflect.DeepEqual(got, want) {
+				t.Errorf("the proxy recorded\n%v\nwant\n%v", got, want)
+			}
+		})
+	}
+}
+
 func playThroughProxy(t *testing.T, s Scene) tape {
 	t.Helper()
 	back, front := listen(t), listen(t)
 	log := closingTape{closed: make(chan struct{})}
-	proxy := mcproxy.Proxy{Server: back.Addr().String(), Recorder: tap.NewRecorder(&log), Notify: func(err error) { t.Error(err) }}
+	recorder, notify := tap.NewRecorder(&log), func(err error) { t.Error(err) }
+	serve := (&mcproxy.Proxy{Server: back.Addr().String(), Recorder: recorder, Notify: notify}).Serve
+	if s.Game == record.WebSocket {
+		target := &url.URL{Scheme: "ws", Host: back.Addr().String()}
+		serve = (&wsproxy.Proxy{Target: target, Recorder: recorder, Link: link.New(s.Link), Notify: notify}).Serve
+	}
 
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	var group errgroup.Group
 	group.Go(func() error { return s.Serve(ctx, back) })
-	group.Go(func() error { return proxy.Serve(ctx, front) })
+	group.Go(func() error { return serve(ctx, front) })
 
 	err := s.Play(ctx, front.Addr().String())
 	select {
@@ -86,7 +119,7 @@ func playThroughProxy(t *testing.T, s Scene) tape {
 		t.Error("the connection never closed")
 	}
 	cancel()
-	if err := errors.Join(err, group.Wait(), proxy.Recorder.Close()); err != nil {
+	if err := errors.Join(err, group.Wait(), recorder.Close()); err != nil {
 		t.Fatal(err)
 	}
 	return log.tape
