@@ -54,7 +54,7 @@ func TestOversizedMessageLeavesAGap(t *testing.T) {
 
 func TestRequestPassesAndIsMasked(t *testing.T) {
 	for path, want := range map[string]string{"/": "/play?token=planted", "/?a=1": "/play?token=planted&a=1", "/x%2Fy?sid=1": "/x%2Fy?sid=1"} {
-		r := newRig(t, nil, func(r *rig, p *Proxy) {
+		r := newRig(t, nil, func(_ *rig, p *Proxy) {
 			p.Target = must(ParseURL("ws://ann:planted@" + p.Target.Host + "/play?token=planted"))
 		})
 		client, _ := r.join(t, path, http.Header{"Cookie": {"a=planted"}, "Origin": {"http://localhost:1"}, protocolHeader: {"token, planted, game"}})
