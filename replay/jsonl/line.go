@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"ticktap/internal/credential"
 	"ticktap/internal/hint"
 	"ticktap/replay/record"
 	"ticktap/replay/ttap"
@@ -205,6 +206,7 @@ func (l *line) opening() (o record.Opening, err error) {
 	if o.URL, err = unquote("url", l.content); err == nil && l.subprotocol != nil {
 		o.Subprotocol, err = unquote("subprotocol", l.subprotocol)
 	}
+	o.URL = credential.URL(o.URL)
 	return o, err
 }
 
