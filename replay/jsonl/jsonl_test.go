@@ -57,7 +57,7 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		`{"t":9,"dir":"s2c","data":1,"text":""}`: "both",
 		`{"t":9,"dir":"s2c","base64":"*"}`:       "base64",
 		`{"t":9,"dir":"s2c","data":{}`:           "closing brace",
-		`{t:9}`:                                  "bad JSON at byte 2",
+		`{dir:9}`:                                "bad JSON at byte 2",
 		`{"t":9,"url":"ws://localhost"}`:         "has begun",
 		`{"t":9,"conn":0,"ping":1}`:              `"conn" must be`,
 	} {
