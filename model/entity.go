@@ -93,6 +93,8 @@ type Entity struct {
 	// Yaw and Pitch are the drawn angles, in degrees.
 	Yaw   Measure `json:"yaw"`
 	Pitch Measure `json:"pitch"`
+	// Rot is the drawn rotation in the world, for games that send one.
+	Rot *event.Quat `json:"rot,omitempty"`
 	// Depth is the number of ticks of motion that the client has in hand.
 	Depth Measure `json:"depth"`
 	// Motion says in a few words how the client moves this entity.

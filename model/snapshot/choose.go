@@ -1,0 +1,121 @@
+package snapshot
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"ticktap/internal/hint"
+)
+
+// parser reads the value of one setting.
+type parser func(text string) (func(*settings), error)
+
+var parsers = map[string]parser{
+	"delay":              parseDelay,
+	"clock":              parseClock,
+	"extrapolate":        parseExtrapolate,
+	"spring":             parseSpring,
+	"capacity":           parseCapacity,
+	"snap_distance":      number(math.Inf(1), func(s *settings, v float64) { s.snapDistance = v }),
+	"share":              number(1, func(s *settings, v float64) { s.share = v }),
+	"fps":                number(1000, func(s *settings, v float64) { s.fps = v }),
+	"position_strength":  number(1e6, func(s *settings, v float64) { s.body.PositionStrength = v }),
+	"rotation_strength":  number(1e6, func(s *settings, v float64) { s.body.RotationStrength = v }),
+	"hard_snap_distance": number(math.Inf(1), func(s *settings, v float64) { s.body.SnapDistance = v }),
+	"hard_snap_angle":    number(math.Inf(1), func(s *settings, v float64) { s.body.SnapAngle = v }),
+	"tolerance":          number(1e9, func(s *settings, v float64) { s.body.Tolerance = v }),
+}
+
+// Keys returns the names of the settings.
+func Keys() []string { return slices.Sorted(maps.Keys(parsers)) }
+
+// Choose checks a preset's name, which may be empty, and changes of the form KEY=VALUE.
+func Choose(preset string, changes []string) (Choice, error) {
+	c := Choice{preset: strings.ToLower(preset)}
+	if _, ok := presetNamed(c.preset); !ok && preset != "" {
+		return c, hint.With(fmt.Errorf("there is no client %q", preset), "the clients are "+strings.Join(Presets(), ", "))
+	}
+	for _, text := range changes {
+		key, value, _ := strings.Cut(strings.ToLower(text), "=")
+		parse := parsers[strings.TrimSpace(key)]
+		if parse == nil {
+			return c, hint.With(fmt.Errorf("there is no setting %q", key), "write KEY=VALUE, with one of "+strings.Join(Keys(), ", "))
+		}
+		change, err := parse(strings.TrimSpace(value))
+		if err != nil {
+			return c, hint.With(fmt.Errorf("%q is not a value for %s", value, key), err.Error())
+		}
+		c.changes = append(c.changes, change)
+	}
+	return c, nil
+}
+
+func number(most float64, set func(*settings, float64)) parser {
+	return func(text string) (func(*settings), error) {
+		v, err := strconv.ParseFloat(text, 64)
+		if err != nil || math.IsNaN(v) || v < 0 || v > most {
+			return nil, fmt.Errorf("give a number from 0 to %g", most)
+		}
+		return func(s *settings) { set(s, v) }, nil
+	}
+}
+
+// maxCapacity bounds memory. It holds over 15 s at 60 Hz.
+const maxCapacity = 1024
+
+func parseCapacity(text string) (func(*settings), error) {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 2 || n > maxCapacity {
+		return nil, fmt.Errorf("give a number of samples from 2 to %d", maxCapacity)
+	}
+	return func(s *settings) { s.capacity = n }, nil
+}
+
+func parseSpan(text string) (span, bool) {
+	if count, ok := strings.CutSuffix(strings.TrimSuffix(text, "s"), "tick"); ok {
+		ticks, err := strconv.ParseFloat(strings.TrimSpace(count), 64)
+		return span{ticks: ticks}, err == nil && ticks >= 0 && ticks <= 1e4
+	}
+	d, err := time.ParseDuration(text)
+	return span{time: d}, err == nil && d >= 0 && d <= time.Minute
+}
+
+func parseDelay(text string) (func(*settings), error) {
+	delay, ok := parseSpan(text)
+	if !ok && text != "auto" {
+		return nil, errors.New("give a time up to a minute, such as 100ms or 3ticks, or auto")
+	}
+	return func(s *settings) { s.delay, s.autoDelay = delay, !ok }, nil
+}
+
+func parseExtrapolate(text string) (func(*settings), error) {
+	limit, ok := parseSpan(text)
+	if !ok {
+		limit, ok = parseSpan(text + "ticks")
+	}
+	if !ok {
+		return nil, errors.New("give a number of ticks, such as 4, or a time, such as 200ms")
+	}
+	return func(s *settings) { s.extrapolate = limit }, nil
+}
+
+func parseClock(text string) (func(*settings), error) {
+	kind := clockKind(text)
+	if !slices.Contains([]clockKind{clockFirst, clockMin, clockArrival, clockResync, clockAverage}, kind) {
+		return nil, errors.New("the clocks are first, min, arrival, resync and average")
+	}
+	return func(s *settings) { s.clock = kind }, nil
+}
+
+func parseSpring(text string) (func(*settings), error) {
+	if text != "first-order" && text != "critical" {
+		return nil, errors.New("the springs are critical and first-order")
+	}
+	return func(s *settings) { s.body.FirstOrder = text == "first-order" }, nil
+}

@@ -1,0 +1,114 @@
+package snapshot
+
+import (
+	"math"
+	"time"
+)
+
+// clockKind is how a client maps its own time to the server's.
+type clockKind string
+
+const (
+	// clockFirst fixes the offset at the first snapshot.
+	clockFirst clockKind = "first"
+	// clockMin takes the smallest offset seen lately.
+	clockMin clockKind = "min"
+	// clockArrival ignores stamps.
+	clockArrival clockKind = "arrival"
+	// clockResync is clockFirst, but starts again from any snapshot that is far off.
+	clockResync clockKind = "resync"
+	// clockAverage follows a moving average.
+	clockAverage clockKind = "average"
+)
+
+const (
+	resyncAt      = 0.050
+	averageWeight = 0.1
+	// floorSeconds is what "lately" means.
+	floorSeconds = 5
+)
+
+// clock estimates the offset, in seconds, of arrival time over server time.
+type clock struct {
+	started bool
+	offset  float64
+	floor   floor
+	// mean and jitter are the RFC 6298 average and deviation of the offsets.
+	mean, jitter float64
+}
+
+func (c *clock) observe(kind clockKind, arrival time.Duration, stamp float64) {
+	offset := arrival.Seconds() - stamp
+	if !c.started {
+		*c = clock{started: true, offset: offset, mean: offset}
+	}
+	c.floor.add(arrival, offset)
+	c.jitter += (math.Abs(offset-c.mean) - c.jitter) / 4
+	c.mean += (offset - c.mean) / 8
+	switch kind {
+	case clockMin:
+		c.offset = c.floor.least
+	case clockAverage:
+		c.offset += (offset - c.offset) * averageWeight
+	case clockResync:
+		// The margin keeps a difference of exactly 50 ms from counting as more.
+		if math.Abs(offset-c.offset) > resyncAt+1e-9 {
+			c.offset = offset
+		}
+	}
+}
+
+// floor is the smallest value of the last few seconds, kept by the half second.
+type floor struct {
+	slots [2 * floorSeconds]struct {
+		// number is the slot's half second, plus one so that 0 is unused.
+		number int64
+		least  float64
+	}
+	least float64
+	// filled counts the slots that least comes from.
+	filled int
+}
+
+func (f *floor) add(at time.Duration, v float64) {
+	number := int64(at/(time.Second/2)) + 1
+	slot := &f.slots[number%int64(len(f.slots))]
+	if slot.number != number || v < slot.least {
+		slot.number, slot.least = number, v
+	}
+	f.least, f.filled = v, 0
+	for _, s := range f.slots {
+		if s.number > max(0, number-int64(len(f.slots))) {
+			f.least, f.filled = min(f.least, s.least), f.filled+1
+		}
+	}
+}
+
+// delayTicks is how far behind the server the client draws.
+func (w *World) delayTicks() float64 {
+	if w.set.autoDelay {
+		return math.Round(2*w.clock.jitter*w.rate) + 1
+	}
+	return w.set.delay.inTicks(w.rate)
+}
+
+// renderTick is the server tick that the client draws at a moment.
+func (w *World) renderTick(at time.Duration) float64 {
+	offset := w.clock.offset
+	if w.set.clock == clockArrival {
+		offset = 0
+	}
+	return tidy((at.Seconds()-offset)*w.rate - w.delayTicks())
+}
+
+// tidy rounds a tick finely, so that a moment that falls on a sample isn't pushed off it by rounding errors.
+func tidy(tick float64) float64 { return math.Round(tick*1e6) / 1e6 }
+
+// duration converts ticks to time.
+func (w *World) duration(ticks float64) time.Duration {
+	return time.Duration(math.Round(ticks / w.rate * float64(time.Second)))
+}
+
+func (w *World) limits() limits {
+	return limits{w.set.extrapolate.inTicks(w.rate), w.set.snapDistance, w.set.needsNewer}
+}

@@ -1,0 +1,80 @@
+package snapshot
+
+import (
+	"math"
+	"time"
+
+	"ticktap/model"
+	"ticktap/model/body"
+	"ticktap/model/event"
+)
+
+// entity is the client's record of one entity.
+type entity struct {
+	id, kind, label string
+	// State is the last that the server sent, in the frame of parent.
+	body.State
+	parent    string
+	teleports int64
+	// placed is false while the position is unknown, and hasRot until a rotation has come.
+	placed, hasRot bool
+	// ack is the last input that the server applied, if acked.
+	ack   int64
+	acked bool
+	// fresh is true until the entity has a position to measure the next one against.
+	fresh bool
+	// jumped is a declared teleport that no sample has taken yet.
+	jumped bool
+	gone   bool
+	// stamp is the server time, in seconds, for which State holds, and mentioned
+	// the number of the last snapshot that gave its position.
+	stamp     float64
+	mentioned int
+	// speed is in units a second, over the last step.
+	speed float64
+	track model.Track
+
+	buffer buffer
+	isBody bool
+	body   body.Body
+	ease   ease
+
+	frames
+}
+
+// ease is a drawn pose that closes on the entity's State frame by frame.
+type ease struct {
+	from  model.Pose
+	since time.Duration
+}
+
+func (s *settings) eased(e *entity, now time.Duration) model.Pose {
+	frames := math.Floor(now.Seconds()*s.fps) - math.Floor(e.ease.since.Seconds()*s.fps)
+	return e.ease.from.Toward(e.Pose, 1-math.Pow(1-s.share, frames))
+}
+
+// merge takes the parts of u that describe motion.
+func (e *entity) merge(u *event.Update) {
+	for i := range e.Pos {
+		if u.Set.Has(event.PartX << i) {
+			e.Pos[i] = u.Pos[i]
+		}
+	}
+	if u.Set.Has(event.PartRot) {
+		e.Rot, e.hasRot = u.Rot, true
+	}
+	if u.Set.Has(event.PartVel) {
+		e.Vel = u.Vel
+	}
+	if u.Set.Has(event.PartAngVel) {
+		e.AngVel = u.AngVel
+	}
+}
+
+// predicted reports whether the client moves e by its own inputs.
+func (w *World) predicted(e *entity) bool { return w.owner.Active() && e.id == w.self }
+
+// usesBuffer reports whether the client draws e from a buffer.
+func (w *World) usesBuffer(e *entity) bool {
+	return w.set.smoothing == buffered && e.placed && !e.isBody && !w.predicted(e)
+}

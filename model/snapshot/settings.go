@@ -1,0 +1,118 @@
+package snapshot
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"time"
+
+	"ticktap/model/body"
+)
+
+// smoothing is how a client gets from one position to the next.
+type smoothing uint8
+
+const (
+	buffered smoothing = iota
+	// easing covers a fixed share of the remaining gap each frame.
+	easing
+	unsmoothed
+)
+
+// span is a length of time given in ticks, in real time, or both.
+type span struct {
+	ticks float64
+	time  time.Duration
+}
+
+func (s span) inTicks(rate float64) float64 { return s.ticks + s.time.Seconds()*rate }
+
+func (s span) String() string {
+	if s.ticks != 0 {
+		return fmt.Sprintf("%g ticks", s.ticks)
+	}
+	return s.time.String()
+}
+
+// settings are all that is assumed of a client.
+type settings struct {
+	preset    string
+	smoothing smoothing
+
+	delay span
+	// autoDelay derives the delay from the jitter, as Vixen does.
+	autoDelay    bool
+	clock        clockKind
+	capacity     int
+	extrapolate  span
+	snapDistance float64
+	// needsNewer draws nothing new on the newest sample's own tick.
+	needsNewer bool
+
+	share, fps float64
+	body       body.Settings
+}
+
+// DefaultPreset is the client assumed for the native stream.
+const DefaultPreset = "vixen"
+
+// Presets returns the names of the clients that can be assumed.
+func Presets() []string { return []string{DefaultPreset, "geckos", "colyseus", "lerp", "raw"} }
+
+func presetNamed(name string) (settings, bool) {
+	s := settings{
+		preset: name, delay: span{time: 100 * time.Millisecond}, clock: clockMin, capacity: 32,
+		snapDistance: math.Inf(1), share: 0.2, fps: 60, body: body.Defaults(),
+	}
+	switch name {
+	case DefaultPreset:
+		s.autoDelay, s.extrapolate, s.snapDistance = true, span{ticks: 4}, 5
+	case "geckos":
+		s.clock, s.capacity, s.needsNewer = clockResync, 120, true
+	case "colyseus":
+		s.clock, s.capacity = clockAverage, 16
+	case "lerp":
+		s.smoothing = easing
+	case "raw":
+		s.smoothing = unsmoothed
+	default:
+		return s, false
+	}
+	return s, true
+}
+
+// describe gives the settings that matter in words. delay is the one in force.
+func (s *settings) describe(delay time.Duration) string {
+	switch s.smoothing {
+	case easing:
+		return fmt.Sprintf("%g%% of the gap a frame at %g fps", 100*s.share, s.fps)
+	case unsmoothed:
+		return "no smoothing"
+	}
+	text := fmt.Sprintf("delay %v", delay.Round(time.Millisecond))
+	if s.autoDelay {
+		text += " (auto)"
+	}
+	text += fmt.Sprintf(", clock %s, capacity %d, extrapolate %v", s.clock, s.capacity, s.extrapolate)
+	if !math.IsInf(s.snapDistance, 1) {
+		text += fmt.Sprintf(", snap_distance %g", s.snapDistance)
+	}
+	return text
+}
+
+// Choice is a preset and changes to it. The zero value leaves both to the stream.
+type Choice struct {
+	preset  string
+	changes []func(*settings)
+}
+
+// over returns the settings of c, on top of what a stream suggests.
+func (c Choice) over(stream Choice) settings {
+	s, _ := presetNamed(cmp.Or(c.preset, stream.preset, DefaultPreset))
+	for _, changes := range [][]func(*settings){stream.changes, c.changes} {
+		for _, change := range changes {
+			change(&s)
+		}
+	}
+	return s
+}

@@ -1,0 +1,142 @@
+// Package snapshot recomputes what a client draws from a stream of snapshots:
+// buffered and spring-corrected entities, parent frames, and the predicted player.
+package snapshot
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"ticktap/model"
+	"ticktap/model/event"
+	"ticktap/model/owner"
+)
+
+// defaultRate is the tick rate of a stream that states none.
+const defaultRate = 30
+
+// World is one client's world. It implements [model.World].
+type World struct {
+	ledger *model.Ledger
+	set    settings
+	rate   float64
+	// rateStated is false while rate is only the default.
+	rateStated bool
+	// step is how far ahead predictions look.
+	step time.Duration
+
+	now    time.Duration
+	clock  clock
+	stream stream
+	ticker ticker
+
+	byID map[string]*entity
+	// all holds the entities in order of spawning, and sorted in order of id; it is nil when stale.
+	all, sorted []*entity
+	// frame numbers the states of the world, so that poses can be cached within one.
+	frame uint64
+
+	self  string
+	owner *owner.Tracker
+
+	drought drought
+	drift   drift
+}
+
+// New returns an empty world that writes to ledger.
+func New(ledger *model.Ledger, client Choice) *World {
+	w := &World{ledger: ledger, set: client.over(Choice{}), rate: defaultRate, byID: map[string]*entity{}}
+	w.step = w.tickLength()
+	w.owner = owner.New(w.set.body.Tolerance)
+	return w
+}
+
+// Apply implements [model.World].
+func (w *World) Apply(p *event.Packet) {
+	w.Advance(p.At)
+	for _, e := range p.Events {
+		switch e := e.(type) {
+		case *event.Snapshot:
+			w.snapshot(p, e)
+		case *event.Input:
+			w.owner.Input(p, e, w.ledger)
+		case *event.Correction:
+			w.owner.Reported(p, e, cmp.Or(e.ID, w.self), w.ledger)
+		case *event.Mark:
+			if p.FromClient {
+				w.ledger.Mark(e.Segment, p.At)
+			} else {
+				w.ledger.ServerMark(e.Segment, p.At)
+			}
+		case *event.Hello:
+			w.hello(e)
+		case *event.Trouble:
+			w.ledger.Trouble(p, e)
+		}
+	}
+	w.frame++
+	w.noteUnknown()
+}
+
+// noteUnknown says whether corrections can be told: not for a player whose predictions never reach the wire.
+func (w *World) noteUnknown() {
+	blind := w.owner.Active() && !w.owner.Knows() && w.ledger.Counters.Corrections == 0
+	if blind == !w.ledger.Knows("corrections") {
+		return
+	}
+	if blind {
+		w.ledger.SetUnknown("corrections")
+	} else {
+		w.ledger.SetUnknown()
+	}
+}
+
+func (w *World) hello(h *event.Hello) {
+	w.self = cmp.Or(h.Self, w.self)
+	if h.TickRate <= 0 {
+		return
+	}
+	if h.TickRate != w.rate {
+		w.restart()
+	}
+	w.rate, w.rateStated = h.TickRate, true
+	w.step = w.tickLength()
+}
+
+// restart drops all that depends on the server's clock.
+func (w *World) restart() {
+	w.settleDrought()
+	w.clock, w.stream, w.drought, w.drift = clock{}, stream{}, drought{}, drift{}
+	for _, e := range w.all {
+		e.buffer.clear()
+		e.stamp = 0
+		e.fresh = true
+	}
+}
+
+// Forget implements [model.World].
+func (w *World) Forget() {
+	w.restart()
+	w.owner.Forget()
+	for _, e := range w.all {
+		e.placed, e.track.Known, e.held = false, false, model.Point{}
+	}
+	w.frame++
+}
+
+// End implements [model.World].
+func (w *World) End() { w.settleDrought() }
+
+// Clone implements [model.World].
+func (w *World) Clone(ledger *model.Ledger) model.World {
+	c := *w
+	c.ledger, c.owner, c.sorted = ledger, w.owner.Clone(), nil
+	c.drought.entities = slices.Clone(w.drought.entities)
+	c.byID, c.all = make(map[string]*entity, len(w.all)), make([]*entity, len(w.all))
+	for i, e := range w.all {
+		twin := *e
+		twin.buffer.ring = slices.Clone(e.buffer.ring)
+		c.all[i], c.byID[e.id] = &twin, &twin
+	}
+	return &c
+}
