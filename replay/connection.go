@@ -2,12 +2,15 @@ package replay
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"ticktap/decode/minecraft"
+	"ticktap/decode/native"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
+	"ticktap/model/snapshot"
 	"ticktap/model/vanilla"
 	"ticktap/replay/record"
 )
@@ -19,25 +22,32 @@ type Connection struct {
 	OpenedAt time.Duration
 	// Closed is true once the connection has ended. Its world stays as last seen.
 	Closed bool
-	World  model.World
-	Ledger *model.Ledger
+	// Settings are the conditions that the tap noted, such as the simulated lag.
+	Settings []record.KeyValue
+	World    model.World
+	Ledger   *model.Ledger
 
-	decoder *minecraft.Decoder
+	decoder decoder
 	// emit hands decoded packets to the world. It is kept so that no packet allocates a closure.
 	emit func(*event.Packet)
 }
 
-func newConnection(r *record.Record) (*Connection, error) {
+func newConnection(r *record.Record, o Options) (*Connection, error) {
 	opening, err := record.Unmarshal[record.Opening](r.Data)
 	if err != nil {
 		return nil, err
 	}
-	if opening.Game != record.Minecraft {
+	c := &Connection{ID: r.Conn, Opening: opening, OpenedAt: r.Time, Ledger: model.NewLedger()}
+	switch opening.Game {
+	case record.Minecraft:
+		c.decoder = adapt(minecraft.New(opening))
+		c.World = vanilla.New(c.Ledger, vanilla.Options{ReplayMod: opening.Source == record.ReplayMod})
+	case record.WebSocket:
+		c.decoder = adapt(native.New())
+		c.World = snapshot.New(c.Ledger, o.Client)
+	default:
 		return nil, fmt.Errorf("connection %d is of the kind %q, which this ticktap doesn't know", r.Conn, opening.Game)
 	}
-	c := &Connection{ID: r.Conn, Opening: opening, OpenedAt: r.Time, Ledger: model.NewLedger()}
-	c.decoder = minecraft.New(opening)
-	c.World = vanilla.New(c.Ledger, vanilla.Options{ReplayMod: opening.Source == record.ReplayMod})
 	c.emit = c.World.Apply
 	return c, nil
 }
@@ -49,7 +59,7 @@ func (c *Connection) clone() *Connection {
 	twin := *c
 	twin.Ledger = c.Ledger.Clone()
 	twin.World = c.World.Clone(twin.Ledger)
-	twin.decoder = c.decoder.Clone()
+	twin.decoder = c.decoder.clone()
 	twin.emit = twin.World.Apply
 	return &twin
 }
@@ -58,9 +68,9 @@ func (c *Connection) apply(r *record.Record) error {
 	switch r.Kind {
 	case record.Binary, record.Text:
 		c.Ledger.Counters.Packets++
-		c.decoder.Decode(r, c.Ledger.Counters.Packets, c.emit)
+		c.decoder.decode(r, c.Ledger.Counters.Packets, c.emit)
 	case record.Opaque:
-		c.decoder.Decode(r, 0, c.emit)
+		c.decoder.decode(r, 0, c.emit)
 	case record.Gap:
 		return c.gap(r)
 	case record.RoundTrip:
@@ -68,9 +78,16 @@ func (c *Connection) apply(r *record.Record) error {
 		c.Ledger.Ping = model.Number(float64(ping.Micros) / 1000)
 		return err
 	case record.Close:
-		c.decoder.Decode(r, 0, c.emit)
+		c.decoder.decode(r, 0, c.emit)
 		c.World.Advance(r.Time)
+		c.World.End()
 		c.Closed = true
+	case record.Mark:
+		c.Ledger.Mark(string(r.Data), r.Time)
+	case record.Setting:
+		var err error
+		c.Settings, err = withSetting(c.Settings, r)
+		return err
 	}
 	return nil
 }
@@ -80,7 +97,7 @@ func (c *Connection) gap(r *record.Record) error {
 	if err != nil {
 		return err
 	}
-	c.decoder.Decode(r, 0, c.emit)
+	c.decoder.decode(r, 0, c.emit)
 	c.World.Advance(r.Time)
 	c.World.Forget()
 	if f := c.Ledger.Raise(model.Sighting{Rule: rule.RecordingGap, At: r.Time, Size: float64(loss.Bytes)}); f != nil {
@@ -90,4 +107,22 @@ func (c *Connection) gap(r *record.Record) error {
 		}
 	}
 	return nil
+}
+
+// maxSettings bounds the settings kept. A tap notes a handful.
+const maxSettings = 64
+
+// withSetting returns a new list, for clones share the old one.
+func withSetting(settings []record.KeyValue, r *record.Record) ([]record.KeyValue, error) {
+	setting, err := record.Unmarshal[record.KeyValue](r.Data)
+	if err != nil {
+		return nil, err
+	}
+	settings = slices.Clone(settings)
+	if i := slices.IndexFunc(settings, func(kv record.KeyValue) bool { return kv.Key == setting.Key }); i >= 0 {
+		settings[i] = setting
+	} else if len(settings) < maxSettings {
+		settings = append(settings, setting)
+	}
+	return settings, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"ticktap/internal/timecode"
 	"ticktap/model/event"
+	"ticktap/model/snapshot"
 	"ticktap/replay/record"
 	"ticktap/replay/ttap"
 )
@@ -16,6 +17,8 @@ import (
 type Options struct {
 	// Conn restricts the analysis to one connection; 0 takes all.
 	Conn int
+	// Client is the client that snapshot streams are assumed to have.
+	Client snapshot.Choice
 }
 
 // Session is the analysis of a recording up to one moment. It only moves forward.
@@ -24,10 +27,12 @@ type Session struct {
 	options Options
 	cursor  *ttap.Cursor
 	now     time.Duration
-	// records counts the records played: the measure of what a replay costs.
-	records int
-	conns   []*Connection
-	byID    map[int]*Connection
+	// work measures what has been played: see [workOf].
+	work  int
+	conns []*Connection
+	byID  map[int]*Connection
+	// settings are those that a connection starts with.
+	settings []record.KeyValue
 	// recent saves the map lookup, for records come in runs.
 	recent  *Connection
 	observe func(*Connection, *event.Packet)
@@ -55,11 +60,15 @@ func (s *Session) PlayTo(at time.Duration) error {
 	return err
 }
 
-// Play is PlayTo for at most the given number of records. It reports whether it got there.
-func (s *Session) Play(at time.Duration, records int) (arrived bool, err error) {
+// workOf weighs a record in small packets, so that a snapshot of a thousand
+// entities doesn't count the same as one move.
+func workOf(r *record.Record) int { return 1 + len(r.Data)/64 }
+
+// Play is PlayTo for about the work of the given number of small packets. It reports whether it got there.
+func (s *Session) Play(at time.Duration, work int) (arrived bool, err error) {
 	// The horizon is read first: every record before it is then sure to be seen.
 	at = min(at, s.log.Horizon())
-	for ; records > 0 && !arrived; records-- {
+	for start := s.work; s.work-start < work && !arrived; {
 		more, err := s.cursor.Next(&s.record, at)
 		if err == nil && more {
 			err = s.apply(&s.record)
@@ -83,7 +92,7 @@ func (s *Session) Play(at time.Duration, records int) (arrived bool, err error) 
 func (s *Session) apply(r *record.Record) error {
 	s.now = max(s.now, r.Time)
 	r.Time = s.now
-	s.records++
+	s.work += workOf(r)
 	if err := s.route(r); err != nil {
 		return fmt.Errorf("the record at %s: %w", timecode.Format(r.Time), err)
 	}
@@ -109,6 +118,12 @@ func (s *Session) route(r *record.Record) error {
 }
 
 func (s *Session) broadcast(r *record.Record) error {
+	if r.Kind == record.Setting {
+		var err error
+		if s.settings, err = withSetting(s.settings, r); err != nil {
+			return err
+		}
+	}
 	for _, c := range s.conns {
 		if c.Closed {
 			continue
@@ -121,10 +136,11 @@ func (s *Session) broadcast(r *record.Record) error {
 }
 
 func (s *Session) open(r *record.Record) error {
-	c, err := newConnection(r)
+	c, err := newConnection(r, s.options)
 	if err != nil {
 		return err
 	}
+	c.Settings = s.settings
 	if s.observe != nil {
 		c.emit = func(p *event.Packet) {
 			c.World.Apply(p)
@@ -138,8 +154,8 @@ func (s *Session) open(r *record.Record) error {
 // clone returns an independent session at the same moment, with no observer.
 func (s *Session) clone() *Session {
 	twin := NewSession(s.log, s.options)
-	twin.cursor, twin.now, twin.records = s.log.Cursor(s.cursor.Position()), s.now, s.records
-	twin.conns = slices.Clone(s.conns)
+	twin.cursor, twin.now, twin.work = s.log.Cursor(s.cursor.Position()), s.now, s.work
+	twin.conns, twin.settings = slices.Clone(s.conns), s.settings
 	for i, c := range s.conns {
 		twin.conns[i] = c.clone()
 		twin.byID[c.ID] = twin.conns[i]
@@ -147,13 +163,13 @@ func (s *Session) clone() *Session {
 	return twin
 }
 
-// weight estimates the memory of a clone, in entities.
+// weight estimates the memory of a clone, in bytes.
 func (s *Session) weight() int {
-	const perConnection = 20
-	total := 1
+	const perConnection = 16 << 10
+	total := 0
 	for _, c := range s.conns {
 		if !c.Closed {
-			total += perConnection + c.World.Status().Entities
+			total += perConnection + c.World.Status().Bytes
 		}
 	}
 	return total

@@ -8,11 +8,11 @@ import (
 )
 
 const (
-	// firstSpacing is the number of records between checkpoints: a few milliseconds of replay.
+	// firstSpacing is the work between checkpoints: a few milliseconds of replay.
 	firstSpacing = 20_000
-	// checkpointBudget bounds the entities in all checkpoints together, and so
-	// their memory. Past it, every other checkpoint goes and the spacing doubles.
-	checkpointBudget = 100_000
+	// checkpointBudget bounds the bytes of all checkpoints together.
+	// Past it, every other checkpoint goes and the spacing doubles.
+	checkpointBudget = 64 << 20
 )
 
 // Timeline gives the analysis of a recording at any moment. Seeking to a time
@@ -44,18 +44,18 @@ func (t *Timeline) Live() bool { return t.log.Live() }
 // Head is the analysis at the newest moment loaded.
 func (t *Timeline) Head() *Session { return t.head }
 
-// Load analyses up to the given number of further records, and reports whether that was all there are.
-func (t *Timeline) Load(records int) (caughtUp bool, err error) {
-	for records > 0 && !caughtUp {
-		due := t.checkpoints[len(t.checkpoints)-1].records + t.spacing
-		n := min(records, due-t.head.records)
+// Load analyses for about the work of the given number of small packets, and reports whether that was all.
+func (t *Timeline) Load(work int) (caughtUp bool, err error) {
+	for work > 0 && !caughtUp {
+		due := t.checkpoints[len(t.checkpoints)-1].work + t.spacing
+		n := min(work, due-t.head.work)
 		if caughtUp, err = t.head.Play(ttap.MaxTime, n); err != nil {
 			return false, err
 		}
-		if t.head.records >= due {
+		if t.head.work >= due {
 			t.checkpoint()
 		}
-		records -= n
+		work -= n
 	}
 	return caughtUp, nil
 }
@@ -83,7 +83,7 @@ func (t *Timeline) Seek(at time.Duration) (*Session, error) {
 	at = max(0, min(at, t.head.now))
 	after := sort.Search(len(t.checkpoints), func(i int) bool { return t.checkpoints[i].now > at })
 	nearest := t.checkpoints[after-1]
-	if t.view == nil || t.view.now > at || nearest.records-t.view.records > firstSpacing {
+	if t.view == nil || t.view.now > at || nearest.work-t.view.work > firstSpacing {
 		t.view = nearest.clone()
 	}
 	return t.view, t.view.PlayTo(at)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+
+	"ticktap/internal/report"
 )
 
 func (a *app) header() string {
@@ -28,7 +30,7 @@ func (a *app) header() string {
 			first, client = t.dim.Render("as ")+inert(client), ""
 		}
 		parts = append(parts, first, t.dim.Render("ping ")+measure(s.conn.Ledger.Ping, 0, " ms"))
-		for _, fact := range [][2]string{{"as ", client}, {"player ", s.status.Player}, {"in ", s.status.Place}} {
+		for _, fact := range [][2]string{{"as ", client}, {"link ", report.Link(s.conn)}, {"player ", s.status.Player}, {"in ", s.status.Place}} {
 			if fact[1] != "" {
 				parts = append(parts, t.dim.Render(fact[0])+inert(fact[1]))
 			}

@@ -3,29 +3,36 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"ticktap/internal/hint"
 	"ticktap/internal/timecode"
+	"ticktap/model/snapshot"
 	"ticktap/replay"
 )
 
 // analysis holds the flags of every command that analyses.
 type analysis struct {
-	conn int
+	conn    int
+	client  string
+	changes []string
 }
 
 func (a *analysis) addFlags(cmd *cobra.Command) {
 	cmd.Flags().IntVar(&a.conn, "conn", 0, "look at connection `N` only; they are numbered from 1")
+	cmd.Flags().StringVar(&a.client, "client", "", "the `PRESET` that a WebSocket game's client is assumed to be: "+strings.Join(snapshot.Presets(), ", "))
+	cmd.Flags().StringArrayVar(&a.changes, "set", nil, "change a setting of that client, as `KEY=VALUE`, such as delay=100ms (repeatable)")
 }
 
 func (a *analysis) options() (replay.Options, error) {
 	if a.conn < 0 {
 		return replay.Options{}, hint.With(fmt.Errorf("there is no connection %d", a.conn), "connections are numbered from 1")
 	}
-	return replay.Options{Conn: a.conn}, nil
+	client, err := snapshot.Choose(a.client, a.changes)
+	return replay.Options{Conn: a.conn, Client: client}, err
 }
 
 // input is a recording that is open for analysis.

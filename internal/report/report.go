@@ -106,6 +106,10 @@ func newConnection(c *replay.Connection) Connection {
 		Assumes: status.Assumes, URL: c.Opening.URL, Findings: []Finding{}, title: Describe(c),
 	}
 	out.addCorrections(c.Ledger)
+	out.Link, out.link = map[string]string{}, Link(c)
+	for _, s := range c.Settings {
+		out.Link[s.Key] = s.Value
+	}
 	if self, ok := c.World.Entity(status.Self); ok && strings.HasPrefix(self.Motion, owner.Motion) {
 		out.Depth = self.Depth
 	}
@@ -143,6 +147,15 @@ func Describe(c *replay.Connection) string {
 		text += " on " + c.Opening.Server
 	}
 	return text
+}
+
+// Link gives the conditions of the simulated link in words, or nothing. The text may come from a file.
+func Link(c *replay.Connection) string {
+	parts := make([]string, len(c.Settings))
+	for i, s := range c.Settings {
+		parts[i] = s.Key + " " + s.Value
+	}
+	return strings.Join(parts, ", ")
 }
 
 // Writer returns the function that writes a report in the named format.

@@ -133,7 +133,7 @@ func (w *World) acknowledge(a *arrival, e *entity, u *event.Update, jumped bool)
 	switch {
 	case jumped && e.acked:
 		w.owner.Teleported(a.Packet, e.ack, e.Pos)
-	case u.Set.Has(event.PartAck):
+	case e.acked:
 		w.owner.Ack(a.Packet, e.id, e.ack, e.Pos, w.ledger)
 	}
 }
