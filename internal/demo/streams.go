@@ -24,6 +24,7 @@ func streamScenes() []Scene {
 	}, {
 		Name: "course", Summary: "A predicted player whose vaults and climbs are corrected",
 		Game: record.WebSocket, Length: 19 * time.Second, stream: stream.Course(),
-		Link: link.Conditions{Lag: 150 * ms, Loss: 0.05, Seed: 1},
+		// With this seed no stall is long enough to raise ack-stalled as well.
+		Link: link.Conditions{Lag: 150 * ms, Loss: 0.05, Seed: 12},
 	}}
 }
