@@ -100,6 +100,7 @@ func (l *Ledger) Raise(s Sighting) *Finding {
 	for _, n := range s.Packets {
 		if n > 0 && len(f.Packets) < maxEvidence && !slices.Contains(f.Packets, n) {
 			f.Packets = append(f.Packets, n)
+			slices.Sort(f.Packets)
 		}
 	}
 	f.affect(s.Entity)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -43,7 +44,7 @@ type Connection struct {
 	Assumes string `json:"assumes,omitempty"`
 	URL     string `json:"url,omitempty"`
 	// Link is the simulated link's conditions.
-	Link map[string]string `json:"link,omitempty"`
+	Link Conditions `json:"link,omitzero"`
 	// Depth is the inputs awaiting acknowledgement at the end, for a client that predicts.
 	Depth    model.Measure  `json:"replay_depth"`
 	Player   string         `json:"player,omitempty"`
@@ -106,10 +107,14 @@ func newConnection(c *replay.Connection) Connection {
 		Assumes: status.Assumes, URL: c.Opening.URL, Findings: []Finding{}, title: Describe(c),
 	}
 	out.addCorrections(c.Ledger)
-	out.Link, out.link = map[string]string{}, Link(c)
-	for _, s := range c.Settings {
-		out.Link[s.Key] = s.Value
+	out.link = Link(c)
+	setting := func(key string) string {
+		if i := slices.IndexFunc(c.Settings, func(s record.KeyValue) bool { return s.Key == key }); i >= 0 {
+			return c.Settings[i].Value
+		}
+		return ""
 	}
+	out.Link = Conditions{setting("lag"), setting("jitter"), setting("loss"), setting("seed")}
 	if self, ok := c.World.Entity(status.Self); ok && strings.HasPrefix(self.Motion, owner.Motion) {
 		out.Depth = self.Depth
 	}

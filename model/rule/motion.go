@@ -30,7 +30,7 @@ var (
 		Name: "ack-stalled", Severity: Warning, Certainty: Exact,
 		Sees:  "Growing rollbacks, or a kick.",
 		Cause: "An input or teleport has gone unacknowledged for 1 s more than the ping.",
-		Fix:   "Acknowledge the last input applied in every snapshot, and check that the server still reads them.",
+		Fix:   "If snapshots kept coming, make each acknowledge the last input applied. If they stalled too, the link or the server did: bound how far the client predicts.",
 	}
 	UnresolvedParent = &Rule{
 		Name: "unresolved-parent", Severity: Warning, Certainty: Modelled,

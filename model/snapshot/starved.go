@@ -15,7 +15,7 @@ const (
 	unseen = 0.008
 	// stretched is how much longer than usual a gap must be to stand out.
 	stretched = 1.5
-	// witnesses is how many further snapshots show whether a late one was part of a clump.
+	// witnesses is how many snapshots at the usual pace show that a late one will not be made up for.
 	witnesses = 5
 	// lull is a silence, in seconds, that shows a server to send only when something changes.
 	lull = 1
@@ -54,11 +54,16 @@ func (w *World) watchDrought(a *arrival) {
 	a.dry = w.renderTick(a.At) - w.stream.tick
 	dry := a.dry > w.limits().extrapolate+unseen*w.rate
 	if d.open {
-		d.regained += w.expectedGap(a.beat, d.usual) - a.arrivalGap
+		expected := w.expectedGap(a.beat, d.usual)
+		d.regained += expected - a.arrivalGap
+		// A clump is waited out, however long it is.
+		if a.arrivalGap >= expected/2 {
+			d.seen++
+		}
 		if dry {
 			d.dry = max(d.dry, a.dry+w.delayTicks()-d.delay)
 		}
-		if d.seen++; d.seen >= witnesses || d.regained >= d.late/2 && !dry || dry && a.arrivalGap > stretched*d.usual {
+		if d.seen >= witnesses || d.regained >= d.late/2 && !dry || dry && a.arrivalGap > stretched*d.usual {
 			w.settleDrought()
 		}
 	}
@@ -104,12 +109,10 @@ func (w *World) culprit() string {
 	switch {
 	case !long && d.blame != "":
 		return d.blame
-	case clumped && mostlyLate && w.duration(d.dry-w.limits().extrapolate).Seconds() <= d.late+unseen:
+	case clumped && mostlyLate && (long || w.duration(d.dry-w.limits().extrapolate).Seconds() <= d.late+unseen):
 		return "network"
 	case !long && !stampsLong:
 		return "setting"
-	case clumped && mostlyLate:
-		return "network"
 	case !stampsLong || d.travelled:
 		return "server"
 	case w.stream.unit != event.Millis || d.lulls || d.gap.stampGap >= lull:

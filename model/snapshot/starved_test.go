@@ -49,6 +49,17 @@ func TestStarvedNamesWhoStalled(t *testing.T) {
 	}
 }
 
+func TestStarvedWaitsOutALongClump(t *testing.T) {
+	s := newScene(t, "vixen")
+	s.run(20, tick, tick)
+	s.run(1, tick, 25*tick)
+	s.run(24, tick, ms)
+	s.run(20, tick, tick)
+	if f := s.finding(rule.Starved); f.Blame != "network" || f.Count != 1 {
+		t.Errorf("%+v", f)
+	}
+}
+
 func TestStarvedBlamesAFrozenSimulation(t *testing.T) {
 	s := newScene(t, "vixen")
 	s.unit = event.Millis
