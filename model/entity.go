@@ -104,4 +104,7 @@ type Entity struct {
 	Updates    int           `json:"updates"`
 	LastPacket int           `json:"last_packet"`
 	LastAt     time.Duration `json:"-"`
+	// Traffic is what has been sent about the entity in the time since its spawn, Age.
+	Traffic
+	Age time.Duration `json:"-"`
 }

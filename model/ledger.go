@@ -51,6 +51,7 @@ type Ledger struct {
 	corrections []Correction
 	segments    []Segment
 	moves       moves
+	costs costs
 }
 
 type ruleEpisodes struct{ count, last int }
@@ -84,6 +85,7 @@ func (l *Ledger) Clone() *Ledger {
 	c := *l
 	c.findings, c.latest, c.episodes = slices.Clone(l.findings), maps.Clone(l.latest), maps.Clone(l.episodes)
 	c.corrections, c.segments = slices.Clip(l.corrections), slices.Clone(l.segments)
+	c.costs = l.costs.clone()
 	l.epoch, c.epoch = new(epoch), new(epoch)
 	return &c
 }

@@ -48,6 +48,8 @@ type Status struct {
 	Unit string
 	// Tick is the length of a tick.
 	Tick time.Duration
+	// TPS is the server's ticks a second, where the game tells.
+	TPS Measure
 	// Entities is the number of entities in the world.
 	Entities int
 	// Bytes estimates the memory that a clone of the world takes.

@@ -74,7 +74,7 @@ func (w *World) Advance(now time.Duration) {
 	w.now = max(w.now, now)
 	c := &w.clock
 	for c.deadline() < now {
-		if c.by == freeBeat && (w.resting() || c.last-w.lastPacket > quietLimit) {
+		if c.by == freeBeat && c.last-w.lastPacket > quietLimit {
 			n := (now - c.last - 1) / c.length
 			c.count, c.last, c.steps = c.count+int64(n), c.last+n*c.length, max(0, c.steps-int(n))
 			return

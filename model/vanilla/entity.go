@@ -1,7 +1,10 @@
 package vanilla
 
 import (
-	"slices"
+	"cmp"
+"fmt"
+"slices"
+"time"
 
 	"github.com/google/uuid"
 
@@ -40,6 +43,20 @@ type entity struct {
 	vehicle *entity
 	riders  []*entity
 	mount   mount
+	// mountPacket is the list that last seated the entity.
+	mountPacket int
+	// wished is the vehicle that it ought to ride, as of tick wishedAt − 1.
+	wished int32
+	wishedAt int64
+	bereaved bereavement
+
+	paces [2]pace
+	trail trail
+	// teleported is true while the last position left the base behind.
+	teleported bool
+	traffic model.Traffic
+	born time.Duration
+
 	chunk   chunkCache
 
 	kind *event.EntityType
@@ -81,6 +98,16 @@ func (t *traits) update(m *event.Metadata) {
 	if m.Set.Has(event.FieldTeleportDuration) {
 		t.teleportDuration = int(m.TeleportDuration)
 	}
+}
+
+func (e *entity) label() string { return cmp.Or(e.profile, e.name, e.content) }
+
+// title names the entity in a message.
+func (e *entity) title() string {
+	if label := e.label(); label != "" {
+		return fmt.Sprintf("%s %s (%.40s)", e.kind.Name, e.key, label)
+	}
+	return e.kind.Name + " " + e.key
 }
 
 func (e *entity) isPlayer() bool { return e.kind.Name == playerType.Name }

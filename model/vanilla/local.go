@@ -91,7 +91,7 @@ func (w *World) playerMove(p *event.Packet, m *event.PlayerMove) {
 	}
 	if m.HasPos {
 		to.pos = m.Pos
-		w.track(p, e, to.pos, nil)
+		w.track(p, e, to, nil)
 	}
 	if m.HasPos || e.placed {
 		w.report(e, to)
@@ -103,7 +103,7 @@ func (w *World) recordedMove(p *event.Packet, to pose) {
 	e := w.self
 	e.base, e.based = to.pos, true
 	w.moveBeat(p.At)
-	w.track(p, e, to.pos, nil)
+	w.track(p, e, to, nil)
 	w.report(e, to)
 }
 
@@ -117,7 +117,7 @@ func (w *World) vehicleMove(p *event.Packet, m *event.VehicleMove) {
 		v.queue.steps = v.queue.steps[:0]
 	}
 	if p.FromClient {
-		w.track(p, v, to.pos, nil)
+		w.track(p, v, to, nil)
 		w.report(v, to)
 		return
 	}

@@ -1,7 +1,8 @@
 package vanilla
 
 import (
-	"math"
+	"cmp"
+"math"
 
 	"ticktap/model/event"
 )
@@ -9,7 +10,7 @@ import (
 // This file turns the server's packets into targets; tick.go plays them.
 
 func (w *World) move(p *event.Packet, m *event.Move) {
-	e := w.addressed(m.ID)
+	e := w.addressed(p, m.ID)
 	if e == nil || e.steered && e != w.self && !w.is.separateSync {
 		return
 	}
@@ -25,6 +26,7 @@ func (w *World) move(p *event.Packet, m *event.Move) {
 		if !e.based {
 			return
 		}
+		base := e.base
 		if len(m.Steps) == 0 {
 			e.base = shift(e.base, m.Delta)
 		}
@@ -33,18 +35,24 @@ func (w *World) move(p *event.Packet, m *event.Move) {
 			w.path = append(w.path, event.PathStep{Pos: e.base, Ticks: s.Ticks})
 		}
 		to.pos = e.base
+		e.trail.moves, e.trail.lastStep = e.trail.moves+1, e.base.Sub(base).Len()
+		if e.teleported && !e.steered {
+			w.checkBase(p, e, base, e.base)
+		}
+		e.teleported = false
 	}
+	e.trail.onGround = m.OnGround
 	if w.overruled(p, e, to) {
 		return
 	}
 	if m.HasPos {
-		w.track(p, e, to.pos, w.path)
+		w.track(p, e, to, w.path)
 	}
 	w.aim(e, to, w.path)
 }
 
 func (w *World) teleport(p *event.Packet, t *event.Teleport) {
-	e := w.addressed(t.ID)
+	e := w.addressed(p, t.ID)
 	if e == nil {
 		w.teleportLostVehicle(p, t)
 		return
@@ -54,7 +62,8 @@ func (w *World) teleport(p *event.Packet, t *event.Teleport) {
 	}
 	from := e.destination()
 	to := from.resolve(pose{t.Pos, t.Look}, t.Relative)
-	if !w.is.separateSync {
+	if e.teleported = w.is.separateSync; !w.is.separateSync {
+		w.checkDrift(p, e, to.pos, t.OnGround)
 		e.base, e.based = to.pos, true
 	}
 	if w.overruled(p, e, to) {
@@ -67,16 +76,17 @@ func (w *World) teleport(p *event.Packet, t *event.Teleport) {
 }
 
 func (w *World) sync(p *event.Packet, s *event.Sync) {
-	e := w.addressed(s.ID)
+	e := w.addressed(p, s.ID)
 	if e == nil {
 		return
 	}
-	e.base, e.based = s.Pos, true
+	w.checkDrift(p, e, s.Pos, s.OnGround)
+	e.base, e.based, e.teleported = s.Pos, true, false
 	to := pose{s.Pos, s.Look}
 	switch {
 	case w.overruled(p, e, to):
 	case !w.loaded(e.root()):
-		w.track(p, e, to.pos, s.Steps)
+		w.track(p, e, to, s.Steps)
 		w.snap(e, to)
 	default:
 		w.arrive(p, e, e.pose.pos, to, s.Steps)
@@ -98,12 +108,16 @@ func (w *World) arrive(p *event.Packet, e *entity, from event.Vec, to pose, path
 		w.snap(e, to)
 		return
 	}
-	w.track(p, e, to.pos, path)
+	w.track(p, e, to, path)
 	w.aim(e, to, path)
 }
 
-// track notes a position for prediction.
-func (w *World) track(p *event.Packet, e *entity, pos event.Vec, path []event.PathStep) {
+// track notes a position for prediction and for the rules, before the entity is aimed at it.
+func (w *World) track(p *event.Packet, e *entity, to pose, path []event.PathStep) {
+	pos := to.pos
+	if e.track.Known && !e.steered && e.vehicle == nil {
+		w.watchPace(p, e, pos.Sub(e.track.Pos), path)
+	}
 	ticks := float64(pathTicks(path))
 	if ticks <= 0 {
 		ticks = math.Round(float64(p.At-e.track.At) / float64(w.clock.length))
@@ -114,6 +128,18 @@ func (w *World) track(p *event.Packet, e *entity, pos event.Vec, path []event.Pa
 	if steered {
 		e.track.Steer(step, p.At)
 	}
+}
+
+func (w *World) watchPace(p *event.Packet, e *entity, step event.Vec, path []event.PathStep) {
+	cover := w.glideLength(e)
+	if e.queue != nil {
+		cover = cmp.Or(pathTicks(path), e.queue.ticks)
+		w.checkStepStutter(p, e, cover, step)
+	}
+	if step != (event.Vec{}) {
+		e.bereaved = bereavement{}
+	}
+	w.paced(p, e, positions, cover, step)
 }
 
 func pathTicks(path []event.PathStep) int {
@@ -205,7 +231,7 @@ func (w *World) place(e *entity, to pose) {
 }
 
 func (w *World) cartSteps(p *event.Packet, c *event.CartPath) {
-	e := w.addressed(c.ID)
+	e := w.addressed(p, c.ID)
 	if e == nil || e.class != minecart || len(c.Steps) == 0 {
 		return
 	}
@@ -218,6 +244,6 @@ func (w *World) cartSteps(p *event.Packet, c *event.CartPath) {
 		e.cart = &cartPath{}
 	}
 	e.cart.add(c.Steps)
-	w.track(p, e, last.Pos, nil)
+	w.track(p, e, e.target, nil)
 	w.wake(e)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"ticktap/model"
 	"ticktap/model/event"
 )
 
@@ -14,12 +15,9 @@ const (
 	maxProfiles = 100_000
 )
 
-// addressed returns the entity that a packet is for. The client drops packets for unknown ids.
-func (w *World) addressed(id int32) *entity { return w.byID[id] }
-
 func (w *World) add(id int32, kind *event.EntityType) *entity {
 	w.remove(id)
-	e := &entity{id: id, key: strconv.Itoa(int(id)), kind: kind, class: classOf(kind)}
+	e := &entity{id: id, key: strconv.Itoa(int(id)), kind: kind, class: classOf(kind), born: w.now}
 	e.mount = mountOf(kind, e.class)
 	w.byID[id], w.sorted = e, nil
 	return e
@@ -39,10 +37,13 @@ func (w *World) spawn(p *event.Packet, s *event.Spawn) {
 	name, listed := w.profiles[s.UUID]
 	isPlayer := s.Type.Name == playerType.Name
 	// Without any player list, the source has left it out and it proves nothing.
-	if isPlayer && !listed && w.profiles != nil && !w.profilesUnsure {
+	if isPlayer && !listed && w.profiles != nil && !w.unsure {
 		return
 	}
+	w.despawn(p, s.ID)
 	e := w.add(s.ID, s.Type)
+	e.traffic.Add(p.Bytes)
+	e.trail.packet, e.paces[positions].at = p.Number, p.At
 	e.uuid, e.base, e.based = s.UUID, s.Pos, true
 	if isPlayer {
 		e.profile = name
@@ -53,6 +54,22 @@ func (w *World) spawn(p *event.Packet, s *event.Spawn) {
 	w.place(e, at)
 	e.track.Jump(s.Pos, p)
 	w.velocity(p, e, s.Vel)
+	w.wishSpawned(e.id)
+	w.checkFlicker(p, e)
+}
+
+// despawn removes an entity on the server's word.
+func (w *World) despawn(p *event.Packet, id int32) {
+	if e := w.byID[id]; e != nil {
+		w.noteRemoval(p, e)
+		w.bereave(p, e)
+		w.dropWishes(func(r wish) bool { return r.rider == id || r.vehicle == id })
+		w.remove(id)
+	}
+}
+
+func (w *World) retire(e *entity) {
+	w.ledger.Retire(model.Cost{Name: e.key, Type: e.kind.Name, Label: e.label(), Traffic: e.traffic, Over: w.now - e.born})
 }
 
 func (w *World) remove(id int32) {
@@ -69,12 +86,13 @@ func (w *World) remove(id int32) {
 		w.self = nil
 	}
 	w.checkSteering()
+	w.retire(e)
 	e.gone, w.sorted = true, nil
 	delete(w.byID, id)
 }
 
 func (w *World) pickup(t *event.Pickup) {
-	e := w.addressed(t.ID)
+	e := w.byID[t.ID]
 	if e == nil || e.kind.Name == "experience_orb" {
 		return
 	}
@@ -98,6 +116,12 @@ func (w *World) playerList(l *event.PlayerList) {
 
 // empty clears the world, as on a change of dimension or server.
 func (w *World) empty() {
+	for _, e := range w.inOrder() {
+		w.retire(e)
+	}
+	w.judgeStall()
+	w.wishes, w.drops, w.server.count = nil, nil, 0
+	clear(w.spots)
 	clear(w.byID)
 	clear(w.chunks.loaded)
 	w.chunks.version, w.chunks.unsure = w.chunks.version+1, false
@@ -133,11 +157,13 @@ func (w *World) respawn(r *event.Respawn) {
 func (w *World) Forget() {
 	for _, e := range w.byID {
 		e.placed, e.based, e.track.Known, e.left, e.cart = false, false, false, 0, nil
+		e.paces, e.trail, e.bereaved, e.teleported = [2]pace{}, trail{}, bereavement{}, false
 		if e.queue != nil {
 			e.queue.steps = e.queue.steps[:0]
 		}
 	}
 	// Chunks and players may have come in the meantime, so their absence no longer tells.
-	w.chunks.loaded, w.chunks.unsure, w.profilesUnsure = nil, true, true
+	w.chunks.loaded, w.chunks.unsure, w.unsure = nil, true, true
 	w.local.player, w.local.vehicle = report{}, report{}
+	w.wishes, w.drops, w.stall.open, w.server.count = nil, nil, false, 0
 }

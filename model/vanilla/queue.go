@@ -24,6 +24,8 @@ type stepQueue struct {
 	speed   float32
 	// ticks is the length of a plain step, and the backlog that counts as normal.
 	ticks int
+	// emptied is the client tick in which the last step ended.
+	emptied int64
 }
 
 func (q *stepQueue) push(from pose, s step) {

@@ -11,11 +11,14 @@ const maxStack = 512
 
 // passengers replaces a vehicle's riders. As in the client, ids that aren't
 // known yet are skipped and never tried again.
-func (w *World) passengers(m *event.Passengers) {
-	vehicle := w.addressed(m.ID)
+func (w *World) passengers(p *event.Packet, m *event.Passengers) {
+	defer w.noteWishes(p, m)
+	vehicle := w.byID[m.ID]
 	if vehicle == nil {
 		return
 	}
+	vehicle.traffic.Add(p.Bytes)
+	w.noteDrops(p, vehicle, m.Riders)
 	w.eject(vehicle)
 	for _, id := range m.Riders {
 		rider := w.byID[id]
@@ -24,6 +27,7 @@ func (w *World) passengers(m *event.Passengers) {
 		}
 		w.dismount(rider)
 		rider.vehicle, vehicle.riders = vehicle, append(vehicle.riders, rider)
+		rider.mountPacket, rider.bereaved, rider.trail = p.Number, bereavement{}, trail{}
 	}
 	w.wake(vehicle)
 	w.checkSteering()

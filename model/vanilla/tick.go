@@ -13,9 +13,6 @@ func (w *World) wake(e *entity) {
 	}
 }
 
-// resting reports whether a tick would change nothing.
-func (w *World) resting() bool { return len(w.active) == 0 }
-
 // tick runs one client tick. Only entities with something to play are visited.
 func (w *World) tick(at time.Duration, by beat) {
 	c := &w.clock
@@ -39,6 +36,11 @@ func (w *World) tick(at time.Duration, by beat) {
 	}
 	clear(w.active[len(kept):])
 	w.active = kept
+
+	w.tickStall()
+	w.tickWishes()
+	w.tickDrops()
+	w.tickSpots()
 }
 
 // tickEntity ticks e and then its riders, and reports whether any needs another tick.
@@ -50,6 +52,9 @@ func (w *World) tickEntity(e *entity) bool {
 		glided = w.takeReport(e)
 	case e.queue != nil:
 		e.pose = e.queue.tick(e.pose, float32(max(1, w.clock.rate/normalRate)))
+		if glided {
+			e.queue.emptied = w.clock.count
+		}
 	case e.cart != nil:
 		e.pose = e.cart.tick(e.pose)
 	case e.left == 1:

@@ -20,7 +20,7 @@ func (w *World) Status() model.Status {
 	s := model.Status{
 		Protocol: w.version.Protocol, Version: w.version.Version, Client: "vanilla",
 		Player: w.local.profile.Name, Place: w.dimension,
-		Unit: "blocks", Tick: w.clock.length, Entities: len(w.byID),
+		Unit: "blocks", Tick: w.clock.length, TPS: w.server.tps(), Entities: len(w.byID),
 		Bytes: len(w.byID)*entityBytes + (len(w.chunks.loaded)+len(w.profiles))*entryBytes,
 	}
 	if w.self != nil {
@@ -31,14 +31,18 @@ func (w *World) Status() model.Status {
 
 // Entities implements [model.World].
 func (w *World) Entities(dst []model.Entity) []model.Entity {
-	if w.sorted == nil {
-		w.sorted = slices.SortedFunc(maps.Values(w.byID), func(a, b *entity) int { return cmp.Compare(a.id, b.id) })
-	}
-	dst = slices.Grow(dst, len(w.sorted))
-	for _, e := range w.sorted {
+	dst = slices.Grow(dst, len(w.byID))
+	for _, e := range w.inOrder() {
 		dst = append(dst, w.describe(e))
 	}
 	return dst
+}
+
+func (w *World) inOrder() []*entity {
+	if w.sorted == nil {
+		w.sorted = slices.SortedFunc(maps.Values(w.byID), func(a, b *entity) int { return cmp.Compare(a.id, b.id) })
+	}
+	return w.sorted
 }
 
 // Entity implements [model.World].
@@ -56,13 +60,19 @@ func (w *World) describe(e *entity) model.Entity {
 	}
 	root := e.root()
 	v := model.Entity{
-		ID: e.key, Type: e.kind.Name, UUID: e.uuidText, Label: cmp.Or(e.profile, e.name, e.content),
+		ID: e.key, Type: e.kind.Name, UUID: e.uuidText, Label: e.label(),
+Traffic: e.traffic, Age: w.now - e.born,
 		Local: e == w.self, State: w.state(root), Motion: w.motion(e), Depth: w.depth(root),
 	}
 	e.track.Describe(&v, w.now, w.clock.length)
 	if e.vehicle != nil {
 		v.Parent = e.vehicle.key
 		w.describeRide(&v, e)
+	}
+	if e.wishedAt == w.clock.count+1 && e.vehicle == nil {
+		v.Parent, v.State = strconv.Itoa(int(e.wished)), model.Unresolved
+	} else if v.State == model.Idle && (w.starving(root) || w.starving(e)) {
+		v.State = model.Starved
 	}
 	if !e.placed || !root.placed {
 		return v

@@ -3,7 +3,8 @@ package vanilla
 
 import (
 	"maps"
-	"time"
+	"slices"
+"time"
 
 	"github.com/google/uuid"
 
@@ -38,8 +39,18 @@ type World struct {
 	self   *entity
 	local  local
 
-	profiles       map[uuid.UUID]string
-	profilesUnsure bool
+	profiles map[uuid.UUID]string
+	// unsure is true after lost traffic, when the absence of a player or entity proves nothing.
+	unsure bool
+
+	// What the rules are watching.
+	server serverClock
+	silence silence
+	stall stall
+	wishes []wish
+	drops []drop
+	spots map[spot]blinking
+	stray stray
 
 	// path is scratch space for a stepped move.
 	path []event.PathStep
@@ -47,11 +58,11 @@ type World struct {
 
 // New returns an empty world that writes to ledger.
 func New(ledger *model.Ledger, o Options) *World {
-	ledger.SetUnknown("corrections", "hard_snaps", "starved", "unresolved", "ghosts")
+	ledger.SetUnknown("corrections", "ghosts")
 	return &World{
 		options: o, ledger: ledger, is: behaviourOf(0),
 		clock: clock{length: normalTick, rate: normalRate},
-		byID:  map[int32]*entity{},
+		byID:  map[int32]*entity{}, spots: map[spot]blinking{},
 	}
 }
 
@@ -59,11 +70,24 @@ func New(ledger *model.Ledger, o Options) *World {
 func (w *World) Apply(p *event.Packet) {
 	w.Advance(p.At)
 	w.lastPacket = p.At
+	w.ledger.Carry(p)
+	if !p.FromClient && !w.madeUp(p) {
+		w.heard(p)
+	}
 	for _, e := range p.Events {
 		if !w.applyEntity(p, e) {
 			w.applyConnection(p, e)
 		}
 	}
+}
+
+// madeUp reports whether ReplayMod wrote p for the local player.
+func (w *World) madeUp(p *event.Packet) bool {
+	if !w.options.ReplayMod || w.self == nil || len(p.Events) == 0 {
+		return false
+	}
+	id, ok := event.Subject(p.Events[0])
+	return ok && id == w.self.id
 }
 
 func (w *World) applyEntity(p *event.Packet, e event.Event) bool {
@@ -77,18 +101,18 @@ func (w *World) applyEntity(p *event.Packet, e event.Event) bool {
 	case *event.CartPath:
 		w.cartSteps(p, e)
 	case *event.Velocity:
-		w.velocity(p, w.addressed(e.ID), e.Vel)
+		w.velocity(p, w.addressed(p, e.ID), e.Vel)
 	case *event.HeadTurn:
-		// Heads don't move the entity.
+		w.addressed(p, e.ID) // heads don't move the entity
 	case *event.Metadata:
-		w.metadata(e)
+		w.metadata(p, e)
 	case *event.Passengers:
-		w.passengers(e)
+		w.passengers(p, e)
 	case *event.Spawn:
 		w.spawn(p, e)
 	case *event.Remove:
 		for _, id := range e.IDs {
-			w.remove(id)
+			w.despawn(p, id)
 		}
 	case *event.Pickup:
 		w.pickup(e)
@@ -116,6 +140,8 @@ func (w *World) applyConnection(p *event.Packet, e event.Event) {
 		w.chunks.update(e)
 	case *event.PlayerList:
 		w.playerList(e)
+	case *event.GameTime:
+		w.gameTime(p.At, e.Ticks)
 	case *event.TickRate:
 		w.clock.setRate(e)
 	case *event.TickStep:
@@ -136,25 +162,27 @@ func (w *World) applyConnection(p *event.Packet, e event.Event) {
 	}
 }
 
-func (w *World) metadata(m *event.Metadata) {
-	e := w.addressed(m.ID)
+func (w *World) metadata(p *event.Packet, m *event.Metadata) {
+	e := w.addressed(p, m.ID)
 	if e == nil {
 		return
 	}
 	e.update(m)
+	w.checkOrphan(p, e)
 	if m.Set.Has(event.FieldPose|event.FieldBaby|event.FieldMarker) && (e.vehicle != nil || len(e.riders) > 0) {
 		w.wake(e) // its size has moved a seat
 	}
 }
 
 // End implements [model.World].
-func (*World) End() {}
+func (w *World) End() { w.judgeStall() }
 
 // Clone implements [model.World].
 func (w *World) Clone(ledger *model.Ledger) model.World {
 	c := *w
 	c.ledger, c.sorted, c.path, c.active = ledger, nil, nil, nil
 	c.profiles, c.chunks.loaded = maps.Clone(w.profiles), maps.Clone(w.chunks.loaded)
+	c.stall, c.wishes, c.drops, c.spots = w.stall.clone(), slices.Clone(w.wishes), slices.Clone(w.drops), maps.Clone(w.spots)
 	c.byID = make(map[int32]*entity, len(w.byID))
 	for id, e := range w.byID {
 		c.byID[id] = e.clone()

@@ -1,0 +1,107 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"ticktap/model/event"
+)
+
+const (
+	// maxKinds bounds the names of packets that are told apart. Minecraft has about 250.
+	maxKinds = 512
+	// maxRetired is how many of the entities that have left keep their cost.
+	maxRetired = 50
+)
+
+// Traffic is an amount of packets.
+type Traffic struct {
+	Packets int `json:"packets"`
+	Bytes   int `json:"bytes"`
+}
+
+// Add counts one packet.
+func (t *Traffic) Add(bytes int) { t.Packets, t.Bytes = t.Packets+1, t.Bytes+bytes }
+
+// Cost is the traffic of one entity or kind of packet over a time.
+type Cost struct {
+	// Name is an entity's id or a packet's name.
+	Name string
+	// Type and Label are an entity's.
+	Type, Label string
+	FromClient  bool
+	Traffic
+	Over time.Duration
+}
+
+// PerSecond returns the packets and bytes a second. Anything under a second
+// counts as one, so that a spawn doesn't look like a flood.
+func (c Cost) PerSecond() (packets, bytes float64) {
+	seconds := max(1, c.Over.Seconds())
+	return float64(c.Packets) / seconds, float64(c.Bytes) / seconds
+}
+
+func byBytes(a, b Cost) int { return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), CompareIDs(a.Name, b.Name)) }
+
+// costs is the part of a ledger that counts traffic.
+type costs struct {
+	began time.Duration
+	// kinds is searched in order, and the frequent ones rise to the front.
+	kinds   []Cost
+	retired []Cost
+}
+
+func (c costs) clone() costs { return costs{c.began, slices.Clone(c.kinds), slices.Clone(c.retired)} }
+
+// Carry counts p under its name.
+func (l *Ledger) Carry(p *event.Packet) {
+	c := &l.costs
+	if p.Number == 0 {
+		return
+	}
+	for i := range c.kinds {
+		k := &c.kinds[i]
+		if k.Name != p.Name || k.FromClient != p.FromClient {
+			continue
+		}
+		if k.Add(p.Bytes); i > 0 && k.Packets > c.kinds[i-1].Packets {
+			c.kinds[i-1], c.kinds[i] = c.kinds[i], c.kinds[i-1]
+		}
+		return
+	}
+	if len(c.kinds) == 0 {
+		c.began = p.At
+	}
+	if len(c.kinds) < maxKinds {
+		c.kinds = append(c.kinds, Cost{Name: p.Name, FromClient: p.FromClient, Traffic: Traffic{1, p.Bytes}})
+	}
+}
+
+// Retire keeps the cost of an entity that has left, if it is among the largest.
+func (l *Ledger) Retire(c Cost) {
+	retired := l.costs.retired
+	if i, _ := slices.BinarySearchFunc(retired, c, byBytes); i < maxRetired {
+		l.costs.retired = slices.Insert(retired[:min(len(retired), maxRetired-1)], i, c)
+	}
+}
+
+// PacketCosts returns the traffic up to now by kind of packet, largest first.
+func (l *Ledger) PacketCosts(now time.Duration) []Cost {
+	all := slices.Clone(l.costs.kinds)
+	for i := range all {
+		all[i].Over = now - l.costs.began
+	}
+	slices.SortStableFunc(all, byBytes)
+	return all
+}
+
+// EntityCosts returns the traffic of the given entities and of those that have left, largest first.
+func (l *Ledger) EntityCosts(present []Entity) []Cost {
+	all := slices.Clone(l.costs.retired)
+	for _, e := range present {
+		all = append(all, Cost{Name: e.ID, Type: e.Type, Label: e.Label, Traffic: e.Traffic, Over: e.Age})
+	}
+	slices.SortStableFunc(all, byBytes)
+	return all
+}

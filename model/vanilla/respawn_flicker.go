@@ -1,0 +1,83 @@
+package vanilla
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"time"
+
+	"ticktap/model"
+	"ticktap/model/event"
+	"ticktap/model/rule"
+)
+
+const (
+	blinkTicks  = 5
+	blinks      = 3
+	blinkWindow = 10 * time.Second
+	// maxSpots bounds the places watched at once.
+	maxSpots = 20_000
+	// spotGrid is the number of places to a block, on each axis.
+	spotGrid = 4
+)
+
+// spot is a type of entity in a place.
+type spot struct {
+	kind    string
+	x, y, z int32
+}
+
+func spotOf(kind *event.EntityType, pos event.Vec) spot {
+	grid := func(v float64) int32 { return int32(math.Round(v * spotGrid)) }
+	return spot{kind.Name, grid(pos[0]), grid(pos[1]), grid(pos[2])}
+}
+
+// blinking is the recent history of a spot.
+type blinking struct {
+	removed time.Duration
+	packet  int
+	// times are the last blinks, newest last.
+	times [blinks]time.Duration
+	count int
+}
+
+// noteRemoval remembers where an entity went away. Items and projectiles come and go in one place by nature.
+func (w *World) noteRemoval(p *event.Packet, e *entity) {
+	if e.class == simulated || e == w.self || len(w.spots) >= maxSpots {
+		return
+	}
+	at := spotOf(e.kind, e.track.Pos)
+	b := w.spots[at]
+	b.removed, b.packet = p.At, p.Number
+	w.spots[at] = b
+}
+
+func (w *World) checkFlicker(p *event.Packet, e *entity) {
+	at := spotOf(e.kind, e.track.Pos)
+	b, seen := w.spots[at]
+	if !seen || p.At-b.removed > blinkTicks*w.clock.length {
+		return
+	}
+	// The parts of one model blink together, and once.
+	if b.count == 0 || b.removed > b.times[blinks-1] && p.At-b.times[blinks-1] >= w.clock.length/2 {
+		copy(b.times[:], b.times[1:])
+		b.times[blinks-1], b.count = p.At, b.count+1
+		w.spots[at] = b
+	}
+	took := p.At - b.times[0]
+	if b.count < blinks || took > blinkWindow {
+		return
+	}
+	f := w.ledger.Raise(model.Sighting{Rule: rule.RespawnFlicker, Group: e.kind.Name, Entity: e.key, At: p.At, Packets: [3]int{b.packet, p.Number}})
+	if f != nil {
+		pos := e.track.Pos
+		f.Message = fmt.Sprintf("a %s at %.1f %.1f %.1f was removed and spawned again %d times in %.1f s", e.kind.Name, pos[0], pos[1], pos[2], blinks, took.Seconds())
+		f.Numbers = []model.Figure{{Name: "period_ms", Value: float64(took.Milliseconds()) / (blinks - 1)}}
+	}
+}
+
+func (w *World) tickSpots() {
+	if w.clock.count%normalRate == 0 {
+		maps.DeleteFunc(w.spots, func(_ spot, b blinking) bool { return w.clock.last-b.removed > blinkWindow })
+	}
+}
