@@ -100,6 +100,9 @@ type Entity struct {
 	// Motion says in a few words how the client moves this entity.
 	Motion string `json:"motion"`
 
+	// Display is the blend of a Minecraft display entity.
+	Display *Display `json:"display,omitempty"`
+
 	// Updates counts the positions received. The last came in packet LastPacket, at LastAt.
 	Updates    int           `json:"updates"`
 	LastPacket int           `json:"last_packet"`

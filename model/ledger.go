@@ -51,7 +51,7 @@ type Ledger struct {
 	corrections []Correction
 	segments    []Segment
 	moves       moves
-	costs costs
+	costs       costs
 }
 
 type ruleEpisodes struct{ count, last int }

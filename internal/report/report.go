@@ -173,3 +173,11 @@ func Writer(format string) (func(io.Writer, *Report) error, error) {
 	}
 	return nil, hint.With(fmt.Errorf("there is no format %q", format), "the formats are text and json")
 }
+
+// Conditions are those of a simulated link, as its flags take them.
+type Conditions struct {
+	Lag    string `json:"lag"`
+	Jitter string `json:"jitter"`
+	Loss   string `json:"loss"`
+	Seed   string `json:"seed"`
+}

@@ -5,25 +5,35 @@ import (
 	"strconv"
 )
 
-// Subjects returns the ids of the entities that e concerns. self is the local player's.
-func Subjects(e Event, self string) []string {
+// Subject returns the id of a Minecraft event that concerns exactly one entity.
+func Subject(e Event) (int32, bool) {
 	switch e := e.(type) {
 	case *Spawn:
-		return ids(e.ID)
+		return e.ID, true
 	case *Move:
-		return ids(e.ID)
+		return e.ID, true
 	case *Teleport:
-		return ids(e.ID)
+		return e.ID, true
 	case *Sync:
-		return ids(e.ID)
+		return e.ID, true
 	case *CartPath:
-		return ids(e.ID)
+		return e.ID, true
 	case *Velocity:
-		return ids(e.ID)
+		return e.ID, true
 	case *HeadTurn:
-		return ids(e.ID)
+		return e.ID, true
 	case *Metadata:
-		return ids(e.ID)
+		return e.ID, true
+	}
+	return 0, false
+}
+
+// Subjects returns the ids of the entities that e concerns. self is the local player's.
+func Subjects(e Event, self string) []string {
+	if id, ok := Subject(e); ok {
+		return ids(id)
+	}
+	switch e := e.(type) {
 	case *Pickup:
 		return ids(e.ID, e.Collector)
 	case *Passengers:

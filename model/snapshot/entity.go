@@ -31,8 +31,10 @@ type entity struct {
 	stamp     float64
 	mentioned int
 	// speed is in units a second, over the last step.
-	speed float64
-	track model.Track
+	speed   float64
+	track   model.Track
+	traffic model.Traffic
+	born    time.Duration
 
 	buffer buffer
 	isBody bool

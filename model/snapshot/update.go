@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"ticktap/model"
 	"ticktap/model/event"
 )
 
@@ -16,10 +17,12 @@ type arrival struct {
 	beat
 	// dry is how many ticks past the newest sample the client was drawing.
 	dry float64
+	// share is the bytes charged to each entity mentioned.
+	share int
 }
 
 func (w *World) snapshot(p *event.Packet, s *event.Snapshot) {
-	a := &arrival{Packet: p, beat: w.place(p, s)}
+	a := &arrival{Packet: p, beat: w.place(p, s), share: p.Bytes / max(1, len(s.Entities))}
 	w.ticker.heard(p.At)
 	if len(s.Removed) > 0 {
 		w.holdChildren()
@@ -55,6 +58,7 @@ func (w *World) remove(ids []string) {
 			w.ledger.Counters.Evicted++
 			w.ledger.Counters.Buffered--
 		}
+		w.ledger.Retire(model.Cost{Name: e.id, Type: e.kind, Label: e.label, Traffic: e.traffic, Over: w.now - e.born})
 		e.gone, w.sorted = true, nil
 		delete(w.byID, id)
 	}
@@ -68,7 +72,7 @@ func (w *World) spawn(p *event.Packet, id string) *entity {
 		w.ledger.Trouble(p, &event.Trouble{What: event.Undecoded, Detail: "an entity is ignored: the world is at its limit of 100,000"})
 		return nil
 	}
-	e := &entity{id: id, kind: "entity", fresh: true}
+	e := &entity{id: id, kind: "entity", fresh: true, born: p.At}
 	e.Rot = event.NoRotation
 	w.byID[id], w.all, w.sorted = e, append(w.all, e), nil
 	return e
@@ -84,6 +88,7 @@ func (w *World) update(a *arrival, u *event.Update) {
 			return
 		}
 	}
+	e.traffic.Add(a.share)
 	if u.Set.Has(event.PartType) {
 		e.kind = u.Type
 	}

@@ -54,6 +54,7 @@ func New(ledger *model.Ledger, client Choice) *World {
 // Apply implements [model.World].
 func (w *World) Apply(p *event.Packet) {
 	w.Advance(p.At)
+	w.ledger.Carry(p)
 	for _, e := range p.Events {
 		switch e := e.(type) {
 		case *event.Snapshot:

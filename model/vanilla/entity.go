@@ -2,9 +2,9 @@ package vanilla
 
 import (
 	"cmp"
-"fmt"
-"slices"
-"time"
+	"fmt"
+	"slices"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -39,6 +39,9 @@ type entity struct {
 
 	queue *stepQueue
 	cart  *cartPath
+	// display is nil for other classes.
+	display  *displayState
+	follower followerState
 
 	vehicle *entity
 	riders  []*entity
@@ -46,7 +49,7 @@ type entity struct {
 	// mountPacket is the list that last seated the entity.
 	mountPacket int
 	// wished is the vehicle that it ought to ride, as of tick wishedAt − 1.
-	wished int32
+	wished   int32
 	wishedAt int64
 	bereaved bereavement
 
@@ -54,10 +57,10 @@ type entity struct {
 	trail trail
 	// teleported is true while the last position left the base behind.
 	teleported bool
-	traffic model.Traffic
-	born time.Duration
+	traffic    model.Traffic
+	born       time.Duration
 
-	chunk   chunkCache
+	chunk chunkCache
 
 	kind *event.EntityType
 	key  string
@@ -141,6 +144,9 @@ func (e *entity) clone() *entity {
 		q := *e.queue
 		q.steps = slices.Clone(q.steps)
 		c.queue = &q
+	}
+	if e.display != nil {
+		c.display = e.display.clone()
 	}
 	if e.cart != nil {
 		p := *e.cart

@@ -2,7 +2,7 @@ package vanilla
 
 import (
 	"cmp"
-"math"
+	"math"
 
 	"ticktap/model/event"
 )
@@ -115,6 +115,12 @@ func (w *World) arrive(p *event.Packet, e *entity, from event.Vec, to pose, path
 // track notes a position for prediction and for the rules, before the entity is aimed at it.
 func (w *World) track(p *event.Packet, e *entity, to pose, path []event.PathStep) {
 	pos := to.pos
+	if e.display != nil {
+		w.displayMove(p, e, to)
+	}
+	if e.isPlayer() || e.isDecoration() {
+		w.followerMove(p, e, to)
+	}
 	if e.track.Known && !e.steered && e.vehicle == nil {
 		w.watchPace(p, e, pos.Sub(e.track.Pos), path)
 	}

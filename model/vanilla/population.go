@@ -19,6 +19,9 @@ func (w *World) add(id int32, kind *event.EntityType) *entity {
 	w.remove(id)
 	e := &entity{id: id, key: strconv.Itoa(int(id)), kind: kind, class: classOf(kind), born: w.now}
 	e.mount = mountOf(kind, e.class)
+	if e.class == display {
+		e.display = newDisplayState()
+	}
 	w.byID[id], w.sorted = e, nil
 	return e
 }
@@ -68,7 +71,9 @@ func (w *World) despawn(p *event.Packet, id int32) {
 	}
 }
 
+// retire closes the books on an entity that is leaving.
 func (w *World) retire(e *entity) {
+	w.followerGone(e)
 	w.ledger.Retire(model.Cost{Name: e.key, Type: e.kind.Name, Label: e.label(), Traffic: e.traffic, Over: w.now - e.born})
 }
 
@@ -166,4 +171,7 @@ func (w *World) Forget() {
 	w.chunks.loaded, w.chunks.unsure, w.unsure = nil, true, true
 	w.local.player, w.local.vehicle = report{}, report{}
 	w.wishes, w.drops, w.stall.open, w.server.count = nil, nil, false, 0
+	w.forgetDisplays()
+	w.forgetCorrections()
+	w.forgetFollowers()
 }

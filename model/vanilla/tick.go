@@ -37,6 +37,9 @@ func (w *World) tick(at time.Duration, by beat) {
 	clear(w.active[len(kept):])
 	w.active = kept
 
+	w.tickDisplays(frozen)
+	w.tickCorrections()
+	w.tickFollowers()
 	w.tickStall()
 	w.tickWishes()
 	w.tickDrops()

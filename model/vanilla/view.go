@@ -61,7 +61,7 @@ func (w *World) describe(e *entity) model.Entity {
 	root := e.root()
 	v := model.Entity{
 		ID: e.key, Type: e.kind.Name, UUID: e.uuidText, Label: e.label(),
-Traffic: e.traffic, Age: w.now - e.born,
+		Traffic: e.traffic, Age: w.now - e.born,
 		Local: e == w.self, State: w.state(root), Motion: w.motion(e), Depth: w.depth(root),
 	}
 	e.track.Describe(&v, w.now, w.clock.length)
@@ -74,13 +74,15 @@ Traffic: e.traffic, Age: w.now - e.born,
 	} else if v.State == model.Idle && (w.starving(root) || w.starving(e)) {
 		v.State = model.Starved
 	}
-	if !e.placed || !root.placed {
-		return v
+	if e.placed && root.placed {
+		drawn := w.drawn(e)
+		v.Yaw, v.Pitch = model.Number(wrapDegrees(drawn.Yaw)), model.Number(drawn.Pitch)
+		if root.class != simulated || root.steered {
+			v.Drawn = model.At(drawn.pos)
+		}
 	}
-	drawn := w.drawn(e)
-	v.Yaw, v.Pitch = model.Number(wrapDegrees(drawn.Yaw)), model.Number(drawn.Pitch)
-	if root.class != simulated || root.steered {
-		v.Drawn = model.At(drawn.pos)
+	if e.display != nil {
+		w.describeDisplay(&v, e)
 	}
 	return v
 }

@@ -4,7 +4,7 @@ package vanilla
 import (
 	"maps"
 	"slices"
-"time"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -44,13 +44,16 @@ type World struct {
 	unsure bool
 
 	// What the rules are watching.
-	server serverClock
-	silence silence
-	stall stall
-	wishes []wish
-	drops []drop
-	spots map[spot]blinking
-	stray stray
+	server      serverClock
+	silence     silence
+	stall       stall
+	wishes      []wish
+	drops       []drop
+	spots       map[spot]blinking
+	stray       stray
+	displays    displayWatch
+	corrections correctionWatch
+	followers   followerWatch
 
 	// path is scratch space for a stepped move.
 	path []event.PathStep
@@ -58,7 +61,9 @@ type World struct {
 
 // New returns an empty world that writes to ledger.
 func New(ledger *model.Ledger, o Options) *World {
-	ledger.SetUnknown("corrections", "ghosts")
+	if o.ReplayMod {
+		ledger.SetUnknown("corrections") // without the client's positions, they look like any teleport
+	}
 	return &World{
 		options: o, ledger: ledger, is: behaviourOf(0),
 		clock: clock{length: normalTick, rate: normalRate},
@@ -76,6 +81,7 @@ func (w *World) Apply(p *event.Packet) {
 	}
 	for _, e := range p.Events {
 		if !w.applyEntity(p, e) {
+			w.watchPlayer(p, e)
 			w.applyConnection(p, e)
 		}
 	}
@@ -107,6 +113,7 @@ func (w *World) applyEntity(p *event.Packet, e event.Event) bool {
 	case *event.Metadata:
 		w.metadata(p, e)
 	case *event.Passengers:
+		w.watchPlayer(p, e)
 		w.passengers(p, e)
 	case *event.Spawn:
 		w.spawn(p, e)
@@ -167,6 +174,9 @@ func (w *World) metadata(p *event.Packet, m *event.Metadata) {
 	if e == nil {
 		return
 	}
+	if e.display != nil {
+		w.displayData(p, e, m)
+	}
 	e.update(m)
 	w.checkOrphan(p, e)
 	if m.Set.Has(event.FieldPose|event.FieldBaby|event.FieldMarker) && (e.vehicle != nil || len(e.riders) > 0) {
@@ -175,7 +185,11 @@ func (w *World) metadata(p *event.Packet, m *event.Metadata) {
 }
 
 // End implements [model.World].
-func (w *World) End() { w.judgeStall() }
+func (w *World) End() {
+	w.judgeStall()
+	w.endCorrections()
+	w.endFollowers()
+}
 
 // Clone implements [model.World].
 func (w *World) Clone(ledger *model.Ledger) model.World {
@@ -183,6 +197,7 @@ func (w *World) Clone(ledger *model.Ledger) model.World {
 	c.ledger, c.sorted, c.path, c.active = ledger, nil, nil, nil
 	c.profiles, c.chunks.loaded = maps.Clone(w.profiles), maps.Clone(w.chunks.loaded)
 	c.stall, c.wishes, c.drops, c.spots = w.stall.clone(), slices.Clone(w.wishes), slices.Clone(w.drops), maps.Clone(w.spots)
+	c.displays, c.corrections, c.followers = w.displays.clone(), w.corrections.clone(), w.followers.clone()
 	c.byID = make(map[int32]*entity, len(w.byID))
 	for id, e := range w.byID {
 		c.byID[id] = e.clone()
