@@ -39,6 +39,8 @@ type Rule struct {
 	Sees string
 	// Cause is the condition that raises the rule.
 	Cause string
+	// Harmless names the look-alikes that don't raise the rule.
+	Harmless string
 	// Fix is the usual cure. A finding may give a more exact one.
 	Fix string
 }
