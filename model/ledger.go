@@ -49,6 +49,7 @@ type Ledger struct {
 	epoch    *epoch
 
 	corrections []Correction
+	teleports   []Teleport
 	segments    []Segment
 	moves       moves
 	costs       costs
@@ -85,7 +86,7 @@ func (l *Ledger) Clone() *Ledger {
 	c := *l
 	c.findings, c.latest, c.episodes = slices.Clone(l.findings), maps.Clone(l.latest), maps.Clone(l.episodes)
 	c.corrections, c.segments = slices.Clip(l.corrections), slices.Clone(l.segments)
-	c.costs = l.costs.clone()
+	c.teleports, c.costs = slices.Clip(l.teleports), l.costs.clone()
 	l.epoch, c.epoch = new(epoch), new(epoch)
 	return &c
 }
