@@ -6,29 +6,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/charmbracelet/x/ansi"
-
-	"ticktap/internal/safetext"
 )
-
-const textWidth = 100
-
-// page collects lines of text that is safe for a terminal.
-type page struct{ strings.Builder }
-
-// line writes text after lead, and wraps it with the same indent.
-func (p *page) line(lead, text string) {
-	indent := "\n" + strings.Repeat(" ", len(lead))
-	wrapped := ansi.Wrap(safetext.Line(text), textWidth-len(lead), "")
-	p.WriteString(lead + strings.ReplaceAll(wrapped, "\n", indent) + "\n")
-}
 
 func writeText(w io.Writer, r *Report) error {
 	var p page
 	p.line("", fmt.Sprintf("%s: %s, %s", r.name, r.Duration, plural(len(r.Connections), "connection")))
 	for _, c := range r.Connections {
-		p.line("", "")
+		p.gap()
 		p.line("", fmt.Sprintf("Connection %d: %s", c.ID, c.title))
 		p.line("  ", c.conditions())
 		if c.link != "" {
@@ -36,7 +20,7 @@ func writeText(w io.Writer, r *Report) error {
 		}
 		p.line("  ", c.counters())
 		p.moves(c.Segments, !slices.Contains(c.Unknown, "corrections"))
-		p.line("", "")
+		p.gap()
 		if len(c.Findings) == 0 {
 			p.line("  ", "No findings.")
 		}
@@ -49,8 +33,7 @@ func writeText(w io.Writer, r *Report) error {
 			}
 		}
 	}
-	_, err := io.WriteString(w, p.String())
-	return err
+	return p.writeTo(w)
 }
 
 func (c Connection) conditions() string {
@@ -95,13 +78,6 @@ func (f Finding) headline() string {
 		text += fmt.Sprintf(", %d times until %s", f.Count, f.Until)
 	}
 	return text
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }
 
 func joinInts(numbers []int) string {

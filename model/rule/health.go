@@ -4,32 +4,39 @@ package rule
 var (
 	Undecoded = &Rule{
 		Name: "undecoded", Severity: Warning, Certainty: Exact,
-		Sees:  "Nothing, unless the client can't read it either.",
-		Cause: "A message that ticktap ought to understand is malformed. It was forwarded and recorded as it was.",
-		Fix:   "Check what wrote the message. Positions that it carried are missing from the analysis.",
+		Sees:     "Nothing, unless the client can't read it either.",
+		Cause:    "A message that ticktap ought to understand is malformed. It was forwarded and recorded as it was.",
+		Harmless: "Messages that say nothing about movement, which ticktap skips.",
+		Fix:      "Check what wrote the message. Positions that it carried are missing from the analysis.",
 	}
 	OpenBundle = &Rule{
 		Name: "open-bundle", Severity: Warning, Certainty: Exact,
-		Sees:  "The world freezes, or the client disconnects.",
-		Cause: "A bundle stayed open for over 2 s, or grew past 4,096 packets. The client applies nothing until it closes.",
-		Fix:   "Send bundle delimiters in pairs, with at most 4,096 packets between them.",
+		Sees:     "The world freezes, or the client disconnects.",
+		Cause:    "A bundle stayed open for over 2 s, or grew past 4,096 packets. The client applies nothing until it closes.",
+		Harmless: "A bundle that closes in time, however many reads it spans.",
+		Fix:      "Send bundle delimiters in pairs, with at most 4,096 packets between them.",
 	}
 	UnknownVersion = &Rule{
 		Name: "unknown-version", Severity: Warning, Certainty: Exact,
-		Sees:  "Nothing: the traffic is forwarded and recorded.",
-		Cause: "The client's protocol number is not in ticktap's tables.",
-		Fix:   "Join with a supported version of the game, or open the recording with a ticktap that knows this one.",
+		Sees:     "Nothing: the traffic is forwarded and recorded.",
+		Cause:    "The client's protocol number is not in ticktap's tables, so only packets are counted.",
+		Harmless: "A status ping from the server list, whatever its version.",
+		Fix:      "Join with a supported version of the game, or open the recording with a ticktap that knows this one.",
 	}
 	Encrypted = &Rule{
 		Name: "encrypted", Severity: Warning, Certainty: Exact,
-		Sees:  "Nothing: the traffic is forwarded and recorded.",
-		Cause: "The server encrypted the connection, as it does in online mode.",
-		Fix:   "Set online-mode=false in server.properties on a test server, and join again.",
+		Sees:     "Nothing: the traffic is forwarded and recorded.",
+		Cause:    "The server encrypted the connection, as it does in online mode. Nothing after that can be read.",
+		Harmless: "Compression, which ticktap undoes.",
+		Fix:      "Set online-mode=false in server.properties on a test server, and join again.",
 	}
 	RecordingGap = &Rule{
 		Name: "recording-gap", Severity: Warning, Certainty: Exact,
-		Sees:  "Nothing: the game went on.",
-		Cause: "Traffic is missing from the recording. Positions are unknown until the server states them again.",
-		Fix:   "Record to a faster disk with room to spare, or capture again.",
+		Sees:     "Nothing: the game went on.",
+		Cause:    "Traffic is missing from the recording: the disk fell behind the game, or a capture dropped packets. Positions are unknown until the server states them again.",
+		Harmless: "A silent server, and the simulated link's --loss. Both are recorded as they happened.",
+		Fix:      "Record to a faster disk with room to spare, or capture again.",
 	}
 )
+
+var healthRules = []*Rule{Undecoded, OpenBundle, UnknownVersion, Encrypted, RecordingGap}

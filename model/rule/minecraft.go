@@ -4,44 +4,53 @@ package rule
 var (
 	StepStutter = &Rule{
 		Name: "step-stutter", Severity: Warning, Certainty: Modelled,
-		Sees:  "Players and mobs freeze for a tick and then hurry, on 26.3.",
-		Cause: "MC-311974: the client's step queue empties just as the next step is due, so a slightly late packet freezes a living entity.",
-		Fix:   "The client has the fault, and 26.4 Snapshot 7 mends it. Until then, give each step one tick more than its interval, as ViaVersion does for players.",
+		Sees:     "Players and mobs freeze for a tick and then hurry, on 26.3.",
+		Cause:    "MC-311974: the client's step queue empties just as the next step is due, so a slightly late packet freezes a living entity. Raised when the queue was empty for at least a tick between two steps of 0.03 blocks or more, and for fewer ticks than the new step lasts. The condition is derived from how the client plays steps.",
+		Harmless: "Displays, boats and minecarts, which have no step queue. Riders, a real stop, and /tick freeze.",
+		Fix:      "The client has the fault, and 26.4 Snapshot 7 mends it. Until then, give each step one tick more than its interval, as ViaVersion does for players.",
 	}
 	MoveDrift = &Rule{
 		Name: "move-drift", Severity: Warning, Certainty: Heuristic,
-		Sees:  "An entity is off its true place, and lurches back now and then.",
-		Cause: "A living entity on the ground lands over 1 block further from its relative moves than its last step explains, and under 8.",
-		Fix:   "Compute each delta from the last position sent, as round(new × 4096) − round(old × 4096), and send every move to every viewer.",
+		Sees:     "An entity is off its true place, and lurches back now and then.",
+		Cause:    "An absolute position is over 1 block further from where the relative moves had led than the last step explains, and under 8 blocks away. Only living entities that are on the ground before and after are checked.",
+		Harmless: "A teleport of 8 blocks or more, which no relative move could carry. Endermen, riders, falls, and entities that only get absolute positions.",
+		Fix:      "Compute each delta from the last position sent, as round(new × 4096) − round(old × 4096), and send every move to every viewer.",
 	}
 	StaleBase = &Rule{
 		Name: "stale-base", Severity: Warning, Certainty: Modelled,
-		Sees:  "An entity jumps back to where it was before a teleport.",
-		Cause: "From 1.21.2 a teleport leaves the base of relative moves alone, so the next relative move starts from the old place.",
-		Fix:   "Send ClientboundEntityPositionSyncPacket in place of ClientboundTeleportEntityPacket, or never follow a teleport with a relative move.",
+		Sees:     "An entity jumps back to where it was before a teleport.",
+		Cause:    "From 1.21.2 a teleport leaves the base of relative moves alone, so the next relative move starts from the old place. Raised when the first relative move after a teleport of 0.1 blocks or more ends nearer the old base than the teleport's target. The condition is derived from how the client applies moves.",
+		Harmless: "An entity that is only ever teleported, a position sync in between, a delta computed from the old base, and riders.",
+		Fix:      "Send ClientboundEntityPositionSyncPacket in place of ClientboundTeleportEntityPacket, or never follow a teleport with a relative move.",
 	}
 	ParentDropped = &Rule{
 		Name: "parent-dropped", Severity: Warning, Certainty: Heuristic,
-		Sees:  "A name tag comes off and hangs in the air.",
-		Cause: "A passenger list left out a display or armour stand that was riding. Each list replaces the one before, and the server's own doesn't know of entities that a plugin faked.",
-		Fix:   "Mount a real entity with Entity#addPassenger, or add your ids to every ClientboundSetPassengersPacket for that vehicle.",
+		Sees:     "A name tag comes off and hangs in the air.",
+		Cause:    "A passenger list left out a display or armour stand that was riding, and nothing placed it in the next 3 ticks. Each list replaces the one before, and the server's own doesn't know of entities that a plugin faked.",
+		Harmless: "A rider that is removed, remounted or sent a position within those 3 ticks. Players and mobs that dismount.",
+		Fix:      "Mount a real entity with Entity#addPassenger, or add your ids to every ClientboundSetPassengersPacket for that vehicle.",
 	}
 	Orphan = &Rule{
 		Name: "orphan", Severity: Warning, Certainty: Heuristic,
-		Sees:  "A ghost entity stays where its owner was.",
-		Cause: "A display still gets data 2 s after its vehicle was removed, and has neither moved nor been remounted.",
-		Fix:   "Remove the display with its vehicle, for each viewer: see PlayerUntrackEntityEvent and EntityRemoveFromWorldEvent.",
+		Sees:     "A ghost entity stays where its owner was.",
+		Cause:    "A display still gets data 2 s after its vehicle was removed, and has neither moved nor been remounted.",
+		Harmless: "A display that is removed, moved or remounted in those 2 s, and one that gets no more data.",
+		Fix:      "Remove the display with its vehicle, for each viewer: see PlayerUntrackEntityEvent and EntityRemoveFromWorldEvent.",
 	}
 	RespawnFlicker = &Rule{
 		Name: "respawn-flicker", Severity: Warning, Certainty: Heuristic,
-		Sees:  "An entity blinks.",
-		Cause: "The same type was removed and spawned in the same place within 5 ticks, three times in 10 s.",
-		Fix:   "Keep the entity and change its data (TextDisplay#text, Display#setTransformation). At the edge of a range, remove it some blocks further out than you spawn it.",
+		Sees:     "An entity blinks.",
+		Cause:    "An entity of the same type was spawned within 5 ticks of a removal, in the same place to a quarter of a block, three times in 10 s.",
+		Harmless: "Items and projectiles, which come and go in one place by nature. A model that is replaced once, however many parts it has.",
+		Fix:      "Keep the entity and change its data (TextDisplay#text, Display#setTransformation). At the edge of a range, remove it some blocks further out than you spawn it.",
 	}
 	UnknownEntity = &Rule{
 		Name: "unknown-entity", Severity: Info, Certainty: Exact,
-		Sees:  "Nothing.",
-		Cause: "Packets came for an id that the client doesn't have. It drops them.",
-		Fix:   "Send updates only to the players that have been sent the spawn (Entity#getTrackedBy).",
+		Sees:     "Nothing: bytes are wasted.",
+		Cause:    "Packets came for an id that the client doesn't have. It drops them. Unmodified servers send some too.",
+		Harmless: "Packets after a gap in the recording, where the spawn may have been lost.",
+		Fix:      "Send updates only to the players that have been sent the spawn (Entity#getTrackedBy).",
 	}
 )
+
+var minecraftRules = []*Rule{StepStutter, MoveDrift, StaleBase, ParentDropped, Orphan, RespawnFlicker, UnknownEntity}

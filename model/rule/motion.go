@@ -4,38 +4,46 @@ package rule
 var (
 	Starved = &Rule{
 		Name: "starved", Severity: Warning, Certainty: Modelled,
-		Sees:  "Stutter: something that moves stops for a moment, then catches up.",
-		Cause: "The client ran out of positions during motion. The finding blames the server (its stamps stretch), the network (stamps are even but arrivals clump) or the setting (the delay is too short).",
-		Fix:   "Remove the stall, or raise the interpolation delay to the one that the finding gives.",
+		Sees:     "Stutter: something that moves stops for a moment, then catches up.",
+		Cause:    "The client ran out of motion to play. The finding blames the server, the network or a setting.\nIn Minecraft: 4 updates in a row come further apart than their glide or blend lasts (the setting, or the server if it runs under 90% of its tick rate), or a silence freezes motion for 3 ticks or more and then the game time has fallen behind (the server) or the updates come in a clump (the network). One catch-up of an animation is info, and so is a clump in a ReplayMod file, where a slow frame looks the same.\nIn WebSocket games: the client draws over 8 ms past its newest sample and its extrapolation, because stamps stretch (the server), stamps are even but arrivals clump (the network), or the delay or buffer is too short (the setting). The finding gives the delay that would have sufficed.",
+		Harmless: "An entity that stops or pauses, a one-off move, /tick freeze, and a server that sends nothing while nothing moves.",
+		Fix:      "Remove the stall that the finding blames. For a setting, raise the interpolation delay, teleport_duration or interpolation_duration to the value that it gives.",
 	}
 	ClockDrift = &Rule{
 		Name: "clock-drift", Severity: Warning, Certainty: Exact,
-		Sees:  "Motion is smooth, but ever later.",
-		Cause: "The smallest arrival time minus stamp over 5 s has moved by more than the interpolation delay.",
-		Fix:   "Stamp snapshots from a clock that keeps real time, check the declared tick rate, and let the client steer its clock.",
+		Sees:     "Motion is smooth, but ever later.",
+		Cause:    "The smallest arrival time minus stamp over 5 s has moved by more than the interpolation delay. For a client that adapts its delay or has none, the limit is at least 100 ms.",
+		Harmless: "Jitter and short stalls, which leave the smallest delay where it was. A steady lag, however long. One late snapshot after a silence.",
+		Fix:      "Stamp snapshots from a clock that keeps real time, check the declared tick rate, and let the client steer its clock.",
 	}
 	Correction = &Rule{
 		Name: "correction", Severity: Warning, Certainty: Heuristic,
-		Sees:  "Rubber-banding.",
-		Cause: "The server moved the player, or its vehicle, away from where the client had it.",
-		Fix:   "Make the client predict what the server does during this move.",
+		Sees:     "Rubber-banding.",
+		Cause:    "The server moved the player, or its vehicle, away from where the client had it.\nIn Minecraft: it sends the player back to a position that the client reported in the last 2 s, as the game's own checks and anticheat setbacks do, or it corrects the vehicle that the player steers. A ReplayMod file lacks the client's packets, so its corrections are unknown.\nIn WebSocket games: the position that acknowledges an input is further than the tolerance (0.01) from the one predicted, or the engine reports a correction itself.",
+		Harmless: "Joins, respawns, mounts, resent teleports and intended ones, which the report lists apart. In WebSocket games, a raised teleport count, a new parent, and inputs in flight that carry an error already counted.",
+		Fix:      "Make the client predict what the server does during this move.",
 	}
 	HardSnap = &Rule{
 		Name: "hard-snap", Severity: Warning, Certainty: Modelled,
-		Sees:  "A pop.",
-		Cause: "An entity's error passed a snap limit, and no teleport was declared.",
-		Fix:   "If the jump is meant, raise the entity's teleport count with it. If not, send updates more often or raise the limit.",
+		Sees:     "A pop.",
+		Cause:    "Two snapshots are further apart than the assumed client's snap_distance, or a rigid body's error passes hard_snap_distance (2) or hard_snap_angle (90°), and no teleport was declared.",
+		Harmless: "A jump with a raised teleport count, a change of parent, and a spawn.",
+		Fix:      "If the jump is meant, raise the entity's teleport count with it. If not, send updates more often or raise the limit.",
 	}
 	AckStalled = &Rule{
 		Name: "ack-stalled", Severity: Warning, Certainty: Exact,
-		Sees:  "Growing rollbacks, or a kick.",
-		Cause: "An input or teleport has gone unacknowledged for 1 s more than the ping.",
-		Fix:   "If snapshots kept coming, make each acknowledge the last input applied. If they stalled too, the link or the server did: bound how far the client predicts.",
+		Sees:     "Growing rollbacks, or a kick.",
+		Cause:    "An input, or in Minecraft a teleport, has gone unacknowledged for 1 s more than the ping.",
+		Harmless: "A high ping. A game that numbers its inputs but neither predicts nor acknowledges them.",
+		Fix:      "If snapshots kept coming, make each acknowledge the last input applied. If they stalled too, the link or the server did: bound how far the client predicts.",
 	}
 	UnresolvedParent = &Rule{
 		Name: "unresolved-parent", Severity: Warning, Certainty: Modelled,
-		Sees:  "A rider is left behind.",
-		Cause: "An entity's parent never came, came too late, is gone, or is part of a cycle.",
-		Fix:   "Send a parent to every client that gets its child, no later than the child, and detach children before removing it.",
+		Sees:     "A rider is left behind.",
+		Cause:    "An entity's parent never came, came too late, is gone, or is part of a cycle.\nIn Minecraft: the client couldn't apply a passenger list, and no later list repairs it within 3 ticks of both entities existing, or the vehicle is still missing after 20 ticks.\nIn WebSocket games: the entity can't be placed for 100 ms, or for 2 ticks if that is longer.",
+		Harmless: "Spawns a tick or two apart, a list that is sent again after the second spawn, a listed rider that is never spawned, and the list of id 0 that the Grim anticheat sends.",
+		Fix:      "Send a parent to every client that gets its child, no later than the child, and detach children before removing it.",
 	}
 )
+
+var motionRules = []*Rule{Starved, ClockDrift, Correction, HardSnap, AckStalled, UnresolvedParent}

@@ -30,6 +30,17 @@ const (
 	Heuristic Certainty = "heuristic"
 )
 
+// Meaning explains the degree in a sentence.
+func (c Certainty) Meaning() string {
+	switch c {
+	case Exact:
+		return "Exact: it is read off the wire."
+	case Modelled:
+		return "Modelled: it follows from recomputing the client."
+	}
+	return "Heuristic: it guesses at an intent that the wire doesn't state."
+}
+
 // Rule is a kind of finding. Rules are shared and never change.
 type Rule struct {
 	Name      string
@@ -37,7 +48,7 @@ type Rule struct {
 	Certainty Certainty
 	// Sees is what the player sees.
 	Sees string
-	// Cause is the condition that raises the rule.
+	// Cause is the condition that raises the rule. A newline parts its paragraphs.
 	Cause string
 	// Harmless names the look-alikes that don't raise the rule.
 	Harmless string

@@ -1,0 +1,76 @@
+package rule
+
+import "slices"
+
+const (
+	everyGame = "Minecraft and WebSocket games"
+	webSocket = "WebSocket games"
+	minecraft = "Minecraft"
+)
+
+type entry struct{ name, applies string }
+
+// contents gives the order of the manual, and the games and client versions that each rule runs on.
+var contents = []entry{
+	{"starved", everyGame},
+	{"step-stutter", "Minecraft 26.3"},
+	{"clock-drift", webSocket},
+	{"correction", everyGame},
+	{"hard-snap", webSocket},
+	{"ack-stalled", everyGame},
+	{"move-drift", minecraft},
+	{"stale-base", "Minecraft 1.21.2 and later"},
+	{"unresolved-parent", everyGame},
+	{"parent-dropped", minecraft},
+	{"orphan", minecraft},
+	{"respawn-flicker", minecraft},
+	{"ghost-replay", minecraft},
+	{"ghost-retimed", "Minecraft 1.19.4"},
+	{"teleport-transform-desync", "Minecraft 1.21.5 and later"},
+	{"late-join-blend", minecraft},
+	{"blend-skipped", minecraft},
+	{"blend-restarted", minecraft},
+	{"rig-mismatch", minecraft},
+	{"follower-lag", minecraft},
+	{"follower-overshoot", minecraft},
+	{"culled-while-visible", minecraft},
+	{"text-too-long", minecraft},
+	{"glide-out-of-range", minecraft},
+	{"bad-metadata", minecraft},
+	{"redundant-update", minecraft},
+	{"unknown-entity", minecraft},
+	{"undecoded", everyGame},
+	{"open-bundle", minecraft},
+	{"unknown-version", minecraft},
+	{"encrypted", minecraft},
+	{"recording-gap", everyGame},
+}
+
+func (r *Rule) place() int {
+	return slices.IndexFunc(contents, func(e entry) bool { return e.name == r.Name })
+}
+
+// Applies names the games and client versions that the rule runs on.
+func (r *Rule) Applies() string {
+	if i := r.place(); i >= 0 {
+		return contents[i].applies
+	}
+	return ""
+}
+
+// All returns every rule, with related ones together.
+func All() []*Rule {
+	all := slices.Concat(motionRules, minecraftRules, displayRules, followerRules, healthRules)
+	slices.SortStableFunc(all, func(a, b *Rule) int { return a.place() - b.place() })
+	return all
+}
+
+// Named returns the rule with the given name, or nil.
+func Named(name string) *Rule {
+	for _, r := range All() {
+		if r.Name == name {
+			return r
+		}
+	}
+	return nil
+}
