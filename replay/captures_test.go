@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ticktap/internal/testenv"
+	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
 )
@@ -21,6 +22,27 @@ func mustOpen(tb testing.TB, path string) *Recording {
 	}
 	tb.Cleanup(func() { rec.Log.Close() })
 	return rec
+}
+
+const tick = 50 * time.Millisecond
+
+// lostGameTime is how far the server's own clock fell behind around a finding.
+func lostGameTime(t *testing.T, rec *Recording, f model.Finding) time.Duration {
+	var before, after time.Duration
+	s := NewSession(rec.Log, Options{})
+	s.Observe(func(_ *Connection, p *event.Packet) {
+		for _, e := range p.Events {
+			if g, ok := e.(*event.GameTime); ok {
+				if after = p.At - time.Duration(g.Ticks)*tick; p.At < f.At {
+					before = after
+				}
+			}
+		}
+	})
+	if err := s.PlayTo(f.Until + 3*time.Second); err != nil {
+		t.Fatal(err)
+	}
+	return after - before
 }
 
 // The expected values come from npm minecraft-protocol.
@@ -55,7 +77,7 @@ func TestRealCaptures(t *testing.T) {
 				t.Errorf("protocol %d, %+v; want %d packets", c.World.Status().Protocol, got, want.Packets)
 			}
 			for _, f := range c.Ledger.Findings() {
-				if f.Severity > rule.Info {
+				if f.Severity > rule.Info && (f.Blame != "server" || lostGameTime(t, rec, f) < 2*tick) {
 					t.Errorf("false alarm at %v: %s: %s", f.At, f.Rule.Name, f.Message)
 				}
 			}

@@ -1,0 +1,107 @@
+package vanilla
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"ticktap/model"
+	"ticktap/model/event"
+	"ticktap/model/rule"
+)
+
+// ticking is a server that sends its game time, and moves entity 2 every so many ticks.
+type ticking struct {
+	*scene
+	every, tick int
+	paused      bool
+}
+
+func newTicking(t *testing.T, kind string, every int) *ticking {
+	s := &ticking{scene: newScene(t, 769), every: every}
+	s.spawn(2, kind, vec{})
+	return s
+}
+
+// run sends n server ticks that arrive the given time apart.
+func (s *ticking) run(n int, apart time.Duration) {
+	for range n {
+		s.wait(apart)
+		if s.tick%20 == 0 {
+			s.server(&event.GameTime{Ticks: int64(s.tick)})
+		}
+		if s.tick++; s.tick%s.every == 0 && !s.paused {
+			s.move(2, 0.5)
+		}
+	}
+}
+
+func TestUpdatesFurtherApartThanTheirDuration(t *testing.T) {
+	s := newTicking(t, "item_display", 5)
+	s.glide(2, 2)
+	s.run(64, normalTick)
+	if got := s.entity(2).State; got != model.Starved {
+		t.Errorf("between updates the state is %s", got)
+	}
+	if f := s.raised(rule.Starved, "every 5 ticks but plays each in 2"); f.Blame != "setting" || s.ledger.Counters.Starved != 33 {
+		t.Errorf("blames the %s; %+v", f.Blame, s.ledger.Counters)
+	}
+
+	for _, duration := range []int32{0, 5, 6} {
+		s := newTicking(t, "item_display", 5)
+		s.glide(2, duration)
+		s.run(64, normalTick)
+		s.untroubled()
+	}
+}
+
+func TestBackAndForthIsNotStopAndGo(t *testing.T) {
+	s := newScene(t, 769)
+	s.spawn(2, "block_display", vec{})
+	s.glide(2, 2)
+	for i := range 10 {
+		s.teleport(2, vec{float64(i % 2)})
+		s.ticks(10)
+	}
+	s.untroubled()
+}
+
+func TestSlowServer(t *testing.T) {
+	s := newTicking(t, "pig", 3)
+	s.run(60, 2*normalTick)
+	if f := s.raised(rule.Starved, "10.0 TPS"); f.Blame != "server" || s.world.Status().TPS != model.Number(10) {
+		t.Errorf("blames the %s at %v TPS", f.Blame, s.world.Status().TPS)
+	}
+}
+
+func TestStallsAreBlamed(t *testing.T) {
+	// The next move is two ticks behind the late one, unless those come with it.
+	for blame, c := range map[string]struct{ held, dry int }{"server": {0, 12}, "network": {12, 10}} {
+		s := newTicking(t, "pig", 3)
+		s.run(45, normalTick)
+		s.run(1, 13*normalTick)
+		s.run(c.held, time.Millisecond)
+		s.run(45, normalTick)
+		if f := s.raised(rule.Starved, fmt.Sprintf("froze for %d ms", 50*c.dry)); f.Blame != blame || f.Severity != rule.Warning || s.ledger.Counters.Starved != c.dry {
+			t.Errorf("blames the %s, want the %s; %+v", f.Blame, blame, s.ledger.Counters)
+		}
+	}
+}
+
+func TestAMobThatPausesIsNotStarved(t *testing.T) {
+	s := newTicking(t, "pig", 3)
+	for _, s.paused = range []bool{false, true, false, true, false} {
+		s.run(15, normalTick)
+	}
+	s.untroubled()
+}
+
+func TestJitterWithinATickIsNotStarvation(t *testing.T) {
+	s := newTicking(t, "item_display", 1)
+	s.glide(2, 1)
+	for range 50 {
+		s.run(1, 80*time.Millisecond)
+		s.run(1, 20*time.Millisecond)
+	}
+	s.untroubled()
+}

@@ -1,0 +1,38 @@
+package vanilla
+
+import (
+	"testing"
+
+	"ticktap/model/event"
+	"ticktap/model/rule"
+)
+
+func stepsAfter(t *testing.T, protocol int, kind string, gaps ...int) *scene {
+	s := newScene(t, protocol)
+	s.spawn(2, kind, vec{})
+	s.glide(2, 2)
+	for _, gap := range gaps {
+		s.ticks(gap)
+		if protocol < 777 {
+			s.move(2, 0.5)
+		} else {
+			s.server(&event.Move{ID: 2, HasPos: true, Steps: []event.DeltaStep{{Delta: event.Delta{2048}, Ticks: 2}}})
+		}
+	}
+	return s
+}
+
+func TestLateStepFreezesALivingEntity(t *testing.T) {
+	s := stepsAfter(t, 777, "player", 2, 2, 3, 1, 2)
+	if f := s.raised(rule.StepStutter, "150 ms after"); f.Count != 1 || s.ledger.Counters.Starved != 1 {
+		t.Errorf("%+v", f)
+	}
+}
+
+func TestStepStutterLookAlikes(t *testing.T) {
+	stepsAfter(t, 777, "player", 2, 2, 2, 2).untroubled()
+	stepsAfter(t, 777, "player", 2, 2, 12, 2).untroubled()
+	stepsAfter(t, 776, "player", 2, 2, 3, 1, 2).untroubled()
+	stepsAfter(t, 777, "item_display", 2, 2, 3, 1, 2).untroubled()
+	stepsAfter(t, 777, "oak_boat", 2, 2, 3, 1, 2).untroubled()
+}
