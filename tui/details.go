@@ -38,6 +38,9 @@ func (p *detailsPane) view(width, height int) panel {
 		t.drawn.Render(fit(" "+drawnMark+" drawn", nameWidth)) + point(e.Drawn, 3, axis),
 		t.predicted.Render(fit(" "+predictedMark+" predicted", nameWidth)) + point(e.Predicted, 3, axis),
 	}
+	if d := e.Display; d != nil {
+		lines = append(lines, t.plain.Render(fit("   model", nameWidth))+point(d.Origin, 3, axis))
+	}
 	pair := func(name, value, name2, value2 string) {
 		lines = append(lines, t.dim.Render(fit(" "+name, 8))+fit(value, min(width/2-4, 22))+t.dim.Render(fit(name2, 7))+value2)
 	}
@@ -56,6 +59,11 @@ func (p *detailsPane) view(width, height int) panel {
 		depthUnit = " inputs"
 	}
 	pair("speed", measure(e.Speed, 2, " "+inert(cmp.Or(s.status.Unit, "units"))+"/s"), "depth", measure(e.Depth, 1, depthUnit))
+	if d := e.Display; d != nil {
+		text("blend", blendProgress(d))
+		lines = append(lines, transformRows(t, d, nameWidth, axis)...)
+		text("facing", facing(d))
+	}
 	text("motion", e.Motion)
 	text("rides", e.Parent)
 	pair("yaw", measure(e.Yaw, 1, "°"), "pitch", measure(e.Pitch, 1, "°"))

@@ -30,6 +30,9 @@ func (a *app) header() string {
 			first, client = t.dim.Render("as ")+inert(client), ""
 		}
 		parts = append(parts, first, t.dim.Render("ping ")+measure(s.conn.Ledger.Ping, 0, " ms"))
+		if s.status.TPS.Known {
+			parts = append(parts, t.dim.Render("TPS ")+measure(s.status.TPS, 1, ""))
+		}
 		for _, fact := range [][2]string{{"as ", client}, {"link ", report.Link(s.conn)}, {"player ", s.status.Player}, {"in ", s.status.Place}} {
 			if fact[1] != "" {
 				parts = append(parts, t.dim.Render(fact[0])+inert(fact[1]))

@@ -13,7 +13,7 @@ func reportCommand() *cobra.Command {
 	var format string
 	cmd := &cobra.Command{
 		Use:     "report FILE",
-		Short:   "Sum up a recording: counters and findings",
+		Short:   "Sum up a recording: counters, cost and findings",
 		Example: "  ticktap report session.ttap\n  ticktap report capture.pcapng --format json",
 		GroupID: groupInspect,
 		Args:    needs("FILE"),
@@ -23,11 +23,11 @@ func reportCommand() *cobra.Command {
 				return err
 			}
 			return a.with(cmd, args[0], func(in input) error {
-				s := in.session()
-				if err := in.finish(s); err != nil {
+				r, err := report.New(filepath.Base(in.path), in.session(), in.finish, in.Warnings)
+				if err != nil {
 					return err
 				}
-				return write(cmd.OutOrStdout(), report.New(filepath.Base(in.path), s, in.Warnings))
+				return write(cmd.OutOrStdout(), r)
 			})
 		},
 	}

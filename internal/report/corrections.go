@@ -1,13 +1,12 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
-	"ticktap/internal/safetext"
 	"ticktap/model"
 )
 
@@ -33,8 +32,21 @@ type Correction struct {
 	Segments []string      `json:"segments"`
 }
 
+// Teleport is the server placing the player on purpose.
+type Teleport struct {
+	At       Millis             `json:"at_ms"`
+	Kind     model.TeleportKind `json:"kind"`
+	From     model.Point        `json:"from"`
+	To       model.Point        `json:"to"`
+	Distance model.Measure      `json:"distance"`
+	Packet   int                `json:"packet"`
+}
+
 func (c *Connection) addCorrections(l *model.Ledger) {
-	c.Segments, c.Corrections = []Segment{}, []Correction{}
+	c.Segments, c.Corrections, c.Teleports = []Segment{}, []Correction{}, []Teleport{}
+	for _, t := range l.Teleports() {
+		c.Teleports = append(c.Teleports, Teleport{Millis(t.At), t.Kind, t.From, t.To, t.Distance, t.Packet})
+	}
 	for _, s := range l.Segments() {
 		c.Segments = append(c.Segments, Segment{s.Name, s.Runs, s.Corrections, s.Largest})
 	}
@@ -50,21 +62,76 @@ func (p *page) moves(segments []Segment, counted bool) {
 	if len(segments) == 0 {
 		return
 	}
-	const widestName = 40 // leaves room for the figures on one line
-	rows, width := [][5]string{{"move", "runs", "corrections", "per run", "largest"}}, len("move")
+	rows := [][]string{{"move", "runs", "corrections", "per run", "largest"}}
 	for _, s := range segments {
-		row := [5]string{ansi.Truncate(safetext.Line(s.Name), widestName, "…"), strconv.Itoa(s.Runs), "unknown", "unknown", "unknown"}
+		row := []string{s.Name, strconv.Itoa(s.Runs), unknown, unknown, distance(s.Largest)}
 		if counted {
 			row[2], row[3] = strconv.Itoa(s.Corrections), fmt.Sprintf("%.1f", float64(s.Corrections)/float64(s.Runs))
 		}
-		if s.Largest.Known {
-			row[4] = fmt.Sprintf("%.4g", s.Largest.Value)
+		rows = append(rows, row)
+	}
+	p.gap()
+	p.table("  ", "lrrrr", rows)
+}
+
+// shownPlacings is the rows of corrections, or of teleports, in text. JSON has them all.
+const shownPlacings = 5
+
+// corrections writes the largest corrections, in order of time.
+func (p *page) corrections(all []Correction) {
+	if len(all) == 0 {
+		return
+	}
+	largest := slices.Clone(all)
+	slices.SortStableFunc(largest, func(a, b Correction) int { return cmp.Compare(b.Distance.Value, a.Distance.Value) })
+	largest = largest[:min(len(largest), shownPlacings)]
+	slices.SortStableFunc(largest, func(a, b Correction) int { return cmp.Compare(a.At, b.At) })
+	rows := [][]string{{"corrected", "distance", "to", "ping", ""}}
+	for _, c := range largest {
+		note := c.Kind
+		if len(c.Segments) > 0 {
+			note = strings.TrimSpace(note + " during " + strings.Join(c.Segments, ", "))
 		}
-		rows, width = append(rows, row), max(width, ansi.StringWidth(row[0]))
+		rows = append(rows, []string{c.At.String(), distance(c.Distance), place(c.To), figure(c.Ping, 0, " ms"), note})
 	}
-	p.line("", "")
-	for _, row := range rows {
-		name := row[0] + strings.Repeat(" ", width-ansi.StringWidth(row[0]))
-		p.line("  ", fmt.Sprintf("%s %6s %12s %8s %9s", name, row[1], row[2], row[3], row[4]))
+	p.gap()
+	p.table("  ", "lrlrl", rows)
+	if more := len(all) - len(largest); more > 0 {
+		p.line("  ", fmt.Sprintf("and %d more, none larger; --format json lists them", more))
 	}
+}
+
+// teleports writes the first intended teleports. Joins are left out: every connection has one.
+func (p *page) teleports(all []Teleport) {
+	all = slices.DeleteFunc(slices.Clone(all), func(t Teleport) bool { return t.Kind == model.TeleportJoin })
+	if len(all) == 0 {
+		return
+	}
+	rows := [][]string{{"teleported", "distance", "to", "kind"}}
+	for _, t := range all[:min(len(all), shownPlacings)] {
+		rows = append(rows, []string{t.At.String(), distance(t.Distance), place(t.To), string(t.Kind)})
+	}
+	p.gap()
+	p.table("  ", "lrll", rows)
+	if more := len(all) - shownPlacings; more > 0 {
+		p.line("  ", fmt.Sprintf("and %d more; --format json lists them", more))
+	}
+}
+
+func distance(m model.Measure) string {
+	if !m.Known {
+		return unknown
+	}
+	// Four digits suit a correction, but would give a long teleport an exponent.
+	if m.Value >= 1000 {
+		return figure(m, 0, "")
+	}
+	return fmt.Sprintf("%.4g", m.Value)
+}
+
+func place(at model.Point) string {
+	if !at.Known {
+		return unknown
+	}
+	return fmt.Sprintf("%.2f %.2f %.2f", at.Vec[0], at.Vec[1], at.Vec[2])
 }

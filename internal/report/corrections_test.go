@@ -21,9 +21,9 @@ func TestTableOfMoves(t *testing.T) {
 	c.addCorrections(l)
 	p.moves(c.Segments, true)
 	const want = `
-  move    runs  corrections  per run   largest
-  vault      2            1      0.5      0.04
-  slide      1            1      1.0   unknown
+  move   runs  corrections  per run  largest
+  vault     2            1      0.5     0.04
+  slide     1            1      1.0  unknown
 `
 	if p.String() != want {
 		t.Error(p.String())

@@ -15,6 +15,7 @@ const (
 	textWidth = 100
 	// widestCell leaves room for the figures beside a name that comes from the game.
 	widestCell = 48
+	unknown    = "unknown"
 )
 
 // page collects lines of text that is safe for a terminal.
@@ -72,7 +73,7 @@ func (p *page) writeTo(w io.Writer) error {
 // figure writes a measure with the given decimals.
 func figure(m model.Measure, decimals int, unit string) string {
 	if !m.Known {
-		return "unknown"
+		return unknown
 	}
 	return strconv.FormatFloat(m.Value, 'f', decimals, 64) + unit
 }

@@ -13,6 +13,7 @@ import (
 	"ticktap/internal/hint"
 	"ticktap/internal/timecode"
 	"ticktap/model"
+	"ticktap/model/event"
 	"ticktap/model/owner"
 	"ticktap/model/rule"
 	"ticktap/replay"
@@ -46,9 +47,11 @@ type Connection struct {
 	// Link is the simulated link's conditions.
 	Link Conditions `json:"link,omitzero"`
 	// Depth is the inputs awaiting acknowledgement at the end, for a client that predicts.
-	Depth    model.Measure  `json:"replay_depth"`
-	Player   string         `json:"player,omitempty"`
-	Ping     model.Measure  `json:"ping_ms"`
+	Depth  model.Measure `json:"replay_depth"`
+	Player string        `json:"player,omitempty"`
+	Ping   model.Measure `json:"ping_ms"`
+	// TPS is the server's ticks a second at the end.
+	TPS      model.Measure  `json:"tps"`
 	Entities int            `json:"entities"`
 	Counters model.Counters `json:"counters"`
 	// Unknown names the counters that this source can't tell.
@@ -56,13 +59,18 @@ type Connection struct {
 	Segments []Segment `json:"segments"`
 	// Corrections lists the latest of the player's, and of those that an engine reports.
 	Corrections []Correction `json:"corrections"`
-	Findings    []Finding    `json:"findings"`
+	// Teleports lists the latest that the server meant.
+	Teleports []Teleport `json:"teleports"`
+	Cost      Cost       `json:"cost"`
+	Findings  []Finding  `json:"findings"`
 
 	title, link string
 }
 
 // Finding is one episode of a fault.
 type Finding struct {
+	// Number counts from 1 across all the connections of the report.
+	Number   int           `json:"number"`
 	Rule     *rule.Rule    `json:"rule"`
 	Severity rule.Severity `json:"severity"`
 	Entity   string        `json:"entity,omitempty"`
@@ -89,22 +97,35 @@ func (m Millis) MarshalJSON() ([]byte, error) {
 
 func (m Millis) String() string { return timecode.Format(time.Duration(m)) }
 
-// New sums up s, which has played the recording called name.
-func New(name string, s *replay.Session, warnings []string) *Report {
-	r := &Report{Schema: schema, Duration: Millis(s.Now()), Warnings: warnings, Connections: []Connection{}, name: name}
-	for _, c := range s.Connections() {
-		r.Connections = append(r.Connections, newConnection(c))
+// New sums up the recording called name, which play plays through s.
+func New(name string, s *replay.Session, play func(*replay.Session) error, warnings []string) (*Report, error) {
+	// A connection's rates end with its last packet, not with the recording.
+	ends := map[int]time.Duration{}
+	s.Observe(func(c *replay.Connection, p *event.Packet) { ends[c.ID] = p.At })
+	if err := play(s); err != nil {
+		return nil, err
 	}
-	return r
+	r := &Report{Schema: schema, Duration: Millis(s.Now()), Warnings: warnings, Connections: []Connection{}, name: name}
+	number := 0
+	for _, c := range s.Connections() {
+		out := newConnection(c, ends[c.ID])
+		for i := range out.Findings {
+			number++
+			out.Findings[i].Number = number
+		}
+		r.Connections = append(r.Connections, out)
+	}
+	return r, nil
 }
 
-func newConnection(c *replay.Connection) Connection {
+func newConnection(c *replay.Connection, end time.Duration) Connection {
 	status := c.World.Status()
 	out := Connection{
 		ID: c.ID, Kind: c.Opening.Game, Source: c.Opening.Source, Protocol: status.Protocol, Version: status.Version,
-		Client: status.Client, Player: status.Player, Ping: c.Ledger.Ping, Entities: status.Entities,
+		Client: status.Client, Player: status.Player, Ping: c.Ledger.Ping, TPS: status.TPS, Entities: status.Entities,
 		Counters: c.Ledger.Counters, Unknown: c.Ledger.Unknown(),
 		Assumes: status.Assumes, URL: c.Opening.URL, Findings: []Finding{}, title: Describe(c),
+		Cost: newCost(c.Ledger, c.World.Entities(nil), end),
 	}
 	out.addCorrections(c.Ledger)
 	out.link = Link(c)

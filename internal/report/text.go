@@ -6,64 +6,77 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"ticktap/replay/record"
 )
 
 func writeText(w io.Writer, r *Report) error {
 	var p page
 	p.line("", fmt.Sprintf("%s: %s, %s", r.name, r.Duration, plural(len(r.Connections), "connection")))
 	for _, c := range r.Connections {
+		p.connection(c)
+	}
+	if slices.ContainsFunc(r.Connections, func(c Connection) bool { return len(c.Findings) > 0 }) {
 		p.gap()
-		p.line("", fmt.Sprintf("Connection %d: %s", c.ID, c.title))
-		p.line("  ", c.conditions())
-		if c.link != "" {
-			p.line("  ", "link: "+c.link)
-		}
-		p.line("  ", c.counters())
-		p.moves(c.Segments, !slices.Contains(c.Unknown, "corrections"))
-		p.gap()
-		if len(c.Findings) == 0 {
-			p.line("  ", "No findings.")
-		}
-		for i, f := range c.Findings {
-			p.line(fmt.Sprintf("%3d. ", i+1), f.headline())
-			p.line("     ", f.Message)
-			p.line("     fix: ", f.Fix)
-			if len(f.Packets) > 0 {
-				p.line("     packets: ", joinInts(f.Packets))
-			}
-		}
+		p.line("", "'ticktap rules RULE' explains a rule.")
 	}
 	return p.writeTo(w)
 }
 
-func (c Connection) conditions() string {
-	ping := "unknown"
-	if c.Ping.Known {
-		ping = fmt.Sprintf("%.1f ms", c.Ping.Value)
-	}
+func (p *page) connection(c Connection) {
+	p.gap()
+	p.line("", fmt.Sprintf("Connection %d: %s", c.ID, c.title))
 	client := c.Client
 	if c.Assumes != "" {
 		client += " (" + c.Assumes + ")"
 	}
-	text := fmt.Sprintf("client assumed: %s; ping %s; entities at the end: %d", client, ping, c.Entities)
-	if c.Depth.Known {
-		text += fmt.Sprintf("; replay depth at the end: %.0f", c.Depth.Value)
+	p.line("  client assumed: ", client)
+	if c.link != "" {
+		p.line("  link: ", c.link)
 	}
-	return text
+	p.list("  at the end: ", c.conditions())
+	p.counters(c)
+	p.cost(c.Cost)
+	p.moves(c.Segments, !slices.Contains(c.Unknown, "corrections"))
+	p.corrections(c.Corrections)
+	p.teleports(c.Teleports)
+	p.gap()
+	if len(c.Findings) == 0 {
+		p.line("  ", "No findings.")
+	}
+	for _, f := range c.Findings {
+		p.line(fmt.Sprintf("%3d. ", f.Number), f.headline())
+		p.line("     ", f.Message)
+		p.line("     fix: ", f.Fix)
+		if len(f.Packets) > 0 {
+			p.line("     packets: ", joinInts(f.Packets))
+		}
+	}
 }
 
-func (c Connection) counters() string {
+func (c Connection) conditions() []string {
+	facts := []string{"ping " + figure(c.Ping, 1, " ms")}
+	if c.TPS.Known || c.Kind == record.Minecraft {
+		facts = append(facts, "TPS "+figure(c.TPS, 1, ""))
+	}
+	facts = append(facts, "entities "+strconv.Itoa(c.Entities))
+	if c.Depth.Known {
+		facts = append(facts, "replay depth "+figure(c.Depth, 0, ""))
+	}
+	return facts
+}
+
+func (p *page) counters(c Connection) {
 	var known []string
 	for _, counter := range c.Counters.List() {
 		if !slices.Contains(c.Unknown, counter.Name) {
 			known = append(known, fmt.Sprintf("%s %d", counter.Name, counter.Value))
 		}
 	}
-	text := strings.Join(known, ", ")
+	p.list("  ", known)
 	if len(c.Unknown) > 0 {
-		text += "; unknown: " + strings.Join(c.Unknown, ", ")
+		p.line("  unknown from this source: ", strings.Join(c.Unknown, ", "))
 	}
-	return text
 }
 
 func (f Finding) headline() string {
