@@ -22,6 +22,7 @@ func TestDetailsShowTheBlend(t *testing.T) {
 		entities: []model.Entity{{ID: "40", Type: "item_display", State: model.Idle, Display: d}},
 		status:   model.Status{TPS: model.Number(17.5)},
 	}, 200, 60)
+	typeKeys(a, "\t\tz")
 	words := func() string { return regexp.MustCompile(` +`).ReplaceAllString(plain(a), " ") }
 	for _, want := range []string{
 		"TPS 17.5", "model 11.000 64.000 2.000", "blend 25% of 8 ticks", "shift from 0.000", "now 1.000", "to 4.000",
