@@ -27,8 +27,12 @@ type entityRef struct {
 // pendingTeleport is a teleport whose answer is yet to come. The answer looks
 // like a move, but isn't one and doesn't mark a tick.
 type pendingTeleport struct {
-	to                 event.Vec
-	pending, confirmed bool
+	id      int32
+	to      event.Vec
+	pending bool
+	// confirmed is true once this teleport has its confirm, and earlier while
+	// the answer to one that came before it is half done.
+	confirmed, earlier bool
 }
 
 func (w *World) playerTeleport(p *event.Packet, t *event.PlayerTeleport) {
@@ -37,7 +41,7 @@ func (w *World) playerTeleport(p *event.Packet, t *event.PlayerTeleport) {
 		return
 	}
 	to := w.reported(e).resolve(pose{t.Pos, t.Look}, t.Relative)
-	w.local.teleport = pendingTeleport{to: to.pos, pending: true}
+	w.local.teleport = pendingTeleport{id: t.TeleportID, to: to.pos, pending: true}
 	w.local.lostVehicle = entityRef{}
 	if e.vehicle != nil && w.is.separateSync || !e.placed && t.Relative&relativePos != 0 {
 		return
@@ -59,14 +63,26 @@ func (w *World) playerTurn(t *event.PlayerTurn) {
 }
 
 func (w *World) confirm(p *event.Packet, c *event.Confirm) {
-	w.local.teleport.confirmed = true
+	t := &w.local.teleport
+	t.confirmed = c.TeleportID == t.id
+	t.earlier = !t.confirmed
 	if c.HasPos && w.self != nil {
 		w.answered(p, pose{c.Pos, c.Look})
 	}
 }
 
-// answered takes the client's word for where a teleport put it.
+// answersTeleport reports whether m is the position that comes just before or after a confirm.
+func (w *World) answersTeleport(m *event.PlayerMove) bool {
+	t := &w.local.teleport
+	return t.pending && m.HasPos && m.HasLook && (t.confirmed || t.earlier || m.Pos == t.to)
+}
+
+// answered takes the client's word for where the latest teleport put it.
 func (w *World) answered(p *event.Packet, at pose) {
+	if t := &w.local.teleport; t.pending && t.earlier && at.pos != t.to {
+		t.earlier = false
+		return
+	}
 	w.local.teleport = pendingTeleport{}
 	if e := w.self; e.vehicle == nil && (!e.placed || w.reported(e).pos != at.pos) {
 		w.jumpPlayer(p, at)
@@ -78,7 +94,7 @@ func (w *World) playerMove(p *event.Packet, m *event.PlayerMove) {
 	if e == nil {
 		return
 	}
-	if t := w.local.teleport; t.pending && m.HasPos && m.HasLook && (t.confirmed || m.Pos == t.to) {
+	if w.answersTeleport(m) {
 		w.answered(p, pose{m.Pos, m.Look})
 		return
 	}

@@ -1,0 +1,137 @@
+package vanilla
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"ticktap/model"
+	"ticktap/model/event"
+)
+
+const (
+	// resendAfter is the server's 20 ticks of waiting for a confirm, less two for jitter.
+	resendAfter = 18 * normalTick
+	// setbackSlack is what one simulated tick can add to the last stride: a jump or knockback.
+	setbackSlack = 1
+	// riderSlack adds the way from a vehicle to its seat.
+	riderSlack = setbackSlack + 2
+	// quickMove is the longest move that the server accepts in a tick, in blocks.
+	quickMove = 10
+
+	relativeLook = event.RelativeYaw | event.RelativePitch
+)
+
+// isTeleportCommand knows the commands of the game and of common plugins that
+// can lead to the very place where the player just was.
+func isTeleportCommand(name string) bool {
+	name = name[strings.LastIndexByte(name, ':')+1:]
+	return slices.Contains([]string{"tp", "teleport", "tppos", "back", "home", "spawn", "warp"}, strings.ToLower(name))
+}
+
+// judgeTeleport gives m its intent or cause. The surest signs come first.
+func (w *World) judgeTeleport(m *placement, t *event.PlayerTeleport) {
+	c := &w.corrections
+	m.back = c.player.nearest(m.at, m.to.Vec)
+	switch {
+	case c.arriving != "":
+		m.intent = c.arriving
+	case w.isResend(m):
+		m.intent = model.TeleportResend
+	case c.repeatsArrival(m):
+		m.intent = c.last.intent
+	case c.isSetback(m, t):
+		m.cause = byAnticheat
+	case c.seated.kind != "" && m.at-c.seated.at <= seatWindow:
+		m.intent = c.seated.kind
+	case w.self.vehicle == nil && c.isPushBack(m, t):
+		m.cause = byServer
+	case m.at < c.command.until:
+		m.intent = model.TeleportCommand
+	default:
+		m.intent = model.TeleportOther
+	}
+}
+
+// isResend spots the last teleport again, from a server that has had no confirm.
+// On a slow link the confirm may be on its way.
+func (w *World) isResend(m *placement) bool {
+	c := &w.corrections
+	if !m.to.Known || m.to != c.last.to {
+		return false
+	}
+	due := m.at-c.last.at >= resendAfter
+	if len(c.acks.waiting) > 0 {
+		return due || !m.moves()
+	}
+	return due && m.at-c.acks.confirmedAt < w.roundTrip()
+}
+
+// repeatsArrival spots a server that places a new player again, who has done
+// nothing but fall while the chunks came.
+func (c *correctionWatch) repeatsArrival(m *placement) bool {
+	arrived := c.last.intent == model.TeleportJoin || c.last.intent == model.TeleportRespawn
+	return arrived && m.at-c.last.at <= lookBack && m.to == c.last.to &&
+		m.from.Vec[0] == m.to.Vec[0] && m.from.Vec[2] == m.to.Vec[2] && m.from.Vec[1] <= m.to.Vec[1]
+}
+
+// isSetback spots an anticheat's own packet, by an id that the server never
+// counts to. Grim may advance the position by a tick, and then its other habits
+// must show: it leaves the view alone, and sends a ping first.
+func (c *correctionWatch) isSetback(m *placement, t *event.PlayerTeleport) bool {
+	if t.TeleportID >= 0 || t.Relative&relativePos != 0 || !m.moves() {
+		return false
+	}
+	if m.back.exact() {
+		return true
+	}
+	if keepsView := t.Relative&relativeLook == relativeLook && t.Look == (event.Look{}); !keepsView && m.at >= c.fenceUntil {
+		return false
+	}
+	if m.back.within(setbackSlack) {
+		return true
+	}
+	ride := c.vehicle.nearest(m.at, m.to.Vec)
+	if (c.riding || c.seated.kind == model.TeleportDismount && m.at-c.seated.at <= seatWindow) && ride.within(riderSlack) {
+		m.back = ride
+		return true
+	}
+	return false
+}
+
+// isPushBack spots the server returning the player to a position that it had accepted.
+func (c *correctionWatch) isPushBack(m *placement, t *event.PlayerTeleport) bool {
+	if t.Relative != 0 || t.Vel != (event.Vec{}) || !m.moves() || !m.back.exact() {
+		return false
+	}
+	commanded := m.at < c.command.until
+	if commanded && (c.command.teleports || m.back.to.given) {
+		return false
+	}
+	if commanded || m.back.to.given {
+		// The position alone proves little here: a warp may well be used twice.
+		return t.TeleportID == c.serverID+1 && c.player.faced(m.at, t.Look)
+	}
+	return true
+}
+
+// judgeVehicle takes a vehicle move for a correction, the only use that the game
+// has for it, unless it leads somewhere that the vehicle hasn't been near.
+func (w *World) judgeVehicle(m *placement) {
+	m.back = w.corrections.vehicle.nearest(m.at, m.to.Vec)
+	d := m.distance()
+	if !w.options.ReplayMod && m.moves() && (m.back.found && m.back.gap <= quickMove || d.Known && d.Value <= quickMove) {
+		m.cause = byVehicleCheck
+	} else {
+		m.intent = model.TeleportOther
+	}
+}
+
+// roundTrip is the ping, or 0 if it is unknown.
+func (w *World) roundTrip() time.Duration {
+	const maxPing = 3_600_000 // ms: keeps a nonsensical ping from overflowing
+	return time.Duration(min(max(w.ledger.Ping.Value, 0), maxPing) * float64(time.Millisecond))
+}
+
+// answerTime is how long the other side may take to answer.
+func (w *World) answerTime() time.Duration { return time.Second + w.roundTrip() }
