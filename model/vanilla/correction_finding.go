@@ -58,7 +58,7 @@ func (w *World) raiseCorrection(m *placement) {
 		f.Message += fmt.Sprintf(", from %.2f to %.2f", m.from.Vec, m.to.Vec)
 	}
 	if back.exact() && back.refused.packet != 0 {
-		say("undone_ms", ", undoing %.0f ms of movement", model.Number(float64((m.at-back.refused.at).Milliseconds())))
+		say("undone_ms", ", undoing %.0f ms of movement", model.Number(float64((m.at - back.refused.at).Milliseconds())))
 		if step := back.refused.pos.Sub(back.to.pos).Len(); step > quickMove && m.cause != byAnticheat {
 			say("refused_step", " that began with %.3g blocks in one move", model.Number(step))
 			f.Fix = fixTooQuick

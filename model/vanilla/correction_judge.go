@@ -32,9 +32,9 @@ func isTeleportCommand(name string) bool {
 // judgeTeleport gives m its intent or cause. The surest signs come first.
 func (w *World) judgeTeleport(m *placement, t *event.PlayerTeleport) {
 	c := &w.corrections
-	m.back = c.player.nearest(m.at, m.to.Vec)
+	m.back = c.player.nearest(m.at, m.to)
 	switch {
-	case c.arriving != "":
+	case c.arriving != "" && !c.isPushBack(m, t): // a server need not place a player who arrives
 		m.intent = c.arriving
 	case w.isResend(m):
 		m.intent = model.TeleportResend
@@ -91,7 +91,7 @@ func (c *correctionWatch) isSetback(m *placement, t *event.PlayerTeleport) bool 
 	if m.back.within(setbackSlack) {
 		return true
 	}
-	ride := c.vehicle.nearest(m.at, m.to.Vec)
+	ride := c.vehicle.nearest(m.at, m.to)
 	if (c.riding || c.seated.kind == model.TeleportDismount && m.at-c.seated.at <= seatWindow) && ride.within(riderSlack) {
 		m.back = ride
 		return true
@@ -118,7 +118,7 @@ func (c *correctionWatch) isPushBack(m *placement, t *event.PlayerTeleport) bool
 // judgeVehicle takes a vehicle move for a correction, the only use that the game
 // has for it, unless it leads somewhere that the vehicle hasn't been near.
 func (w *World) judgeVehicle(m *placement) {
-	m.back = w.corrections.vehicle.nearest(m.at, m.to.Vec)
+	m.back = w.corrections.vehicle.nearest(m.at, m.to)
 	d := m.distance()
 	if !w.options.ReplayMod && m.moves() && (m.back.found && m.back.gap <= quickMove || d.Known && d.Value <= quickMove) {
 		m.cause = byVehicleCheck

@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"ticktap/model"
 	"ticktap/model/event"
 )
 
@@ -74,14 +75,14 @@ func (r *retreat) exact() bool { return r.found && r.gap <= samePlace }
 func (r *retreat) within(slack float64) bool { return r.found && r.gap <= r.stride+slack }
 
 // nearest finds the recent footprint closest to pos, and the latest of equals.
-func (f *footprints) nearest(now time.Duration, pos event.Vec) retreat {
+func (f *footprints) nearest(now time.Duration, pos model.Point) retreat {
 	best, gap := -1, math.Inf(1)
 	for n := range f.recent(now) {
-		if d := f.back(n).pos.Sub(pos).Len(); d < gap {
+		if d := f.back(n).pos.Sub(pos.Vec).Len(); d < gap {
 			best, gap = n, d
 		}
 	}
-	if best < 0 {
+	if best < 0 || !pos.Known {
 		return retreat{}
 	}
 	r := retreat{found: true, to: *f.back(best), gap: gap}

@@ -158,6 +158,7 @@ var placementReports = []struct {
 		s.place(event.PlayerTeleport{Pos: vec{90}, Look: event.Look{Yaw: 10}})
 	}},
 	{"respawned where it just was", "", "respawn", func(s *pilot) { s.server(&event.Respawn{Dimension: "overworld"}); s.put(2) }},
+	{"pulled back by a server that never placed it", "vanilla", "", func(s *pilot) { s.server(&event.Join{ID: me}); s.stroll(4); s.put(3) }},
 	{"moved to another server, and placed again as it falls", "", "join join", func(s *pilot) {
 		s.server(&event.Join{ID: me}, &event.Respawn{Dimension: "hub"})
 		s.put(2)
@@ -234,7 +235,7 @@ func TestACorrectionHasItsNumbers(t *testing.T) {
 
 	s.step(vec{12})
 	s.put(2)
-	s.stand(3)
+	s.stand(4)
 	if f := s.raised(rule.Correction)[1]; !strings.Contains(f.Fix, "moved-too-quickly") {
 		t.Errorf("after 12 blocks in a tick, got %+v", f)
 	}
