@@ -19,8 +19,8 @@ var (
 	Correction = &Rule{
 		Name: "correction", Severity: Warning, Certainty: Heuristic,
 		Sees:     "Rubber-banding.",
-		Cause:    "The server moved the player, or its vehicle, away from where the client had it.\nIn Minecraft: it sends the player back to a position that the client reported in the last 2 s, as the game's own checks and anticheat setbacks do, or it corrects the vehicle that the player steers. A ReplayMod file lacks the client's packets, so its corrections are unknown.\nIn WebSocket games: the position that acknowledges an input is further than the tolerance (0.01) from the one predicted, or the engine reports a correction itself.",
-		Harmless: "Joins, respawns, mounts, resent teleports and intended ones, which the report lists apart. In WebSocket games, a raised teleport count, a new parent, and inputs in flight that carry an error already counted.",
+		Cause:    "The server moved the player, or its vehicle, away from where the client had it.\nIn Minecraft: no field marks a correction, so it is one when the server puts the player back on its path of the last 2 s (an anticheat's setback may be a tick of travel and a block off), or puts the vehicle that the player steers within 10 blocks of that path. A plugin that rewinds the player on purpose looks the same. A ReplayMod file lacks the client's packets, so its corrections are unknown.\nIn WebSocket games: the position that acknowledges an input is further than the tolerance (0.01) from the one predicted, or the engine reports a correction itself.",
+		Harmless: "Joins, respawns, mounts, dismounts, resent teleports, /tp and other intended teleports, which the report lists apart. In WebSocket games, a raised teleport count, a new parent, and inputs in flight that carry an error already counted.",
 		Fix:      "Make the client predict what the server does during this move.",
 	}
 	HardSnap = &Rule{
@@ -33,9 +33,9 @@ var (
 	AckStalled = &Rule{
 		Name: "ack-stalled", Severity: Warning, Certainty: Exact,
 		Sees:     "Growing rollbacks, or a kick.",
-		Cause:    "An input, or in Minecraft a teleport, has gone unacknowledged for 1 s more than the ping.",
-		Harmless: "A high ping. A game that numbers its inputs but neither predicts nor acknowledges them.",
-		Fix:      "If snapshots kept coming, make each acknowledge the last input applied. If they stalled too, the link or the server did: bound how far the client predicts.",
+		Cause:    "An input, or in Minecraft a teleport, has gone unacknowledged for 1 s more than the ping. After a join or respawn, a Minecraft client has 10 s more to load the world.",
+		Harmless: "A high ping. A game that numbers its inputs but neither predicts nor acknowledges them. A ReplayMod file, which holds no confirms.",
+		Fix:      "If snapshots kept coming, make each acknowledge the last input applied. If they stalled too, the link or the server did: bound how far the client predicts. In Minecraft, answer every player position packet with the id that it carries.",
 	}
 	UnresolvedParent = &Rule{
 		Name: "unresolved-parent", Severity: Warning, Certainty: Modelled,
