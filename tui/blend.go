@@ -61,7 +61,7 @@ func turn(q event.Quat, column int) string {
 	axis := event.Vec{q[0], q[1], q[2]}
 	degrees := model.Number(2 * math.Atan2(axis.Len(), q[3]) * 180 / math.Pi)
 	text := fitRight(measure(degrees, 1, "°"), column)
-	if about := model.At(axis.Normalize()); about.Known {
+	if about := model.At(axis.Mul(1 / axis.Len())); about.Known {
 		text += " about " + number(about.Vec[0], 2, 5) + " " + number(about.Vec[1], 2, 5) + " " + number(about.Vec[2], 2, 5)
 	}
 	return text

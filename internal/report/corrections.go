@@ -71,7 +71,7 @@ func (p *page) moves(segments []Segment, counted bool) {
 		rows = append(rows, row)
 	}
 	p.gap()
-	p.table("  ", "lrrrr", rows)
+	p.table("lrrrr", rows)
 }
 
 // shownPlacings is the rows of corrections, or of teleports, in text. JSON has them all.
@@ -95,7 +95,7 @@ func (p *page) corrections(all []Correction) {
 		rows = append(rows, []string{c.At.String(), distance(c.Distance), place(c.To), figure(c.Ping, 0, " ms"), note})
 	}
 	p.gap()
-	p.table("  ", "lrlrl", rows)
+	p.table("lrlrl", rows)
 	if more := len(all) - len(largest); more > 0 {
 		p.line("  ", fmt.Sprintf("and %d more, none larger; --format json lists them", more))
 	}
@@ -112,7 +112,7 @@ func (p *page) teleports(all []Teleport) {
 		rows = append(rows, []string{t.At.String(), distance(t.Distance), place(t.To), string(t.Kind)})
 	}
 	p.gap()
-	p.table("  ", "lrll", rows)
+	p.table("lrll", rows)
 	if more := len(all) - shownPlacings; more > 0 {
 		p.line("  ", fmt.Sprintf("and %d more; --format json lists them", more))
 	}

@@ -157,5 +157,5 @@ func (p *page) cost(c Cost) {
 		heading = ""
 	}
 	p.gap()
-	p.table("  ", "llrrr", rows)
+	p.table("llrrr", rows)
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"math"
 	"strconv"
 	"strings"
 
@@ -45,8 +46,8 @@ func (p *page) list(lead string, items []string) {
 	p.line(lead, text)
 }
 
-// table writes rows after lead. align has an l or an r for each column.
-func (p *page) table(lead, align string, rows [][]string) {
+// table writes indented rows. align has an l or an r for each column.
+func (p *page) table(align string, rows [][]string) {
 	widths := make([]int, len(align))
 	for _, row := range rows {
 		for i := range row {
@@ -61,7 +62,7 @@ func (p *page) table(lead, align string, rows [][]string) {
 				row[i] = room + cell
 			}
 		}
-		p.WriteString(lead + strings.TrimRight(strings.Join(row, "  "), " ") + "\n")
+		p.WriteString("  " + strings.TrimRight(strings.Join(row, "  "), " ") + "\n")
 	}
 }
 
@@ -74,6 +75,9 @@ func (p *page) writeTo(w io.Writer) error {
 func figure(m model.Measure, decimals int, unit string) string {
 	if !m.Known {
 		return unknown
+	}
+	if math.Abs(m.Value) < math.Pow10(-decimals)/2 {
+		m.Value = 0 // not "-0.00"
 	}
 	return strconv.FormatFloat(m.Value, 'f', decimals, 64) + unit
 }

@@ -61,6 +61,7 @@ type Connection struct {
 	Corrections []Correction `json:"corrections"`
 	// Teleports lists the latest that the server meant.
 	Teleports []Teleport `json:"teleports"`
+	Followers []Follower `json:"followers"`
 	Cost      Cost       `json:"cost"`
 	Findings  []Finding  `json:"findings"`
 
@@ -125,7 +126,7 @@ func newConnection(c *replay.Connection, end time.Duration) Connection {
 		Client: status.Client, Player: status.Player, Ping: c.Ledger.Ping, TPS: status.TPS, Entities: status.Entities,
 		Counters: c.Ledger.Counters, Unknown: c.Ledger.Unknown(),
 		Assumes: status.Assumes, URL: c.Opening.URL, Findings: []Finding{}, title: Describe(c),
-		Cost: newCost(c.Ledger, c.World.Entities(nil), end),
+		Cost: newCost(c.Ledger, c.World.Entities(nil), end), Followers: newFollowers(model.FollowersOf(c.World)),
 	}
 	out.addCorrections(c.Ledger)
 	out.link = Link(c)

@@ -40,6 +40,7 @@ func (p *page) connection(c Connection) {
 	p.moves(c.Segments, !slices.Contains(c.Unknown, "corrections"))
 	p.corrections(c.Corrections)
 	p.teleports(c.Teleports)
+	p.followers(c.Followers)
 	p.gap()
 	if len(c.Findings) == 0 {
 		p.line("  ", "No findings.")

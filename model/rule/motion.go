@@ -21,7 +21,7 @@ var (
 		Sees:     "Rubber-banding.",
 		Cause:    "The server moved the player, or its vehicle, away from where the client had it.\nIn Minecraft: no field marks a correction, so it is one when the server puts the player back on its path of the last 2 s (an anticheat's setback may be a tick of travel and a block off), or puts the vehicle that the player steers within 10 blocks of that path. A plugin that rewinds the player on purpose looks the same. A ReplayMod file lacks the client's packets, so its corrections are unknown.\nIn WebSocket games: the position that acknowledges an input is further than the tolerance (0.01) from the one predicted, or the engine reports a correction itself.",
 		Harmless: "Joins, respawns, mounts, dismounts, resent teleports, /tp and other intended teleports, which the report lists apart. In WebSocket games, a raised teleport count, a new parent, and inputs in flight that carry an error already counted.",
-		Fix:      "Make the client predict what the server does during this move.",
+		Fix:      "Make the client predict what the server does during this move. In Minecraft, look for \"moved wrongly!\" or \"moved too quickly!\" in the server's log, or for the check in the anticheat's alerts.",
 	}
 	HardSnap = &Rule{
 		Name: "hard-snap", Severity: Warning, Certainty: Modelled,
