@@ -82,6 +82,8 @@ type Walk struct {
 	Snap float64
 	// Glides is false for a client from before teleport_duration.
 	Glides bool
+	// LeaderGlide is the ticks over which the client plays the leader's moves: 0 for the local player.
+	LeaderGlide int
 }
 
 // FollowersOf returns the followers seen in w so far, or none if its game has no such thing.

@@ -1,0 +1,112 @@
+package vanilla
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"ticktap/model"
+	"ticktap/model/rule"
+)
+
+const (
+	// visibleLag is the least lag, in ticks, that is reported. A plain follower on loopback has 1.
+	visibleLag = 0.75
+	// phaseSlack is the error, in ticks, that no lead removes: the server can't
+	// know where its tick falls in the client's.
+	phaseSlack = 1.25
+	// visibleHeadStart is how many ticks ahead of another player a follower must be to be reported.
+	visibleHeadStart = 1.5
+)
+
+// leadMatches reports whether the server predicts as well as it can.
+func (w *World) leadMatches(v *model.Follower) bool {
+	ping := w.pingTicks()
+	if !ping.Known || !v.Local {
+		ping.Value = v.PingTicks
+	}
+	return v.Predicts && math.Abs(v.Lead-ping.Value-v.GlideTicks) < visibleLag && math.Abs(v.LagTicks) <= phaseSlack
+}
+
+func leaderTitle(v *model.Follower) string {
+	return fmt.Sprintf("%.40s", cmp.Or(v.LeaderName, "player "+v.Leader))
+}
+
+func (w *World) checkFollowerLag(e *entity, t *tracing, v *model.Follower) {
+	// Prediction can't cure a turn: the client turns its camera at once.
+	swims := v.Turns && v.Local
+	trails := v.LagTicks >= visibleLag && !w.leadMatches(v)
+	ahead := !v.Local && v.LagTicks <= -visibleHeadStart
+	if !trails && !ahead && !swims {
+		return
+	}
+	group, severity := "trails", rule.Warning
+	switch {
+	case swims && trails:
+		group = "swims"
+	case !trails && swims:
+		group, severity = "swims, predicted", rule.Info
+	case !trails:
+		group, severity = "ahead", rule.Info
+	case !v.Local:
+		group = "trails another"
+	}
+	// Readings that differ only by noise leave the text alone.
+	f := w.ledger.Raise(model.Sighting{
+		Rule: rule.FollowerLag, Group: group, Entity: e.key, At: w.clock.last,
+		Size: math.Round(math.Abs(v.LagBlocks) * 100), Packets: [3]int{t.packets[0], t.packets[1]},
+	})
+	if f == nil {
+		return
+	}
+	f.Severity, f.Fix = severity, w.lagFix(e, v)
+	f.Numbers = []model.Figure{
+		{Name: "lag_ticks", Value: v.LagTicks}, {Name: "lag_blocks", Value: v.LagBlocks},
+		{Name: "ping_ticks", Value: v.PingTicks}, {Name: "glide_ticks", Value: v.GlideTicks}, {Name: "lead_ticks", Value: v.Lead},
+	}
+	switch {
+	case trails:
+		f.Message = fmt.Sprintf("%s trails %s by %.2f blocks (%.1f ticks: %.1f of ping, %.1f of glide", e.title(), leaderTitle(v), v.LagBlocks, v.LagTicks, v.PingTicks, v.GlideTicks)
+		if v.Predicts {
+			f.Message += fmt.Sprintf(", less a lead of %.1f", v.Lead)
+		}
+		if f.Message += ")"; swims {
+			f.Message += ", and swims when the view turns"
+		}
+	case swims:
+		f.Message = fmt.Sprintf("%s is placed from the view of %s, so it swims when the view turns", e.title(), leaderTitle(v))
+	default:
+		f.Message = fmt.Sprintf("%s runs %.2f blocks (%.1f ticks) ahead of %s, whom the client draws late", e.title(), -v.LagBlocks, -v.LagTicks, leaderTitle(v))
+	}
+}
+
+const fixRide = "let it ride the player (Entity#addPassenger, /ride)"
+
+func (w *World) lagFix(e *entity, v *model.Follower) string {
+	glides := w.is.displays != displaySet
+	switch {
+	case v.Turns && v.Local:
+		// A centre billboard's x points to the viewer's right and its z at the viewer.
+		fix := fmt.Sprintf(`Keep it at the eyes, %.2f above the feet, set billboard to "center" (Display#setBillboard) and put the offset in `+
+			"transformation.translation (Display#setTransformation): [%.2ff, %.2ff, %.2ff]. The client then turns it with no delay.",
+			standingEyes, 0-v.Offset[0], v.Offset[1]+v.Pivot-standingEyes, 0-v.Offset[2])
+		if e.class != display {
+			return "Use an item_display. " + fix
+		}
+		return fix
+	case !glides || e.class != display && !v.Local:
+		return "To keep it in place, " + fixRide + "."
+	case !v.Local:
+		return fmt.Sprintf("For viewers other than its player, set teleport_duration to %d (Display#setTeleportDuration) and send it to the player's own position, or %s.", w.playerGlide(), fixRide)
+	}
+	target := "2B − A"
+	if math.Round(v.PingTicks) >= 1 {
+		target = fmt.Sprintf("B + %.0f × (B − A), a lead of 1 + Player#getPing / 50", 1+v.PingTicks)
+	}
+	start := "Set"
+	if e.class != display {
+		start = "Use a display, as an armour stand glides for 3 ticks or more. Set"
+	}
+	return fmt.Sprintf("%s teleport_duration to 1 (Display#setTeleportDuration) and teleport it every tick to %s, where A and B are the player's last two positions. "+
+		"It will overshoot at stops. For neither fault, %s with the offset in transformation.translation.", start, target, fixRide)
+}

@@ -1,0 +1,142 @@
+package vanilla
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"ticktap/model"
+	"ticktap/model/follower"
+)
+
+// maxPastFollowers bounds the followers that are remembered without a trace. The oldest go first.
+const maxPastFollowers = 512
+
+// following is what is known of an entity as a follower.
+type following struct {
+	id, leader            int32
+	leaderKey, leaderName string
+	local                 bool
+	reading               follower.Reading
+	glide                 int
+	at                    time.Duration
+	// packets are its last two moves.
+	packets [2]int
+}
+
+type pastFollower struct {
+	following
+	view model.Follower
+}
+
+// describe returns all but the parts, the walk and the alternatives.
+func (f *following) describe(e *entity) model.Follower {
+	v := model.Follower{
+		Entity: e.key, Type: e.kind.Name, Label: e.label(), At: f.at, Duration: f.glide,
+		Leader: f.leaderKey, LeaderName: f.leaderName, Local: f.local,
+	}
+	f.reading.Describe(&v)
+	return v
+}
+
+// addWalk gives v the walk of its leader, if that is still there.
+func (w *World) addWalk(v *model.Follower, leader int32) {
+	if l := w.leaderOf(leader); l != nil {
+		v.Walk.Known, v.Walk.Drawn = l.Walk()
+	}
+	v.Walk.Glides = w.is.displays != displaySet
+	if !v.Local {
+		v.Walk.LeaderGlide = w.playerGlide()
+	}
+	if v.Duration > 0 && w.is.displays != displaySnapsAtTick {
+		v.Walk.Snap = 0.5 // no snap was seen, and packets arrive mid-tick on average
+	}
+}
+
+// playerGlide is the ticks over which the client plays another player's move.
+func (w *World) playerGlide() int {
+	if w.is.stepQueue {
+		return queueTicks(playerType)
+	}
+	return livingGlide
+}
+
+func (w *World) remember(e *entity, t *tracing, ended bool) {
+	f := &w.followers
+	past := &pastFollower{t.following, t.describe(e)}
+	past.view.Ended = ended
+	w.addWalk(&past.view, t.leader)
+	f.past = append(slices.Delete(f.past, 0, max(0, len(f.past)+1-maxPastFollowers)), past)
+}
+
+func (f *followerWatch) resting(id int32) int {
+	return slices.IndexFunc(f.past, func(p *pastFollower) bool { return p.id == id && !p.view.Ended })
+}
+
+// recall takes up a follower that was at rest, or starts from nothing.
+func (f *followerWatch) recall(e *entity) following {
+	i := f.resting(e.id)
+	if i < 0 {
+		return following{id: e.id}
+	}
+	known := f.past[i].following
+	f.past = slices.Delete(f.past, i, i+1)
+	return known
+}
+
+// end marks a follower that was at rest as gone.
+func (f *followerWatch) end(id int32) {
+	if i := f.resting(id); i >= 0 {
+		ended := *f.past[i]
+		ended.view.Ended = true
+		f.past[i] = &ended
+	}
+}
+
+// alike reports whether two followers are parts of one model.
+func alike(a, b *model.Follower) bool {
+	return a.Leader == b.Leader && a.Ended == b.Ended && a.Duration == b.Duration &&
+		math.Abs(a.Lead-b.Lead) < 0.5 && math.Abs(a.LagTicks-b.LagTicks) < 0.75
+}
+
+// Followers returns the followers seen so far, those of the local player first.
+// Parts that follow alike are one entry.
+func (w *World) Followers() []model.Follower {
+	parts := make([]pastFollower, 0, len(w.followers.past))
+	for _, p := range w.followers.past {
+		parts = append(parts, *p)
+	}
+	for _, t := range w.followers.traces {
+		if t.reading.Found() {
+			parts = append(parts, pastFollower{t.following, t.describe(w.byID[t.id])})
+		}
+	}
+	slices.SortStableFunc(parts, func(a, b pastFollower) int {
+		return cmp.Or(cmp.Compare(rank(a.local), rank(b.local)), cmp.Compare(a.leader, b.leader), cmp.Compare(a.id, b.id))
+	})
+
+	all := []model.Follower{}
+	for _, part := range parts {
+		v := part.view
+		if i := slices.IndexFunc(all, func(whole model.Follower) bool { return alike(&whole, &v) }); i >= 0 {
+			if whole := &all[i]; whole.Parts[len(whole.Parts)-1] != v.Entity {
+				whole.Parts = append(whole.Parts, v.Entity)
+			}
+			continue
+		}
+		if v.Parts = []string{v.Entity}; v.Walk.Known == nil {
+			w.addWalk(&v, part.leader)
+		}
+		v.Alternatives = follower.Alternatives(v.Walk)
+		all = append(all, v)
+	}
+	return all
+}
+
+func rank(first bool) int {
+	if first {
+		return 0
+	}
+	return 1
+}
