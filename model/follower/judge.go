@@ -54,6 +54,11 @@ func (r *Reading) Judge(t *Trace, l *Leader, c Conditions) (Verdict, Stop) {
 	if !l.started || moving < proof && !r.found || moving < proof/4 {
 		return Undecided, Stop{}
 	}
+	// If its start was missed, only the whole of a stop tells a pet from a follower.
+	if stood, first := l.last-l.moved, targets[0].frame; !r.found && stood >= remotePace && stood < restAfter &&
+		l.at(first).known != l.at(first-remotePace).known {
+		return Undecided, Stop{}
+	}
 	ping := model.Measure{Value: min(max(c.Ping.Value, 0), maxDelay), Known: c.Ping.Known}
 	if !l.Local {
 		ping = model.Number(0) // both come down the same link
