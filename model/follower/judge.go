@@ -193,7 +193,7 @@ func (p pair) stop(n int64) (s Stop, ok bool) {
 		}
 		s.Speed = max(s.Speed, before.Len())
 	}
-	rest, way := p.place(n+p.settling), way.Normalize()
+	rest, way := p.place(n+p.settling), way.Mul(1/way.Len())
 	for i := max(n-slowPace, p.t.first, p.t.last-window+1); i <= n+p.settling; i++ {
 		s.Overshoot = max(s.Overshoot, round(p.t.shownAt(i).end.Sub(rest).Dot(way)))
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ticktap/model"
+	"ticktap/model/event"
 )
 
 const (
@@ -47,7 +48,7 @@ func (l *Leader) keep() {
 }
 
 // Walk returns copies of the path that was saved while l was followed, or nothing if l only turned.
-func (l *Leader) Walk() (known, drawn []vec) {
+func (l *Leader) Walk() (known, drawn []event.Vec) {
 	if l.kept.worth == 0 {
 		return nil, nil
 	}
@@ -187,7 +188,7 @@ func (p *playback) overshoot() (worst float64) {
 		}
 		rest := p.known(float64(n + p.settling()))
 		for _, pose := range p.poses[p.warmUp+n-slowPace : p.warmUp+n+p.settling()+1] {
-			worst = max(worst, pose.Sub(rest).Dot(way.Normalize()))
+			worst = max(worst, pose.Sub(rest).Dot(way)/way.Len())
 		}
 	}
 	return worst

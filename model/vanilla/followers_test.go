@@ -34,7 +34,9 @@ type stroll struct {
 	every, spawnAt      int
 	ping, jitter, phase time.Duration
 	remote, rides       bool
-	seed                uint64
+	// repeats sends a target even if it is the last one again.
+	repeats bool
+	seed    uint64
 	// between runs before each packet.
 	between func(*scene)
 }
@@ -91,7 +93,7 @@ func (k stroll) play(t *testing.T) *scene {
 				shown = now
 				s.server(&event.Teleport{ID: stranger, Pos: now.pos, Look: now.Look})
 			}
-			if n < k.spawnAt || n > k.spawnAt && (target == sent || n%max(1, k.every) != 0) {
+			if n < k.spawnAt || n > k.spawnAt && (target == sent && !k.repeats || n%max(1, k.every) != 0) {
 				return
 			}
 			sent = target
@@ -369,6 +371,29 @@ func TestFollowersPingIsFoundWithoutBeingTold(t *testing.T) {
 		s := stroll{duration: 1, lead: lead, ping: 200 * time.Millisecond, between: func(s *scene) { s.ledger.Ping = model.Measure{} }}.play(t)
 		s.about("ping", s.onlyFollower().PingTicks, 4, 0)
 		s.about("lead", s.onlyFollower().Lead, lead, 0)
+	}
+}
+
+func TestFollowerThatIsTeleportedEvenAtRest(t *testing.T) {
+	onEveryClient(t, func(t *testing.T, k stroll) {
+		k.repeats, k.lead, k.ticks = true, 1, 500
+		k.path = func(n int) pose { // a long rest, then the walk again
+			return pose{pos: walkTo15(n).pos.Add(walkTo15(n - 300).pos)}
+		}
+		s := k.play(t)
+		f := s.onlyFollower()
+		if f.LagBlocks != 0 || f.Lead != 1 || f.Stops != 2 || f.Overshoot != model.Number(0.25) {
+			t.Errorf("lag %v, lead %v, %d stops, overshoot %v", f.LagBlocks, f.Lead, f.Stops, f.Overshoot)
+		}
+		s.expectFollowerFindings(overshootInfo, overshootInfo)
+	})
+}
+
+func TestFollowerThatIsMovedRarely(t *testing.T) {
+	for _, every := range []int{2, 5, 10} {
+		s := stroll{duration: int32(every), every: every}.play(t)
+		s.about("lag", s.onlyFollower().LagTicks, float64(every), 0.1)
+		s.expectFollowerFindings(lagWarning)
 	}
 }
 
