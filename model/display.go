@@ -2,8 +2,14 @@ package model
 
 import (
 	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
 
 	"ticktap/model/event"
+	"ticktap/model/rule"
 )
 
 // Display is a display entity's transform as the client blends it. Changes that
@@ -75,4 +81,86 @@ func (t Transform) MarshalJSON() ([]byte, error) {
 		LeftRotation  []Measure `json:"left_rotation"`
 		RightRotation []Measure `json:"right_rotation"`
 	}{measures(t.Translation[:]), measures(t.Scale[:]), measures(t.LeftRotation[:]), measures(t.RightRotation[:])})
+}
+
+// LongBlend is a blend that lasts long enough for a viewer to arrive during it.
+type LongBlend struct {
+	UUID   uuid.UUID
+	Entity string
+	// Target is a hash of the pose at which it ends.
+	Target    uint64
+	At, Until time.Duration
+	Packet    int
+}
+
+// BlendWitness is a [World] that remembers long blends.
+type BlendWitness interface {
+	// LongBlends returns the latest that the client played, and the latest of
+	// which it got only the end, as spawn data. The caller must not change them.
+	LongBlends() (played, joined []LongBlend)
+}
+
+// Viewer is one connection of a recording.
+type Viewer struct {
+	// Name is how a message calls it, such as "connection 2".
+	Name   string
+	World  World
+	Ledger *Ledger
+}
+
+// Among returns v's ledger in the light of all the viewers, which may include
+// v. Where v was given only the end of a blend that another was still playing,
+// that is a copy with a late-join-blend warning; otherwise it is v.Ledger.
+func (v Viewer) Among(all []Viewer) *Ledger {
+	witness, ok := v.World.(BlendWitness)
+	if !ok {
+		return v.Ledger
+	}
+	_, joined := witness.LongBlends()
+	joins := map[uuid.UUID][]LongBlend{}
+	for _, j := range joined {
+		joins[j.UUID] = append(joins[j.UUID], j)
+	}
+	ledger, proved := v.Ledger, map[LongBlend]bool{}
+	for _, other := range all {
+		witness, ok := other.World.(BlendWitness)
+		if !ok || other.Ledger == v.Ledger {
+			continue
+		}
+		played, _ := witness.LongBlends()
+		for _, b := range played {
+			for _, j := range joins[b.UUID] {
+				if proved[j] || j.Target != b.Target || j.At < b.At-viewerSkew || j.At >= b.Until-viewerSkew {
+					continue
+				}
+				if ledger == v.Ledger {
+					ledger = ledger.Clone()
+				}
+				proved[j] = true
+				ledger.proveLateJoin(j, other.Name, b.Until-j.At)
+			}
+		}
+	}
+	return ledger
+}
+
+// viewerSkew is how far two clients' ticks and links may put one moment apart.
+const viewerSkew = 100 * time.Millisecond
+
+// proveLateJoin turns the hint about j into a warning, or raises one if there was no hint.
+func (l *Ledger) proveLateJoin(j LongBlend, other string, left time.Duration) {
+	var f *Finding
+	if i := slices.IndexFunc(l.findings, func(f *Finding) bool {
+		return f.Rule == rule.LateJoinBlend && f.Affects(j.Entity) && f.At <= j.At && j.At <= f.Until
+	}); i >= 0 {
+		f = l.own(i)
+	} else {
+		l.Counters.Ghosts++
+		f = l.Raise(Sighting{Rule: rule.LateJoinBlend, Group: "proved", Entity: j.Entity, At: j.At, Size: left.Seconds(), Packets: [3]int{j.Packet}})
+	}
+	if f != nil {
+		f.Severity = rule.Warning
+		f.Message = fmt.Sprintf("display %s appears in its end pose while %s watches it blend for another %d ms", j.Entity, other, left.Milliseconds())
+		f.Numbers = []Figure{{Name: "disagree_ms", Value: float64(left.Milliseconds())}}
+	}
 }

@@ -1,3 +1,94 @@
 package rule
 
-var displayRules = []*Rule{}
+// The rules on Minecraft's display entities.
+var (
+	GhostReplay = &Rule{
+		Name: "ghost-replay", Severity: Warning, Certainty: Modelled,
+		Sees:     "A display jumps back and plays its last blend again.",
+		Cause:    "start_interpolation, or a longer interpolation_duration, came in a tick with nothing that starts a new blend, so the client rewinds the old one. From 1.21.5 every /data edit sends start_interpolation (derived from the changelog).",
+		Harmless: "A last blend whose ends are the same, a duration of 0, a display hidden by view_range 0, and a longer duration that has already gone by.",
+		Fix:      "Set start_interpolation (Display#setInterpolationDelay) and interpolation_duration only in a tick that also sets transformation (Display#setTransformation).",
+	}
+	GhostRetimed = &Rule{
+		Name: "ghost-retimed", Severity: Warning, Certainty: Modelled,
+		Sees:     "A blend starts from a pose that the display had already left, on 1.19.4.",
+		Cause:    "MC-260874: the client applies a new interpolation_duration to the last blend at once. A longer one, sent before that many ticks have gone by, rewinds it.",
+		Harmless: "Any client from 1.20, a constant or shorter duration, one that has already gone by, and one of up to 2 ticks.",
+		Fix:      "Keep one interpolation_duration (Display#setInterpolationDuration) along a chain of blends, or ask for 1.20 or later.",
+	}
+	TeleportTransformDesync = &Rule{
+		Name: "teleport-transform-desync", Severity: Warning, Certainty: Modelled,
+		Sees:     "A display is in the wrong place for a frame or so, from 1.21.5.",
+		Cause:    "MC-295859: in one tick a display moves with teleport_duration 0 and changes its translation with interpolation_duration 0. The move lands on arrival and the translation at the next tick. That cause is derived from the client's code; the report's text and status are unconfirmed.",
+		Harmless: "Clients up to 1.21.4, equal durations above 0, spawn data, a move of no length, and changes of text or colour.",
+		Fix:      "Give both the same length: teleport_duration 1 (Display#setTeleportDuration), sent before the move, and interpolation_duration 1 with start_interpolation 0. Or move only the entity, or only its translation.",
+	}
+	LateJoinBlend = &Rule{
+		Name: "late-join-blend", Severity: Info, Certainty: Heuristic,
+		Sees:     "Viewers disagree: one who has just come sees the end pose while the others watch the blend.",
+		Cause:    "MC-259926, whose text and status are unconfirmed: spawn data holds only a blend's end. One connection can only hint at it: spawn data with a transform and a duration of 10 ticks or more, which has start_interpolation or is followed by the next blend within that duration. It is a warning when another connection was playing that blend.",
+		Harmless: "A short duration followed by frames, a still display with a leftover duration, and a new display whose first blend comes within 5 ticks.",
+		Fix:      "Play long animations as short frames (interpolation_duration 2 every 2 ticks), or send a new viewer the present pose and then the rest of the blend (PlayerTrackEntityEvent).",
+	}
+	BlendSkipped = &Rule{
+		Name: "blend-skipped", Severity: Warning, Certainty: Modelled,
+		Sees:     "A display snaps where a blend was meant, jumps in mid-blend, or blends from the wrong pose.",
+		Cause:    "A transform, or during a blend a text or brightness, came without start_interpolation, so the old start stays. Or two transforms came in one client tick and the first was never drawn, as when a blend follows the spawn's own pose at once (MC-261600).",
+		Harmless: "Spawn data, a duration of 0, equal values, changes of the culling box or view range, and frames that jitter or a stalled link brought together.",
+		Fix:      "Set start_interpolation to 0 (Display#setInterpolationDelay) with every transformation, and leave 2 ticks between a start pose and its blend.",
+	}
+	BlendRestarted = &Rule{
+		Name: "blend-restarted", Severity: Warning, Certainty: Modelled,
+		Sees:     "A glide or blend slows near its end, or a move takes the wrong time.",
+		Cause:    "The same target came again on the way, and the rest of the way got the whole duration. Or teleport_duration changed just after the move that it was meant for.",
+		Harmless: "A repeat after the end, a repeated position from 1.21.9, the server's own periodic restatement of a position, and a duration sent before its move.",
+		Fix:      "Send a target once. Set teleport_duration (Display#setTeleportDuration) a tick before Entity#teleport.",
+	}
+	RigMismatch = &Rule{
+		Name: "rig-mismatch", Severity: Warning, Certainty: Heuristic,
+		Sees:     "A model comes apart as it moves.",
+		Cause:    "Displays on one vehicle or at one position started blends in the same tick with different durations, three times in a row.",
+		Harmless: "Displays in different places, parts that each keep a beat of their own, and a one-off.",
+		Fix:      "Give all the parts of a model the same interpolation_duration (Display#setInterpolationDuration).",
+	}
+	CulledWhileVisible = &Rule{
+		Name: "culled-while-visible", Severity: Warning, Certainty: Heuristic,
+		Sees:     "A display vanishes at the edge of the screen.",
+		Cause:    "The culling box stands on the entity and ignores the transform, which puts the middle of the model over half a block outside it.",
+		Harmless: "A width or height of 0, which turns culling off, a hidden part, and a box that catches up within 5 ticks.",
+		Fix:      "Make width and height (Display#setDisplayWidth, #setDisplayHeight) hold the whole animation, or set them to 0.",
+	}
+	TextTooLong = &Rule{
+		Name: "text-too-long", Severity: Error, Certainty: Heuristic,
+		Sees:     "Players behind ViaVersion are kicked.",
+		Cause:    "A text display's text is over 32,000 characters with its formatting. The length is estimated from the bytes sent.",
+		Harmless: "Text that is long only in bytes, because its characters take several each.",
+		Fix:      "Split the text (TextDisplay#text) over several displays, and merge runs of one style (Component#compact).",
+	}
+	GlideOutOfRange = &Rule{
+		Name: "glide-out-of-range", Severity: Error, Certainty: Exact,
+		Sees:     "A display crawls or doesn't glide, and behaves differently once it has been saved and loaded.",
+		Cause:    "teleport_duration is outside 0 to 59. The server clamps it when it loads NBT; the client takes it as sent.",
+		Harmless: "A long interpolation_duration, which has no limit.",
+		Fix:      "Keep teleport_duration (Display#setTeleportDuration) from 0 to 59, and split a longer glide into legs.",
+	}
+	BadMetadata = &Rule{
+		Name: "bad-metadata", Severity: Error, Certainty: Exact,
+		Sees:     "A kick or a crash, or a display that vanishes.",
+		Cause:    "A display's value has the wrong type for its index, which makes the client throw, or isn't a number.",
+		Harmless: "Fields of modded entities, and values that ticktap can't read, such as an item's components.",
+		Fix:      "Use the indices and serializers of the client's version: teleport_duration took index 10 in 1.20.2 and moved the later ones up. Display#setTransformation and its kin get them right.",
+	}
+	RedundantUpdate = &Rule{
+		Name: "redundant-update", Severity: Info, Certainty: Exact,
+		Sees:     "Nothing.",
+		Cause:    "Three metadata packets in a row, or twenty teleports, told a display only what it already had.",
+		Harmless: "The whole state sent once more for a viewer that fell behind, and the server's own periodic restatement of a position.",
+		Fix:      "Compare with the last value before TextDisplay#text, Display#setTransformation or Entity#teleport, and send only what changed.",
+	}
+)
+
+var displayRules = []*Rule{
+	GhostReplay, GhostRetimed, TeleportTransformDesync, LateJoinBlend, BlendSkipped, BlendRestarted,
+	RigMismatch, CulledWhileVisible, TextTooLong, GlideOutOfRange, BadMetadata, RedundantUpdate,
+}

@@ -21,6 +21,10 @@ type behaviour struct {
 	stepQueue bool
 	// seatPoints places riders by attachment points, not by a share of the vehicle's height.
 	seatPoints bool
+	// liveDuration applies a display's duration on arrival, even to the last blend (MC-260874).
+	liveDuration bool
+	// earlyTransforms applies at once what a display gets before its first tick.
+	earlyTransforms bool
 }
 
 type displayMove uint8
@@ -35,6 +39,8 @@ const (
 // behaviours is in order of version. A protocol newer than the last row behaves like it.
 var behaviours = []behaviour{
 	{since: 0, boatGlide: 10, cartGlide: 5},
+	{since: 762, boatGlide: 10, cartGlide: 5, liveDuration: true, earlyTransforms: true},
+	{since: 763, boatGlide: 10, cartGlide: 5},
 	{since: 764, boatGlide: 10, cartGlide: 5, displays: displaySnapsAtTick, seatPoints: true, fillFromTarget: true},
 	{since: 768, boatGlide: 3, cartGlide: 5, displays: displaySnapsAtTick, seatPoints: true, fillFromTarget: true, separateSync: true},
 	{since: 770, boatGlide: 3, cartGlide: 3, displays: displaySnapsOnArrival, seatPoints: true, separateSync: true},

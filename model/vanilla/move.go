@@ -104,6 +104,9 @@ func (w *World) overruled(p *event.Packet, e *entity, to pose) bool {
 // arrive takes an absolute position, which is a jump if it is far from from.
 func (w *World) arrive(p *event.Packet, e *entity, from event.Vec, to pose, path []event.PathStep) {
 	if !e.placed || w.is.separateSync && to.pos.Sub(from).Len() > snapDistance {
+		if e.display != nil && e.placed {
+			w.displayMove(p, e, to)
+		}
 		e.track.Jump(to.pos, p)
 		w.snap(e, to)
 		return

@@ -20,7 +20,8 @@ func (w *World) add(id int32, kind *event.EntityType) *entity {
 	e := &entity{id: id, key: strconv.Itoa(int(id)), kind: kind, class: classOf(kind), born: w.now}
 	e.mount = mountOf(kind, e.class)
 	if e.class == display {
-		e.display = newDisplayState()
+		e.display = newDisplayState(w.clock.count)
+		w.displays.count++
 	}
 	w.byID[id], w.sorted = e, nil
 	return e
@@ -74,6 +75,9 @@ func (w *World) despawn(p *event.Packet, id int32) {
 // retire closes the books on an entity that is leaving.
 func (w *World) retire(e *entity) {
 	w.followerGone(e)
+	if e.display != nil {
+		w.displays.count--
+	}
 	w.ledger.Retire(model.Cost{Name: e.key, Type: e.kind.Name, Label: e.label(), Traffic: e.traffic, Over: w.now - e.born})
 }
 
@@ -126,6 +130,7 @@ func (w *World) empty() {
 	}
 	w.judgeStall()
 	w.wishes, w.drops, w.server.count = nil, nil, 0
+	w.displays.pending, w.displays.doubts = nil, nil
 	clear(w.spots)
 	clear(w.byID)
 	clear(w.chunks.loaded)

@@ -12,8 +12,8 @@ import (
 	"ticktap/model/event"
 )
 
-// The rough cost of an entity and of an entry in a map.
-const entityBytes, entryBytes = 700, 32
+// The rough cost of an entity, of what a display adds to that, and of an entry in a map.
+const entityBytes, displayBytes, entryBytes = 700, 900, 32
 
 // Status implements [model.World].
 func (w *World) Status() model.Status {
@@ -21,7 +21,7 @@ func (w *World) Status() model.Status {
 		Protocol: w.version.Protocol, Version: w.version.Version, Client: "vanilla",
 		Player: w.local.profile.Name, Place: w.dimension,
 		Unit: "blocks", Tick: w.clock.length, TPS: w.server.tps(), Entities: len(w.byID),
-		Bytes: len(w.byID)*entityBytes + (len(w.chunks.loaded)+len(w.profiles))*entryBytes,
+		Bytes: len(w.byID)*entityBytes + w.displays.count*displayBytes + (len(w.chunks.loaded)+len(w.profiles))*entryBytes,
 	}
 	if w.self != nil {
 		s.Self = w.self.key

@@ -187,6 +187,7 @@ func (w *World) metadata(p *event.Packet, m *event.Metadata) {
 // End implements [model.World].
 func (w *World) End() {
 	w.judgeStall()
+	w.endDisplays()
 	w.endCorrections()
 	w.endFollowers()
 }
@@ -197,7 +198,7 @@ func (w *World) Clone(ledger *model.Ledger) model.World {
 	c.ledger, c.sorted, c.path, c.active = ledger, nil, nil, nil
 	c.profiles, c.chunks.loaded = maps.Clone(w.profiles), maps.Clone(w.chunks.loaded)
 	c.stall, c.wishes, c.drops, c.spots = w.stall.clone(), slices.Clone(w.wishes), slices.Clone(w.drops), maps.Clone(w.spots)
-	c.displays, c.corrections, c.followers = w.displays.clone(), w.corrections.clone(), w.followers.clone()
+	c.corrections, c.followers = w.corrections.clone(), w.followers.clone()
 	c.byID = make(map[int32]*entity, len(w.byID))
 	for id, e := range w.byID {
 		c.byID[id] = e.clone()
@@ -215,6 +216,7 @@ func (w *World) Clone(ledger *model.Ledger) model.World {
 			c.active = append(c.active, c.byID[e.id])
 		}
 	}
+	c.displays = w.displays.clone(c.byID)
 	if w.self != nil {
 		c.self = c.byID[w.self.id]
 	}

@@ -1,0 +1,55 @@
+package vanilla
+
+import (
+	"fmt"
+	"math"
+
+	"ticktap/model"
+	"ticktap/model/event"
+	"ticktap/model/rule"
+)
+
+func (w *World) checkMetadata(p *event.Packet, e *entity, m *event.Metadata) {
+	s := model.Sighting{Rule: rule.BadMetadata, Entity: e.key, At: p.At, Packets: [3]int{p.Number}}
+	if len(m.Mismatches) > 0 {
+		// Indices from another version shift every field, and the client throws at the first.
+		first := m.Mismatches[0]
+		s.Group = first.Field
+		if f := w.ledger.Raise(s); f != nil {
+			f.Message = fmt.Sprintf("%s gets a value of type %s at index %d, where %s takes %s: the client throws", e.title(), first.Got, first.Index, first.Field, first.Want)
+			f.Numbers = []model.Figure{{Name: "index", Value: float64(first.Index)}, {Name: "values", Value: float64(len(m.Mismatches))}}
+		}
+	}
+	if s.Group = notNumber(m); s.Group == "" {
+		return
+	}
+	if f := w.ledger.Raise(s); f != nil {
+		f.Message = fmt.Sprintf("%s gets a %s that isn't a finite number", e.title(), s.Group)
+		f.Numbers = []model.Figure{{Name: "values", Value: 1}}
+		f.Fix = "Look for a division by zero, or a vector or quaternion of length 0 being normalised, before Display#setTransformation. Vector3f#isFinite and Quaternionf#isFinite tell."
+	}
+}
+
+// notNumber names the first value in m that can't be drawn. An infinite range or box can.
+func notNumber(m *event.Metadata) string {
+	bad := func(field event.Fields, sum float64) bool { return m.Set.Has(field) && !model.Number(sum).Known }
+	nan := func(field event.Fields, v float64) bool { return m.Set.Has(field) && math.IsNaN(v) }
+	t, s, l, r := &m.Translation, &m.Scale, &m.LeftRotation, &m.RightRotation
+	switch {
+	case bad(event.FieldTranslation, t[0]+t[1]+t[2]):
+		return "transformation.translation"
+	case bad(event.FieldScale, s[0]+s[1]+s[2]):
+		return "transformation.scale"
+	case bad(event.FieldLeftRotation, l[0]+l[1]+l[2]+l[3]):
+		return "transformation.left_rotation"
+	case bad(event.FieldRightRotation, r[0]+r[1]+r[2]+r[3]):
+		return "transformation.right_rotation"
+	case nan(event.FieldViewRange, m.ViewRange):
+		return "view_range value"
+	case nan(event.FieldWidth, m.Width), nan(event.FieldHeight, m.Height):
+		return "width or height"
+	case nan(event.FieldShadowRadius, m.ShadowRadius), nan(event.FieldShadowStrength, m.ShadowStrength):
+		return "shadow_radius or shadow_strength"
+	}
+	return ""
+}
