@@ -36,7 +36,7 @@ func (w *World) watchLateJoin(e *entity, u *update) {
 	b, j := &d.blend, &d.join
 	switch {
 	case u.spawn && d.exists && b.duration >= longBlend:
-		watch.joined = w.remember(watch.joined, e, u.at, 0)
+		watch.joined = w.withLongBlend(watch.joined, e, u.at, 0)
 		if b.to == identity {
 			return
 		}
@@ -46,7 +46,7 @@ func (w *World) watchLateJoin(e *entity, u *update) {
 		}
 	case u.blends(b):
 		if b.duration >= longBlend {
-			watch.played = w.remember(watch.played, e, u.at, int64(d.values.delay)+int64(b.duration))
+			watch.played = w.withLongBlend(watch.played, e, u.at, int64(d.values.delay)+int64(b.duration))
 		}
 		// A blend right after the spawn is a new display's first. One that comes
 		// within the duration is the next of a chain that was under way.
@@ -71,8 +71,8 @@ func (w *World) settleLateJoin(e *entity) {
 	}
 }
 
-// remember adds e's blend to a list. Clones share the array, so entries are never moved or changed.
-func (w *World) remember(list []model.LongBlend, e *entity, at time.Duration, ticks int64) []model.LongBlend {
+// withLongBlend adds e's blend to a list. Clones share the array, so entries are never moved or changed.
+func (w *World) withLongBlend(list []model.LongBlend, e *entity, at time.Duration, ticks int64) []model.LongBlend {
 	if e.uuid == uuid.Nil {
 		return list
 	}
