@@ -1,0 +1,68 @@
+package vanilla
+
+import (
+	"testing"
+
+	"ticktap/model/rule"
+)
+
+func TestBlendRestarted(t *testing.T) {
+	runDisplayCases(t, rule.BlendRestarted,
+		displayCase{name: "the same transform again", raises: inAll, numbers: map[string]float64{"left_ticks": 5, "distance": 1}, play: func(s showcase) {
+			s.blendTo(prop, 2, 10)
+			s.ticks(5)
+			s.blendTo(prop, 2, 10)
+		}},
+		displayCase{name: "the same transform after the end", play: func(s showcase) {
+			s.blendTo(prop, 2, 10)
+			s.ticks(10)
+			s.blendTo(prop, 2, 10)
+		}},
+		displayCase{name: "the same transform with the ticks left", since: 763, play: func(s showcase) {
+			s.blendTo(prop, 2, 10)
+			s.ticks(5)
+			s.blendTo(prop, 2, 5)
+		}},
+		displayCase{name: "the same position again", raises: func(protocol int) bool { return protocol < 773 }, since: 764, numbers: map[string]float64{"left_ticks": 5, "distance": 2}, play: func(s showcase) {
+			s.glide(prop, 10)
+			s.ticks(1)
+			s.teleport(prop, vec{4})
+			s.ticks(5)
+			s.teleport(prop, vec{4})
+		}},
+		displayCase{name: "the same position after the end", since: 764, play: func(s showcase) {
+			s.glide(prop, 10)
+			s.ticks(1)
+			s.teleport(prop, vec{4})
+			s.ticks(10)
+			s.teleport(prop, vec{4})
+		}},
+		displayCase{name: "the server restates a position", since: 764, play: func(s showcase) {
+			s.glide(prop, 10)
+			s.ticks(1)
+			s.move(prop, 4)
+			s.ticks(5)
+			s.move(prop, 0)
+		}},
+		displayCase{name: "the duration after the move", raises: inAll, since: 764, numbers: map[string]float64{"old_duration_ticks": 0, "duration_ticks": 10}, play: func(s showcase) {
+			s.teleport(prop, vec{4})
+			s.glide(prop, 10)
+		}},
+		displayCase{name: "the duration before the move", since: 764, play: func(s showcase) {
+			s.glide(prop, 10)
+			s.teleport(prop, vec{4})
+		}},
+		displayCase{name: "the duration put back after a jump", since: 764, play: func(s showcase) {
+			s.glide(prop, 10)
+			s.ticks(1)
+			s.glide(prop, 0)
+			s.teleport(prop, vec{4})
+			s.glide(prop, 10)
+		}},
+		displayCase{name: "the duration of the next move", since: 764, play: func(s showcase) {
+			s.teleport(prop, vec{4})
+			s.glide(prop, 10)
+			s.teleport(prop, vec{5})
+		}},
+	)
+}

@@ -1,0 +1,100 @@
+package vanilla
+
+import (
+	"testing"
+	"time"
+
+	"ticktap/model/event"
+	"ticktap/model/rule"
+)
+
+func TestBlendSkipped(t *testing.T) {
+	runDisplayCases(t, rule.BlendSkipped,
+		displayCase{name: "no start delay", raises: inAll, numbers: map[string]float64{"jump": 2}, play: func(s showcase) {
+			s.data(prop, lasting(10), shifted(2))
+		}},
+		displayCase{name: "text in mid-blend", raises: inAll, numbers: map[string]float64{"jump": 0.5, "progress": 0.5}, play: func(s showcase) {
+			s.blendTo(prop, 2, 10)
+			s.ticks(5)
+			s.data(prop, saying("dirt"))
+		}},
+		displayCase{name: "a reset and its blend in one tick", raises: inAll, numbers: map[string]float64{"jump": 3}, play: func(s showcase) {
+			s.data(prop, lasting(0), shifted(-1))
+			s.blendTo(prop, 2, 10)
+		}},
+		displayCase{name: "a reset that races its blend", raises: inAll, play: func(s showcase) {
+			s.data(prop, lasting(0), shifted(-1))
+			s.wait(35 * time.Millisecond)
+			s.blendTo(prop, 2, 10)
+		}},
+		displayCase{name: "two blends in one tick", raises: inAll, play: func(s showcase) {
+			s.blendTo(prop, 2, 10)
+			s.blendTo(prop, 3, 10)
+		}},
+		displayCase{name: "a blend right after the spawn", raises: inAll, play: func(s showcase) {
+			s.show(3, vec{}, scaled(0))
+			s.data(3, startIn(0), lasting(10), scaled(1))
+		}},
+		displayCase{name: "a blend right after a spawn in the default pose", raises: inAll, play: func(s showcase) {
+			s.show(3, vec{})
+			s.blendTo(3, 2, 10)
+		}},
+		displayCase{name: "every frame doubled", raises: inAll, play: func(s showcase) {
+			for i := range 10 {
+				s.blendTo(prop, float64(i), 2)
+				s.blendTo(prop, float64(i)+0.5, 2)
+				s.ticks(2)
+			}
+		}},
+		displayCase{name: "spawn data", play: func(s showcase) {
+			s.show(3, vec{}, lasting(5), shifted(2))
+		}},
+		displayCase{name: "spawn data a tick late", play: func(s showcase) {
+			s.show(3, vec{})
+			s.ticks(1)
+			s.data(3, lasting(5), shifted(2))
+		}},
+		displayCase{name: "duration 0", play: func(s showcase) {
+			s.data(prop, shifted(1))
+			s.data(prop, shifted(2))
+		}},
+		displayCase{name: "a box and a view range in mid-blend", play: func(s showcase) {
+			s.blendTo(prop, 2, 10)
+			s.ticks(5)
+			s.data(prop, boxed(8, 8), ranged(2))
+		}},
+		displayCase{name: "text after the blend", play: func(s showcase) {
+			s.blendTo(prop, 2, 10)
+			s.ticks(10)
+			s.data(prop, saying("dirt"))
+		}},
+		displayCase{name: "equal values", play: func(s showcase) {
+			s.blendTo(prop, 2, 10)
+			s.blendTo(prop, 2, 10)
+		}},
+		displayCase{name: "a packet for each part", play: func(s showcase) {
+			s.blendTo(prop, 2, 10)
+			s.data(prop, scaled(2))
+		}},
+		displayCase{name: "a reset two ticks ahead", since: 763, play: func(s showcase) {
+			s.data(prop, lasting(0), shifted(-1))
+			s.ticks(2)
+			s.blendTo(prop, 2, 10)
+		}},
+		displayCase{name: "a reset that a stall held up", play: func(s showcase) {
+			for range 10 {
+				s.server(&event.HeadTurn{ID: me})
+				s.ticks(1)
+			}
+			s.ticks(6)
+			s.data(prop, lasting(0), shifted(-1))
+			s.blendTo(prop, 2, 10)
+		}},
+		displayCase{name: "a late frame meets the next", play: func(s showcase) {
+			for i, gap := range []int{4, 4, 4, 8, 0, 4, 4} {
+				s.blendTo(prop, float64(i+1), 4)
+				s.ticks(gap)
+			}
+		}},
+	)
+}
