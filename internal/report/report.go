@@ -107,9 +107,16 @@ func New(name string, s *replay.Session, play func(*replay.Session) error, warni
 		return nil, err
 	}
 	r := &Report{Schema: schema, Duration: Millis(s.Now()), Warnings: warnings, Connections: []Connection{}, name: name}
-	number := 0
+	var viewers []model.Viewer
 	for _, c := range s.Connections() {
-		out := newConnection(c, ends[c.ID])
+		viewers = append(viewers, model.Viewer{Name: fmt.Sprintf("connection %d", c.ID), World: c.World, Ledger: c.Ledger})
+	}
+	number := 0
+	for v, c := range s.Connections() {
+		// Some faults show only beside what the other clients saw.
+		compared := *c
+		compared.Ledger = viewers[v].Among(viewers)
+		out := newConnection(&compared, ends[c.ID])
 		for i := range out.Findings {
 			number++
 			out.Findings[i].Number = number

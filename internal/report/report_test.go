@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"ticktap/internal/testenv"
+	"ticktap/model"
+	"ticktap/model/rule"
 	"ticktap/replay"
 	"ticktap/replay/record"
 	"ticktap/replay/ttap"
@@ -160,5 +162,31 @@ func TestHealthyTextFitsOneScreen(t *testing.T) {
 	defer rec.Log.Close()
 	if text := textOf(t, reportOf(t, rec.Log)); strings.Count(text, "\n") > 24 || !strings.Contains(text, "TPS 20.0") {
 		t.Error(text)
+	}
+}
+
+// witness is a world that saw long blends.
+type witness struct {
+	model.World
+	played, joined []model.LongBlend
+}
+
+func (w witness) LongBlends() (played, joined []model.LongBlend) { return w.played, w.joined }
+
+func TestLateJoinIsAWarningOnceAnotherViewerShowsIt(t *testing.T) {
+	for joinAt, severity := range map[time.Duration]string{3 * time.Second: `"warning"`, 9 * time.Second: `"info"`} {
+		log := logOf(t, append(vault(1, 0), vault(2, 2*time.Second)...))
+		r, err := New("test", replay.NewSession(log, replay.Options{}), func(s *replay.Session) error {
+			err := s.PlayTo(log.Horizon())
+			early, late := s.Connections()[0], s.Connections()[1]
+			early.World = witness{World: early.World, played: []model.LongBlend{{Entity: "40", At: time.Second, Until: 6 * time.Second}}}
+			late.World = witness{World: late.World, joined: []model.LongBlend{{Entity: "40", At: joinAt}}}
+			late.Ledger.Raise(model.Sighting{Rule: rule.LateJoinBlend, Entity: "40", At: joinAt})
+			return err
+		}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		expectJSON(t, r, map[string]string{"connections.1.findings.1.rule": `"late-join-blend"`, "connections.1.findings.1.severity": severity})
 	}
 }
