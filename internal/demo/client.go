@@ -11,6 +11,8 @@ const (
 	leastReport = 0.0002
 	// reminderTicks is how often it sends its position all the same.
 	reminderTicks = 20
+	// memoryTicks is how far back the client and the server remember the player's way.
+	memoryTicks = 40
 )
 
 // client walks a scene's path and answers the server as the vanilla client does.
@@ -19,7 +21,8 @@ type client struct {
 	version *protocol.Version
 	send    func(event.Event)
 
-	tick int
+	// progress is the tick of the path that the player has reached.
+	tick, progress int
 	pose
 	// offset is how far teleports have taken the player from the path.
 	offset event.Vec
@@ -37,7 +40,8 @@ func (c *client) finished() bool { return c.dismissed && !c.ticking() }
 func (c *client) runTick() error {
 	c.tick++
 	c.silence++
-	c.pose = c.scene.walk(c.tick)
+	c.progress++
+	c.pose = c.scene.walk(c.progress)
 	c.pos = c.pos.Add(c.offset)
 
 	move := event.PlayerMove{
@@ -85,7 +89,7 @@ func (c *client) obey(t *event.PlayerTeleport) {
 		to.Pitch += c.Pitch
 	}
 	c.pose, c.reported, c.placed = to, to, true
-	c.offset = to.pos.Sub(c.scene.walk(c.tick).pos)
+	c.resumeAt(to.pos)
 
 	if c.version.Layout.ConfirmPosition {
 		c.send(&event.Confirm{TeleportID: t.TeleportID, HasPos: true, Pos: c.pos, Look: c.Look})
@@ -93,4 +97,15 @@ func (c *client) obey(t *event.PlayerTeleport) {
 	}
 	c.send(&event.Confirm{TeleportID: t.TeleportID})
 	c.send(&event.PlayerMove{HasPos: true, HasLook: true, Pos: c.pos, Look: c.Look})
+}
+
+// resumeAt makes the walk go on from pos. A player who was set back walks the same stretch again.
+func (c *client) resumeAt(pos event.Vec) {
+	for tick := c.progress; tick >= max(0, c.progress-memoryTicks); tick-- {
+		if c.scene.walk(tick).pos.Add(c.offset) == pos {
+			c.progress = tick
+			return
+		}
+	}
+	c.offset = pos.Sub(c.scene.walk(c.progress).pos)
 }

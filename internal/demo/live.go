@@ -114,14 +114,17 @@ func (s Scene) run(ctx context.Context, socket net.Conn, dir record.Dir) error {
 	}()
 
 	// Ticks are due at fixed times, so a late one doesn't delay the rest.
-	var due time.Time
+	var first time.Time
+	var played time.Duration
 	for !p.finished() {
 		var tick <-chan time.Time
 		if p.ticking() {
-			if due.IsZero() {
-				due = time.Now().Add(p.phase)
+			// A late join would put the client's ticks on the server's for good,
+			// so the promptest game time sets the phase.
+			if start := time.Now().Add(p.phase - p.gameTime); first.IsZero() || start.Before(first) {
+				first = start
 			}
-			tick = time.After(time.Until(due))
+			tick = time.After(time.Until(first.Add(played)))
 		}
 		var packets [][]byte
 		select {
@@ -131,7 +134,7 @@ func (s Scene) run(ctx context.Context, socket net.Conn, dir record.Dir) error {
 			}
 			packets, err = p.hear(data)
 		case <-tick:
-			due = due.Add(tickLength)
+			played += tickLength
 			packets, err = p.advance()
 		}
 		if err != nil {

@@ -65,6 +65,11 @@ func loop(speed float64, points ...waypoint) path {
 	return func(tick int) pose { return lap[(tick%len(lap)+len(lap))%len(lap)] }
 }
 
+// pacing walks to and fro along z, and rests at each end.
+func pacing(z, speed float64) path {
+	return loop(speed, stop(-5, z, time.Second), stop(5, z, time.Second))
+}
+
 // circle goes round a centre once in each lap.
 func circle(centre event.Vec, radius float64, lap time.Duration) path {
 	return func(tick int) pose {
@@ -96,6 +101,11 @@ func wander(seed uint64, home event.Vec, radius, speed float64) path {
 // ahead is the same path, begun earlier.
 func (p path) ahead(d time.Duration) path {
 	return func(tick int) pose { return p(tick + ticks(d)) }
+}
+
+// sampled is the same path, looked up only once in so many ticks.
+func (p path) sampled(interval int) path {
+	return func(tick int) pose { return p(tick - tick%interval) }
 }
 
 // jumping adds a jump of a player's height and length to the end of each period.

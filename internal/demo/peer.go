@@ -35,11 +35,13 @@ type peer struct {
 	// dir is the way that the peer's own packets travel.
 	dir record.Dir
 	// phase is the wait before the first tick.
-	phase   time.Duration
-	encoder *mcencode.Encoder
-	decoder *minecraft.Decoder
-	outbox  [][]byte
-	err     error
+	phase time.Duration
+	// gameTime is the last that the peer has heard.
+	gameTime time.Duration
+	encoder  *mcencode.Encoder
+	decoder  *minecraft.Decoder
+	outbox   [][]byte
+	err      error
 }
 
 // newPeer returns the scene's server for [record.ToClient], and otherwise its client.
@@ -85,6 +87,9 @@ func (p *peer) decode(dir record.Dir, data []byte) {
 		for _, e := range packet.Events {
 			if trouble, ok := e.(*event.Trouble); ok {
 				p.fail(fmt.Errorf("%s: %s", trouble.What, trouble.Detail))
+			}
+			if now, ok := e.(*event.GameTime); ok {
+				p.gameTime = time.Duration(now.Ticks) * tickLength
 			}
 			p.receive(e)
 		}

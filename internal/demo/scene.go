@@ -8,6 +8,7 @@ package demo
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -46,7 +47,21 @@ type Scene struct {
 
 // Scenes lists every scene. The first is the default.
 func Scenes() []Scene {
-	return append([]Scene{village(), steps()}, streamScenes()...)
+	return slices.Concat(
+		[]Scene{faults(), village(), steps()},
+		follower(), ghost(), nametag(), rubberband(), stutter(), desync(), rig(),
+		streamScenes(),
+	)
+}
+
+// twins returns a faulty Minecraft scene, and the same play with the cure applied.
+func twins(faulty Scene, cure string, script func(s *stage, fixed bool)) []Scene {
+	faulty.Game, faulty.Length = record.Minecraft, 10*time.Second
+	faulty.script = func(s *stage) { script(s, false) }
+	fixed := faulty
+	fixed.Name, fixed.Summary = faulty.Name+"-fixed", cure
+	fixed.script = func(s *stage) { script(s, true) }
+	return []Scene{faulty, fixed}
 }
 
 // Find returns the scene with the given name.

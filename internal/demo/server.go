@@ -71,6 +71,10 @@ func (s *server) receive(e event.Event) {
 		if e.TeleportID == s.teleportID {
 			s.unconfirmed = false
 		}
+	case *event.TickEnd:
+		if s.me != nil && !s.unconfirmed {
+			s.trail = append(s.trail[max(0, len(s.trail)-memoryTicks):], s.me.pose)
+		}
 	case *event.PlayerMove:
 		if s.me == nil || s.unconfirmed {
 			return

@@ -19,7 +19,9 @@ type stage struct {
 	send func(event.Event)
 	tick int
 	// me is the local player, at the place that the client last reported.
-	me     *actor
+	me *actor
+	// trail holds the player's pose after each of the client's last ticks, since its last teleport.
+	trail  []pose
 	actors []*actor
 	// A cue runs in every tick until it returns true.
 	cues   []func() (done bool)
@@ -44,6 +46,8 @@ type actor struct {
 	path    path
 	vehicle *actor
 	riders  []*actor
+	// fake marks an entity that a plugin made of packets. The server never sends its position.
+	fake bool
 
 	// changes wait for the end of the tick.
 	changes       []event.Metadata
@@ -98,11 +102,24 @@ func (s *stage) every(period time.Duration, do func()) {
 	})
 }
 
+// repeat runs do after a wait, and then once a period. It passes the number of earlier runs.
+func (s *stage) repeat(wait, period time.Duration, do func(round int)) {
+	first := s.tick + ticks(wait)
+	s.every(tickLength, func() {
+		if since := s.tick - first; since >= 0 && since%ticks(period) == 0 {
+			do(since / ticks(period))
+		}
+	})
+}
+
+// recall returns the player's pose so many of the client's ticks ago, or the oldest known.
+func (s *stage) recall(ago int) pose { return s.trail[max(0, len(s.trail)-1-ago)] }
+
 // teleport places the local player. Like vanilla, the server then ignores the
 // client's moves until it confirms.
 func (s *stage) teleport(to pose) {
 	s.teleportID++
-	s.me.pose, s.unconfirmed = to, true
+	s.me.pose, s.trail, s.unconfirmed = to, []pose{to}, true
 	s.send(&event.PlayerTeleport{TeleportID: s.teleportID, Pos: to.pos, Look: to.Look})
 }
 
@@ -111,6 +128,34 @@ func (a *actor) set(m event.Metadata) *actor {
 	m.ID = a.id
 	a.changes = append(a.changes, m)
 	return a
+}
+
+// named gives a the custom name that labels it.
+func (a *actor) named(name string) *actor {
+	return a.set(event.Metadata{Set: event.FieldName, Name: name})
+}
+
+// showing sets a display's item, block or text.
+func (a *actor) showing(content string) *actor {
+	return a.set(event.Metadata{Set: event.FieldContent, Content: content})
+}
+
+// gliding sets a display's teleport duration, in ticks.
+func (a *actor) gliding(duration int32) *actor {
+	return a.set(event.Metadata{Set: event.FieldTeleportDuration, TeleportDuration: duration})
+}
+
+// shifted sets a display's translation, with no blend.
+func (a *actor) shifted(to event.Vec) *actor {
+	return a.set(event.Metadata{Set: event.FieldTranslation, Transform: event.Transform{Translation: to}})
+}
+
+// slide starts a blend to a new translation, over so many ticks.
+func (a *actor) slide(to event.Vec, duration int32) {
+	a.set(event.Metadata{
+		Set:      event.FieldStartDelay | event.FieldDuration | event.FieldTranslation,
+		Duration: duration, Transform: event.Transform{Translation: to},
+	})
 }
 
 // mount seats riders behind any that a has already.

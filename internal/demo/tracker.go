@@ -55,7 +55,7 @@ func (a *actor) track() {
 	}
 	a.sent.age++
 	due := a.sent.age%updateInterval(a.kind.Name) == 0 || len(a.changes) > 0
-	if due && a != a.stage.me {
+	if due && a != a.stage.me && !a.fake {
 		a.sendMove()
 		a.sendHead()
 	}
