@@ -22,11 +22,14 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the golden screens")
 
-// demoLog returns the default scene in a recording that is still live.
+// demoLog returns the village scene in a recording that is still live.
 func demoLog(tb testing.TB) *ttap.Log {
 	tb.Helper()
 	log := ttap.NewMemory()
-	scene := demo.Scenes()[0]
+	scene, err := demo.Find("village")
+	if err != nil {
+		tb.Fatal(err)
+	}
 	scene.Length = 20 * time.Second
 	if err := scene.Record(log); err != nil {
 		tb.Fatal(err)
