@@ -10,6 +10,7 @@ import (
 	"ticktap/internal/report"
 	"ticktap/model/rule"
 	"ticktap/replay/record"
+	"ticktap/tap/link"
 )
 
 // warnings maps the rules that raised a warning or an error to their first message.
@@ -56,6 +57,28 @@ func TestEachMinecraftSceneShowsItsFaultsAndNoOther(t *testing.T) {
 			// A scene goes on for as long as --duration asks.
 			expectWarnings(t, analysed(t, s.Name, func(s *Scene) { s.Length = time.Minute }), rules)
 		})
+	}
+}
+
+func TestJitterOfABusyMachineChangesNoWarning(t *testing.T) {
+	for _, s := range Scenes() {
+		if s.Game != record.Minecraft {
+			continue
+		}
+		t.Run(s.Name, func(t *testing.T) {
+			want := slices.Sorted(maps.Keys(warnings(analysed(t, s.Name, nil))))
+			for seed := range uint64(4) {
+				noise := link.Conditions{Jitter: 10 * time.Millisecond, Seed: seed}
+				expectWarnings(t, analysed(t, s.Name, func(s *Scene) { s.Link = noise }), want)
+			}
+		})
+	}
+}
+
+func TestLagOutrunsAPredictionOfOneTick(t *testing.T) {
+	c := analysed(t, "follower-fixed", func(s *Scene) { s.Link.Lag = 200 * time.Millisecond })
+	if _, found := warnings(c)["follower-lag"]; !found {
+		t.Errorf("got %q, want follower-lag", warnings(c))
 	}
 }
 

@@ -32,7 +32,7 @@ type Scene struct {
 	Length time.Duration
 	// Protocol is the Minecraft version that the server and client speak.
 	Protocol int
-	// Link is the network that a WebSocket scene is meant for. Record applies it;
+	// Link is the network that the scene is meant for. Record applies it;
 	// live, that is the proxy's job.
 	Link link.Conditions
 

@@ -21,11 +21,12 @@ func analysed(t *testing.T, name string, change func(*Scene)) report.Connection 
 	if err := errors.Join(err, s.Record(log), log.Finish()); err != nil {
 		t.Fatal(err)
 	}
-	session := replay.NewSession(log, replay.Options{})
-	if err := session.PlayTo(log.Horizon()); err != nil {
+	play := func(session *replay.Session) error { return session.PlayTo(log.Horizon()) }
+	r, err := report.New(name, replay.NewSession(log, replay.Options{}), play, nil)
+	if err != nil {
 		t.Fatal(err)
 	}
-	return report.New(name, session, nil).Connections[0]
+	return r.Connections[0]
 }
 
 func TestEachStreamShowsItsFaultAndNoOther(t *testing.T) {

@@ -2,13 +2,21 @@ package demo
 
 import (
 	"bytes"
+	"cmp"
+	"math"
 	"time"
 
 	"ticktap/replay/record"
+	"ticktap/tap/link"
 )
 
-// packetTime is how long a packet takes on the virtual clock: about what it does on loopback.
-const packetTime = 10 * time.Microsecond
+const (
+	// packetTime is how long a packet takes on the virtual clock: about what it does on loopback.
+	packetTime = 10 * time.Microsecond
+	// virtualConn numbers the only connection.
+	virtualConn = 1
+	never       = time.Duration(math.MaxInt64)
+)
 
 // Record plays the scene at once, on a virtual clock and with no sockets, and
 // appends the records that a tap would. They are the same every time.
@@ -16,109 +24,156 @@ func (s Scene) Record(sink record.Sink) error {
 	if s.Game == record.WebSocket {
 		return s.stream.Record(sink, "ws://demo/"+s.Name, s.Length, s.Link)
 	}
-	server, err := s.newPeer(record.ToClient)
-	if err != nil {
-		return err
-	}
-	client, err := s.newPeer(record.ToServer)
-	if err != nil {
-		return err
-	}
-	link := virtualLink{sink: sink, threshold: -1}
-	link.peers[server.dir], link.peers[client.dir] = server, client
-
-	opening := record.Opening{Game: s.Game, Source: record.Proxy, Server: "demo:" + s.Name}
-	if err := link.append(record.Record{Kind: record.Open, Data: record.Marshal(opening)}); err != nil {
-		return err
-	}
-	if err := link.logIn(); err != nil {
-		return err
-	}
-	for start := link.now; server.ticking() || client.ticking(); start += tickLength {
-		for _, p := range []*peer{server, client} {
-			if err := link.tick(p, start+p.phase); err != nil {
-				return err
-			}
-		}
-	}
-	return link.append(record.Record{Kind: record.Close})
-}
-
-// virtualLink joins two peers and records what passes.
-type virtualLink struct {
-	sink record.Sink
-	// peers are indexed by the direction in which they send.
-	peers     [2]*peer
-	now       time.Duration
-	threshold int
-}
-
-func (l *virtualLink) logIn() error {
-	const host, port = "127.0.0.1", 25565
-	if _, err := l.peers[record.ToClient].prelude(host, port); err != nil {
-		return err
-	}
-	prelude, err := l.peers[record.ToServer].prelude(host, port)
-	if err != nil {
-		return err
-	}
-	for _, packet := range prelude {
-		if err := l.tap(packet.Dir, packet.Data); err != nil {
+	l := virtualLink{sink: sink, conditions: s.Link, threshold: -1}
+	for _, dir := range []record.Dir{record.ToClient, record.ToServer} {
+		p, err := s.newPeer(dir)
+		if err != nil {
 			return err
 		}
+		l.ends[dir] = &end{peer: p, schedule: link.NewSchedule(virtualConn, dir)}
+	}
+
+	link.New(s.Link).NoteTo(func(key, value string) {
+		l.keep(sink.Append(record.Record{Kind: record.Setting, Data: record.Marshal(record.KeyValue{Key: key, Value: value})}))
+	})
+	l.append(record.Record{Kind: record.Open, Data: record.Marshal(record.Opening{Game: s.Game, Source: record.Proxy, Server: "demo:" + s.Name})})
+	if !s.Link.Perfect() {
+		l.append(record.Record{Kind: record.RoundTrip, Data: record.Marshal(record.Ping{Micros: s.Link.Lag.Microseconds()})})
+	}
+	l.logIn()
+	l.play()
+	l.append(record.Record{Kind: record.Close})
+	return l.err
+}
+
+// virtualLink joins two peers and records what passes the client's end.
+type virtualLink struct {
+	sink       record.Sink
+	conditions link.Conditions
+	// ends are indexed by the direction in which they send.
+	ends      [2]*end
+	now       time.Duration
+	threshold int
+	// err is the first failure, which ends the scene.
+	err error
+}
+
+// end is a peer on the virtual clock, with the packets that it has under way.
+type end struct {
+	*peer
+	due      time.Duration
+	schedule *link.Schedule
+	flying   []flight
+}
+
+// flight is the packets of one write.
+type flight struct {
+	due     time.Duration
+	packets [][]byte
+}
+
+func (e *end) nextTick() time.Duration {
+	if !e.ticking() {
+		return never
+	}
+	return e.due
+}
+
+func (e *end) nextArrival() time.Duration {
+	if len(e.flying) == 0 {
+		return never
+	}
+	return e.flying[0].due
+}
+
+// logIn records the prelude, which takes no notice of the link's conditions.
+func (l *virtualLink) logIn() {
+	const host, port = "127.0.0.1", 25565
+	_, err := l.ends[record.ToClient].prelude(host, port)
+	l.keep(err)
+	prelude, err := l.ends[record.ToServer].prelude(host, port)
+	l.keep(err)
+	for _, packet := range prelude {
+		l.tap(packet.Dir, packet.Data)
 		if packet.StartsCompression {
 			l.threshold = compressFrom
 		}
 	}
-	return nil
 }
 
-func (l *virtualLink) tick(p *peer, at time.Duration) error {
-	if !p.ticking() {
-		return nil
+func (l *virtualLink) play() {
+	server, client := l.ends[record.ToClient], l.ends[record.ToServer]
+	server.due = l.now
+	for l.err == nil {
+		next := min(server.nextArrival(), client.nextArrival(), server.nextTick(), client.nextTick())
+		if next == never {
+			return
+		}
+		l.now = max(l.now, next)
+		switch next {
+		case server.nextArrival():
+			l.deliver(server, client)
+		case client.nextArrival():
+			l.deliver(client, server)
+		case server.nextTick():
+			l.tick(server)
+		default:
+			l.tick(client)
+		}
 	}
-	l.now = max(l.now, at)
-	packets, err := p.advance()
-	if err != nil {
-		return err
-	}
-	return l.carry(p.dir, packets)
 }
 
-// carry delivers packets, and then the answers to them.
-func (l *virtualLink) carry(dir record.Dir, packets [][]byte) error {
+func (l *virtualLink) tick(e *end) {
+	e.due += tickLength
+	packets, err := e.advance()
+	l.keep(err)
+	l.send(e, packets)
+}
+
+func (l *virtualLink) send(from *end, packets [][]byte) {
+	if len(packets) == 0 {
+		return
+	}
+	if from.dir == record.ToServer {
+		l.tap(from.dir, packets...)
+	}
+	from.flying = append(from.flying, flight{from.schedule.Due(l.conditions, l.now), packets})
+}
+
+func (l *virtualLink) deliver(from, to *end) {
+	packets := from.flying[0].packets
+	from.flying = from.flying[1:]
+	if !to.ticking() {
+		to.due = l.now + to.phase // these packets may start it
+	}
+	if from.dir == record.ToClient {
+		l.tap(from.dir, packets...)
+	}
 	var answers [][]byte
 	for _, data := range packets {
-		if err := l.tap(dir, data); err != nil {
-			return err
-		}
-		more, err := l.peers[opposite(dir)].hear(data)
-		if err != nil {
-			return err
-		}
+		more, err := to.hear(data)
+		l.keep(err)
 		answers = append(answers, more...)
 	}
-	if len(answers) == 0 {
-		return nil
-	}
-	return l.carry(opposite(dir), answers)
+	l.send(to, answers)
 }
 
-// tap records a packet, which it frames only to learn its size on the wire.
-func (l *virtualLink) tap(dir record.Dir, data []byte) error {
-	packet, err := split(data)
-	if err != nil {
-		return err
+// tap records packets, which it frames only to learn their size on the wire.
+func (l *virtualLink) tap(dir record.Dir, packets ...[]byte) {
+	for _, data := range packets {
+		packet, err := split(data)
+		l.keep(err)
+		var frame bytes.Buffer
+		l.keep(packet.Pack(&frame, l.threshold))
+		l.now += packetTime
+		l.append(record.Record{Kind: record.Binary, Dir: dir, WireSize: frame.Len(), Data: data})
 	}
-	var frame bytes.Buffer
-	if err := packet.Pack(&frame, l.threshold); err != nil {
-		return err
-	}
-	l.now += packetTime
-	return l.append(record.Record{Kind: record.Binary, Dir: dir, WireSize: frame.Len(), Data: data})
 }
 
-func (l *virtualLink) append(r record.Record) error {
-	r.Time, r.Conn = l.now, 1
-	return l.sink.Append(r)
+func (l *virtualLink) append(r record.Record) {
+	if r.Time, r.Conn = l.now, virtualConn; l.err == nil {
+		l.err = l.sink.Append(r)
+	}
 }
+
+func (l *virtualLink) keep(err error) { l.err = cmp.Or(l.err, err) }

@@ -45,11 +45,15 @@ func (s ruleScene) findings(t *testing.T) []reports.Finding {
 		r.Conn = 1
 		err = errors.Join(err, log.Append(r))
 	}
-	session := replay.NewSession(log, replay.Options{})
-	if err := errors.Join(err, log.Finish(), session.PlayTo(log.Horizon())); err != nil {
+	if err := errors.Join(err, log.Finish()); err != nil {
 		t.Fatal(err)
 	}
-	return reports.New(s.Name, session, nil).Connections[0].Findings
+	play := func(session *replay.Session) error { return session.PlayTo(log.Horizon()) }
+	r, err := reports.New(s.Name, replay.NewSession(log, replay.Options{}), play, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r.Connections[0].Findings
 }
 
 func TestRulesOnScenesEncodedByMinecraftProtocol(t *testing.T) {
