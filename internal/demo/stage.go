@@ -141,8 +141,8 @@ func (a *actor) showing(content string) *actor {
 }
 
 // gliding sets a display's teleport duration, in ticks.
-func (a *actor) gliding(duration int32) *actor {
-	return a.set(event.Metadata{Set: event.FieldTeleportDuration, TeleportDuration: duration})
+func (a *actor) gliding(duration int32) {
+	a.set(event.Metadata{Set: event.FieldTeleportDuration, TeleportDuration: duration})
 }
 
 // shifted sets a display's translation, with no blend.

@@ -288,10 +288,11 @@ twins('undecoded', 'a packet cut short', (c, faulty) => {
   c.raw(false, faulty ? move.subarray(0, 4) : move)
 })
 
-twins('open-bundle', 'a delimiter without its pair', (c, faulty) => {
-  c.server('bundle_delimiter', {})
+twins('open-bundle', '4,097 packets, or 4,096', (c, faulty) => {
   c.spawn(5, 'cow', 0)
-  if (!faulty) c.server('bundle_delimiter', {})
+  c.server('bundle_delimiter', {})
+  c.repeat(faulty ? 4097 : 4096, 0, i => c.server('entity_head_rotation', { entityId: 5, headYaw: i % 100 }))
+  c.server('bundle_delimiter', {})
 })
 
 add('unknown-version', 'a snapshot', 'warning', new Connection('1.21.4', 0x400000ff), () => {})
