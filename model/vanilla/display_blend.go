@@ -56,9 +56,22 @@ func transformDistance(a, b *event.Transform) float64 {
 }
 
 // transformStep is the change from a to b as one vector, which tells whether a motion goes on.
-func transformStep(a, b *event.Transform) event.Vec {
-	return b.Translation.Sub(a.Translation).Add(b.Scale.Sub(a.Scale)).
-		Add(model.Arc(a.LeftRotation, b.LeftRotation)).Add(model.Arc(a.RightRotation, b.RightRotation))
+func transformStep(a, b *event.Transform) (step event.Vec) {
+	for i := range step {
+		step[i] = b.Translation[i] - a.Translation[i] + b.Scale[i] - a.Scale[i]
+	}
+	addTurn(&step, &a.LeftRotation, &b.LeftRotation)
+	addTurn(&step, &a.RightRotation, &b.RightRotation)
+	return step
+}
+
+// addTurn adds the shortest turn from a to b as an axis whose length is the chord
+// of the angle. That is near enough to [model.Arc], and far cheaper.
+func addTurn(step *event.Vec, a, b *event.Quat) {
+	twice := math.Copysign(2, a[0]*b[0]+a[1]*b[1]+a[2]*b[2]+a[3]*b[3])
+	step[0] += twice * (a[3]*b[0] - b[3]*a[0] + a[1]*b[2] - a[2]*b[1])
+	step[1] += twice * (a[3]*b[1] - b[3]*a[1] + a[2]*b[0] - a[0]*b[2])
+	step[2] += twice * (a[3]*b[2] - b[3]*a[2] + a[0]*b[1] - a[1]*b[0])
 }
 
 func progressOf(elapsed float64, duration int) float64 {

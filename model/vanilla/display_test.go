@@ -145,6 +145,17 @@ func TestAnimationInFramesRaisesNoWarning(t *testing.T) {
 	}
 }
 
+func TestSpinInFramesTooFarApartStarves(t *testing.T) {
+	s := newShowcase(t, 769)
+	for i := range 12 {
+		s.data(prop, startIn(0), lasting(2), spun(float64(i)))
+		s.ticks(5)
+	}
+	if f := s.ledger.Findings(); len(f) != 1 || f[0].Rule != rule.Starved || f[0].Blame != "setting" {
+		t.Errorf("%+v", f)
+	}
+}
+
 func TestDisplaysSurviveCloning(t *testing.T) {
 	play := func(seek bool) ([]model.Entity, []string) {
 		s := newShowcase(t, 770)
