@@ -18,8 +18,8 @@ func nametag() []Scene {
 // knows nothing of a fake tag, so its list for the parrot leaves the tag out.
 func taggedPlayer(s *stage, way path, fixed bool) {
 	const period = 8 * time.Second
-	alex := s.player("Alex", way)
-	tag := s.spawn("text_display", way).set(nameTag("Alex's name tag"))
+	alex := s.player("Runner", way)
+	tag := s.spawn("text_display", way).set(nameTag("Runner's name tag"))
 	if fixed {
 		alex.mount(tag)
 	} else {

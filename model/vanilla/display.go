@@ -198,15 +198,7 @@ func (w *World) paceFrame(p *event.Packet, e *entity, m *event.Metadata, before 
 	if d.exists && (m.Set | d.batch.set).Has(event.FieldStartDelay) && d.values.viewRange > 0 {
 		cover = max(0, int(d.values.duration))
 	}
-	pace := &e.paces[transforms]
-	lastCover := pace.cover
-	inTime := p.At-pace.at <= time.Duration(lastCover)*w.clock.length
 	w.paced(p, e, transforms, cover, transformStep(before, &d.values.Transform))
-	// A frame of another length, such as the whole state after a stall, ends a
-	// run of frames, and one that came in time ends a run of late ones.
-	if cover != lastCover || inTime && pace.gap > cover {
-		pace.run = 0
-	}
 }
 
 // taking is the work of copying one packet's values.

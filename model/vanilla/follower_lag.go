@@ -17,6 +17,8 @@ const (
 	phaseSlack = 1.25
 	// visibleHeadStart is how many ticks ahead of another player a follower must be to be reported.
 	visibleHeadStart = 1.5
+	// jumpShadow is the ticks for which a jump stays in the stretch of walk that is fitted.
+	jumpShadow = 100
 )
 
 // leadMatches reports whether the server predicts as well as it can.
@@ -52,9 +54,14 @@ func (w *World) checkFollowerLag(e *entity, t *tracing, v *model.Follower) {
 		group = "trails another"
 	}
 	// Readings that differ only by noise leave the text alone.
+	size := math.Round(math.Abs(v.LagBlocks) * 100)
+	// So do those from a walk with a jump in it, in which a lead can seem to be what is only the jump.
+	if leader := w.self; v.Local && leader != nil && leader.snapped > 0 && w.clock.count-leader.snapped < jumpShadow {
+		size = 0
+	}
 	f := w.ledger.Raise(model.Sighting{
 		Rule: rule.FollowerLag, Group: group, Entity: e.key, At: w.clock.last,
-		Size: math.Round(math.Abs(v.LagBlocks) * 100), Packets: [3]int{t.packets[0], t.packets[1]},
+		Size: size, Packets: [3]int{t.packets[0], t.packets[1]},
 	})
 	if f == nil {
 		return

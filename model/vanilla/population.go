@@ -176,6 +176,7 @@ func (w *World) Forget() {
 	w.chunks.loaded, w.chunks.unsure, w.unsure = nil, true, true
 	w.local.player, w.local.vehicle = report{}, report{}
 	w.wishes, w.drops, w.stall.open, w.server.count = nil, nil, false, 0
+	w.bundle = openBundle{}
 	w.forgetDisplays()
 	w.forgetCorrections()
 	w.forgetFollowers()

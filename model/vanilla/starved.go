@@ -67,6 +67,12 @@ func (w *World) paced(p *event.Packet, e *entity, on channel, cover int, step ev
 	default:
 		now.run = 1
 	}
+	// An update of another length, such as the whole state after a stall, ends a
+	// run, and one that came in time ends a run of late ones.
+	inTime := p.At-last.at <= time.Duration(last.cover)*w.clock.length
+	if cover != last.cover && e.queue == nil || inTime && now.gap > cover {
+		now.run = 0
+	}
 	*last = now
 }
 

@@ -44,6 +44,7 @@ func (w *World) tick(at time.Duration, by beat) {
 	w.tickWishes()
 	w.tickDrops()
 	w.tickSpots()
+	w.tickBundle()
 }
 
 // tickEntity ticks e and then its riders, and reports whether any needs another tick.

@@ -21,7 +21,8 @@ func (w *World) Status() model.Status {
 		Protocol: w.version.Protocol, Version: w.version.Version, Client: "vanilla",
 		Player: w.local.profile.Name, Place: w.dimension,
 		Unit: "blocks", Tick: w.clock.length, TPS: w.server.tps(), Entities: len(w.byID),
-		Bytes: len(w.byID)*entityBytes + w.displays.count*displayBytes + (len(w.chunks.loaded)+len(w.profiles))*entryBytes,
+		Bytes: len(w.byID)*entityBytes + w.displays.count*displayBytes + (len(w.chunks.loaded)+len(w.profiles))*entryBytes +
+			(len(w.followers.traces)+2*len(w.followers.leaders.players))*traceBytes,
 	}
 	if w.self != nil {
 		s.Self = w.self.key
@@ -114,6 +115,8 @@ func (w *World) state(e *entity) model.State {
 	switch {
 	case e.class == simulated && e.track.StepAt(w.now) != event.Vec{}:
 		return model.Extrapolated
+	case w.correcting(e):
+		return model.Correcting
 	case e.snapped == w.clock.count+1:
 		return model.Snapped
 	case e.old.pos != e.pose.pos || e.destination().pos != e.pose.pos && !e.snapsAtTick && w.loaded(e):

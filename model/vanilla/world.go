@@ -51,6 +51,7 @@ type World struct {
 	drops       []drop
 	spots       map[spot]blinking
 	stray       stray
+	bundle      openBundle
 	displays    displayWatch
 	corrections correctionWatch
 	followers   followerWatch
@@ -149,6 +150,8 @@ func (w *World) applyConnection(p *event.Packet, e event.Event) {
 		w.playerList(e)
 	case *event.GameTime:
 		w.gameTime(p.At, e.Ticks)
+	case *event.Bundle:
+		w.noteBundle(p, e)
 	case *event.TickRate:
 		w.clock.setRate(e)
 	case *event.TickStep:
