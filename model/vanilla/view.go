@@ -15,6 +15,9 @@ import (
 // The rough cost of an entity, of what a display adds to that, and of an entry in a map.
 const entityBytes, displayBytes, entryBytes = 700, 900, 32
 
+// traceBytes is that of a possible follower.
+const traceBytes = 5000
+
 // Status implements [model.World].
 func (w *World) Status() model.Status {
 	s := model.Status{
