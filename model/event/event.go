@@ -61,6 +61,10 @@ const (
 	Encrypted      TroubleKind = "encrypted"
 	// OpenBundle is a bundle that grew past what the client accepts.
 	OpenBundle TroubleKind = "open-bundle"
+	// UnusedRule is a rule of a mapping that never did anything.
+	UnusedRule TroubleKind = "unused-rule"
+	// Unmapped is a game whose messages mean nothing to ticktap yet.
+	Unmapped TroubleKind = "unmapped"
 )
 
 // Trouble reports bad or unreadable traffic.

@@ -13,6 +13,19 @@ type Hello struct {
 	TickRate float64 `json:"tick_rate,omitzero"`
 	// Self is the id of the local player's entity.
 	Self string `json:"self,omitzero"`
+
+	// Client and Settings suggest the client to assume: a preset, and KEY=VALUE pairs joined by commas.
+	Client   string `json:"client,omitzero"`
+	Settings string `json:"set,omitzero"`
+	// Unit is the unit of distance, in the plural.
+	Unit string `json:"unit,omitzero"`
+	// Quiet streams send nothing while nothing changes, so silence alone isn't starvation.
+	Quiet bool `json:"quiet,omitzero"`
+	// Sparse streams tell of each entity in messages of its own, which say nothing of the others.
+	Sparse bool `json:"sparse,omitzero"`
+	// Decoding says how the stream is read, such as "Colyseus 0.16", and Guessed that this may be wrong.
+	Decoding string `json:"decoding,omitzero"`
+	Guessed  bool   `json:"guessed,omitzero"`
 }
 
 // Kind implements [Event].
@@ -79,6 +92,8 @@ type Update struct {
 	Vel, AngVel Vec
 	// Parent is empty for the world.
 	Parent string
+	// InWorld comes with a Parent that only owns the entity: Pos stays in the world.
+	InWorld bool
 	// Teleport counts intended jumps.
 	Teleport int64
 	// Body is true for an entity that is spring-corrected instead of buffered.

@@ -1,0 +1,71 @@
+// Package game picks the way to decode a WebSocket connection: as the native
+// stream, as Colyseus, through a mapping, or from an external decoder's output.
+package game
+
+import (
+	"ticktap/decode/mapping"
+	"ticktap/decode/native"
+	"ticktap/model/event"
+	"ticktap/replay/record"
+)
+
+// Decoder decodes one connection.
+type Decoder struct {
+	opening record.Opening
+	mapping *mapping.Mapping
+	// inner is nil until the first message has shown what the game speaks.
+	inner protocol
+}
+
+// protocol is one way to decode.
+type protocol interface {
+	Decode(r *record.Record, number int, emit func(*event.Packet))
+	clone() protocol
+}
+
+// cloner lets each package's Clone return its own type.
+type cloner[D any] interface {
+	Decode(r *record.Record, number int, emit func(*event.Packet))
+	Clone() D
+}
+
+type adapted[D cloner[D]] struct{ inner D }
+
+func adapt[D cloner[D]](d D) protocol { return adapted[D]{d} }
+
+func (a adapted[D]) Decode(r *record.Record, number int, emit func(*event.Packet)) {
+	a.inner.Decode(r, number, emit)
+}
+
+func (a adapted[D]) clone() protocol { return adapt(a.inner.Clone()) }
+
+// New returns a decoder. m may be nil.
+func New(o record.Opening, m *mapping.Mapping) *Decoder { return &Decoder{opening: o, mapping: m} }
+
+// Clone returns a decoder that goes on from here independently.
+func (d *Decoder) Clone() *Decoder {
+	twin := *d
+	if d.inner != nil {
+		twin.inner = d.inner.clone()
+	}
+	return &twin
+}
+
+// Decode takes the connection's next record. Every Text or Binary record leads
+// to one call of emit. The packet is valid only during the call.
+func (d *Decoder) Decode(r *record.Record, number int, emit func(*event.Packet)) {
+	if d.inner == nil {
+		if r.Kind != record.Text && r.Kind != record.Binary {
+			return
+		}
+		d.inner = d.choose(r)
+	}
+	d.inner.Decode(r, number, emit)
+}
+
+func (d *Decoder) choose(first *record.Record) protocol {
+	if d.mapping != nil {
+		return adapt(mapping.NewDecoder(d.mapping, NewReader(d.opening, first, d.mapping.Framing, d.mapping.Codec)))
+	}
+	return adapt(native.New())
+}

@@ -1,0 +1,214 @@
+package mapping
+
+import (
+	"slices"
+	"strconv"
+
+	"ticktap/decode/value"
+	"ticktap/model/event"
+)
+
+// maxKnown bounds the entities remembered. It is the most that a world holds.
+const maxKnown = 100_000
+
+// listing is where an entity was last seen.
+type listing struct {
+	// list is the full list that it would be missed from, if any.
+	list *path
+	// number is that of the reading of a list, and repeats how often that reading has had the id.
+	number  int64
+	repeats int
+	// In the record of that round, it is at this index of the snapshot.
+	round     int64
+	index     int
+	teleports int64
+}
+
+// apply runs a rule on the message in scope, and reports whether its paths led to anything.
+func (d *Decoder) apply(r *rule) (found bool) {
+	if r.self != nil {
+		if id := d.text(r.self); id != "" {
+			d.self, found = d.prefixed(r.prefix, id), true
+		}
+	}
+	if r.mark != nil && d.get(r.mark).Kind() != value.Missing {
+		d.mark, found = &event.Mark{Segment: d.text(r.mark)}, true
+	}
+	if r.input != nil {
+		return d.input(r) || found
+	}
+	touched := false
+	for _, p := range r.remove {
+		touched = d.each(p, func() { found = d.removeListed(r) || found }) || touched
+	}
+	for i := range r.lists {
+		present, placed := d.list(r, &r.lists[i])
+		touched, found = touched || present, found || placed
+	}
+	if ack, ok := number(d.get(r.ack)); ok && r.lists == nil && d.self != "" {
+		u := d.update(d.self)
+		u.Ack, u.Set, touched, found = int64(ack), u.Set|event.PartAck, true, true
+	}
+	if touched {
+		d.snapshotted = true
+		d.stamp(r)
+	}
+	return found
+}
+
+func (d *Decoder) stamp(r *rule) {
+	s := &d.snapshot
+	if at, ok := number(d.get(r.stamp)); ok {
+		s.Stamp, s.Unit = at*r.stampScale, r.stampUnit
+	} else if d.message.HasTime && s.Unit == event.Unstamped {
+		s.Stamp, s.Unit = d.message.Millis, event.Millis
+	}
+}
+
+func (d *Decoder) input(r *rule) bool {
+	n, ok := number(d.get(r.input))
+	if r.input.anchor == atCount {
+		n, ok = float64(d.mapping.firstInput+d.sent), true
+	}
+	if !ok {
+		return false
+	}
+	d.sent++
+	in := event.Input{Number: int64(n)}
+	pos, parts := d.position(r)
+	in.Pos, in.HasPos = pos, parts != 0
+	d.inputs = append(d.inputs, in)
+	return true
+}
+
+func (d *Decoder) prefixed(prefix, id string) string {
+	if prefix == "" {
+		return id
+	}
+	d.scratch = append(append(d.scratch[:0], prefix...), id...)
+	return d.strings.String(d.scratch)
+}
+
+// removeListed removes the id in scope, or each id of a list.
+func (d *Decoder) removeListed(r *rule) (found bool) {
+	remove := func(v value.Value) {
+		if id := d.strings.Text(v); id != "" {
+			d.remove(d.prefixed(r.prefix, id))
+			found = true
+		}
+	}
+	v := d.scopes[len(d.scopes)-1].Value
+	if remove(v); v.Kind() == value.Array {
+		for _, member := range v.Members() {
+			remove(member)
+		}
+	}
+	return found
+}
+
+func (d *Decoder) remove(id string) {
+	if seen, ok := d.known[id]; ok && seen.round == d.round {
+		d.snapshot.Entities[seen.index].ID = ""
+	}
+	delete(d.known, id)
+	d.snapshot.Removed = append(d.snapshot.Removed, id)
+}
+
+// list reads one collection. It reports whether that was there, and whether it held an entity.
+func (d *Decoder) list(r *rule, l *list) (present, placed bool) {
+	d.listings++
+	present = d.each(l.path, func() { placed = d.entity(r, l) || placed })
+	if !present || !r.full {
+		return present, placed
+	}
+	from := len(d.snapshot.Removed)
+	for id, seen := range d.known {
+		if seen.list == l.path && seen.round != d.round {
+			d.remove(id)
+		}
+	}
+	slices.Sort(d.snapshot.Removed[from:])
+	return true, placed
+}
+
+// identify returns the id of the entity in scope, or "".
+func (d *Decoder) identify(r *rule) string {
+	paths := r.id
+	if paths == nil {
+		paths = byKey
+		if d.get(byField[0]).Given() {
+			paths = byField
+		}
+	}
+	text := append(d.scratch[:0], r.prefix...)
+	for i, p := range paths {
+		if i > 0 {
+			text = append(text, ':')
+		}
+		before := len(text)
+		if text = d.appendText(text, p); len(text) == before {
+			return ""
+		}
+	}
+	d.scratch = text
+	return d.strings.String(text)
+}
+
+// Without an id in the rule, it is the field "id", or else the key or index.
+var (
+	byField = []*path{{steps: []step{{key: "id", index: -1}}}}
+	byKey   = []*path{{anchor: atKey}}
+)
+
+func (d *Decoder) entity(r *rule, l *list) bool {
+	v := d.scopes[len(d.scopes)-1].Value
+	if !d.holds(r.where) {
+		return false
+	}
+	id := d.identify(r)
+	switch {
+	case id == "":
+		return false
+	case v.Kind() == value.Null:
+		d.remove(id) // a delete from a map
+		return true
+	case !isContainer(v):
+		return false
+	}
+	seen, known := d.known[id]
+	// One list may give several things the same id. Across lists, it is the same thing.
+	if known && seen.number == d.listings {
+		seen.repeats++
+		d.known[id] = seen
+		id = d.prefixed(id+"#", strconv.Itoa(seen.repeats+1))
+		seen, known = d.known[id]
+	}
+	if !known && len(d.known) >= maxKnown {
+		return false
+	}
+	if seen.round != d.round {
+		seen.round, seen.index = d.round, len(d.snapshot.Entities)
+		d.snapshot.Entities = append(d.snapshot.Entities, event.Update{ID: id})
+	}
+	seen.number, seen.repeats = d.listings, 0
+	if r.full {
+		seen.list = l.path
+	}
+	u := &d.snapshot.Entities[seen.index]
+	if !known && l.kind != "" {
+		u.Type, u.Set = l.kind, u.Set|event.PartType
+	}
+	d.fill(r, u, &seen)
+	d.known[id] = seen
+	return r.pos == nil || u.Set.Has(event.PartPos)
+}
+
+// update returns the entity's update in the present snapshot.
+func (d *Decoder) update(id string) *event.Update {
+	seen := d.known[id]
+	if seen.round != d.round {
+		seen.round, seen.index = d.round, len(d.snapshot.Entities)
+		d.snapshot.Entities, d.known[id] = append(d.snapshot.Entities, event.Update{ID: id}), seen
+	}
+	return &d.snapshot.Entities[seen.index]
+}

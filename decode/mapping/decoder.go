@@ -1,0 +1,223 @@
+package mapping
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"slices"
+
+	"ticktap/decode/message"
+	"ticktap/decode/value"
+	"ticktap/model/event"
+	"ticktap/replay/record"
+)
+
+// Decoder applies a mapping to one connection.
+type Decoder struct {
+	mapping *Mapping
+	reader  message.Reader
+	memory
+
+	// The rest is reused from one record to the next.
+	message   *message.Message
+	scopes    []scope
+	scratch   []byte
+	strings   value.Interner
+	unwrapped []*message.Parser
+	fault     string
+
+	packet   event.Packet
+	hello    event.Hello
+	snapshot event.Snapshot
+	// snapshotted is true once a rule has touched the snapshot.
+	snapshotted bool
+	inputs      []event.Input
+	mark        *event.Mark
+}
+
+// memory is what a decoder carries from one message to the next.
+type memory struct {
+	greeted bool
+	self    string
+	// sent counts the inputs, and round the records.
+	sent, round int64
+	known       map[string]listing
+	// listings numbers the lists as they are read.
+	listings int64
+	// used says how far each rule has ever got.
+	used []progress
+}
+
+type progress uint8
+
+const (
+	neverMatched progress = iota
+	matchedInVain
+	useful
+)
+
+// NewDecoder returns a decoder that maps the messages of reader.
+func NewDecoder(m *Mapping, reader message.Reader) *Decoder {
+	return &Decoder{mapping: m, reader: reader, memory: memory{known: map[string]listing{}, used: make([]progress, len(m.rules))}}
+}
+
+// Clone returns a decoder that goes on from here independently.
+func (d *Decoder) Clone() *Decoder {
+	twin := &Decoder{mapping: d.mapping, reader: d.reader.Clone(), memory: d.memory}
+	twin.known, twin.used = maps.Clone(d.known), slices.Clone(d.used)
+	return twin
+}
+
+// Decode takes the connection's next record. Every Text or Binary record leads
+// to one call of emit. The packet is valid only during the call.
+func (d *Decoder) Decode(r *record.Record, number int, emit func(*event.Packet)) {
+	p := &d.packet
+	*p = event.Packet{
+		Number: number, At: r.Time, FromClient: r.Dir == record.ToServer,
+		Bytes: cmp.Or(r.WireSize, len(r.Data)), Events: p.Events[:0],
+	}
+	switch r.Kind {
+	case record.Text, record.Binary:
+		d.read(r)
+		emit(p)
+	case record.Close:
+		d.reportUnused(emit)
+	}
+}
+
+func (d *Decoder) read(r *record.Record) {
+	d.round++
+	d.snapshot = event.Snapshot{Entities: d.snapshot.Entities[:0], Removed: d.snapshot.Removed[:0]}
+	d.snapshotted, d.inputs, d.mark, d.fault = false, d.inputs[:0], nil, ""
+	self := d.self
+	if err := d.reader.Read(r, d.split); err != nil && !d.mapping.lenient {
+		d.fault = err.Error()
+	}
+
+	p := &d.packet
+	p.Name = cmp.Or(p.Name, "message")
+	if !d.greeted || d.self != self {
+		d.hello, d.greeted = d.mapping.hello, true
+		d.hello.Self = d.self
+		p.Events = append(p.Events, &d.hello)
+	}
+	if d.mark != nil {
+		p.Events = append(p.Events, d.mark)
+	}
+	if d.snapshotted {
+		// Entities that were removed again within the message have lost their id.
+		d.snapshot.Entities = slices.DeleteFunc(d.snapshot.Entities, func(u event.Update) bool { return u.ID == "" })
+		p.Events = append(p.Events, &d.snapshot)
+	}
+	for i := range d.inputs {
+		p.Events = append(p.Events, &d.inputs[i])
+	}
+	if d.fault != "" {
+		p.Events = append(p.Events, &event.Trouble{What: event.Undecoded, Detail: fmt.Sprintf("%s (%v): %s", p.Name, r.Dir, d.fault)})
+	}
+}
+
+// split takes a message, which may be a batch.
+func (d *Decoder) split(m *message.Message) {
+	d.message, d.packet.Name = m, cmp.Or(d.packet.Name, m.Event)
+	d.scopes = append(d.scopes[:0], scope{Value: m.Root})
+	batch := d.get(d.mapping.batch)
+	if !isList(batch) {
+		d.applyRules()
+		return
+	}
+	for i, item := range batch.Members() {
+		d.scopes[0] = scope{Value: item, index: i}
+		d.applyRules()
+	}
+}
+
+func (d *Decoder) applyRules() {
+	m := d.message
+	for i, r := range d.mapping.rules {
+		if r.fromClient != m.FromClient || r.events != nil && !slices.Contains(r.events, m.Event) ||
+			r.namespace != "" && r.namespace != m.Namespace || !d.holds(r.when) {
+			continue
+		}
+		d.used[i] = max(d.used[i], matchedInVain)
+		if d.unwrap(r) && d.apply(r) {
+			d.used[i] = useful
+		}
+		d.scopes = d.scopes[:1]
+	}
+}
+
+func (d *Decoder) holds(conditions []condition) bool {
+	for _, c := range conditions {
+		d.scratch = d.appendText(d.scratch[:0], c.path)
+		if !slices.ContainsFunc(c.anyOf, func(want string) bool { return want == string(d.scratch) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// unwrap enters the messages that are nested in strings or bytes.
+func (d *Decoder) unwrap(r *rule) bool {
+	for depth, p := range r.unwrap {
+		if depth == len(d.unwrapped) {
+			d.unwrapped = append(d.unwrapped, &message.Parser{})
+		}
+		v := d.get(p)
+		if !v.Given() {
+			return false
+		}
+		if !isContainer(v) {
+			data := v.Bytes()
+			if decoded, ok := d.fromBase64(v); ok {
+				data = decoded
+			}
+			var err error
+			if v, err = d.unwrapped[depth].Parse(data, false); err != nil {
+				if !d.mapping.lenient {
+					d.fail(r, "unwrap", "%s holds neither JSON nor MessagePack: %v", p.text, err)
+				}
+				return false
+			}
+		}
+		d.scopes = append(d.scopes, scope{Value: v})
+	}
+	return true
+}
+
+func (d *Decoder) fromBase64(v value.Value) ([]byte, bool) {
+	if v.Kind() != value.String {
+		return nil, false
+	}
+	for _, encoding := range [...]*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
+		var err error
+		if d.scratch, err = encoding.AppendDecode(d.scratch[:0], bytes.TrimRight(v.Bytes(), "=")); err == nil {
+			return d.scratch, true
+		}
+	}
+	return nil, false
+}
+
+func (d *Decoder) fail(r *rule, key, format string, args ...any) {
+	if d.fault == "" {
+		d.fault = fmt.Sprintf("the rule on line %d, key %s: %s", r.line, key, fmt.Sprintf(format, args...))
+	}
+}
+
+// reportUnused names the rules that never did anything. A guess has no author to tell.
+func (d *Decoder) reportUnused(emit func(*event.Packet)) {
+	for i, r := range d.mapping.rules {
+		if d.used[i] == useful || d.mapping.Guessed || d.round == 0 {
+			continue
+		}
+		detail := fmt.Sprintf("the mapping's rule on line %d never matched a message", r.line)
+		if d.used[i] == matchedInVain {
+			detail = fmt.Sprintf("the mapping's rule on line %d matched messages, but its paths never led to anything", r.line)
+		}
+		d.packet.Name = fmt.Sprint("rule ", i+1)
+		d.packet.Events = append(d.packet.Events[:0], &event.Trouble{What: event.UnusedRule, Detail: detail})
+		emit(&d.packet)
+	}
+}

@@ -1,0 +1,170 @@
+package mapping
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"ticktap/decode/value"
+	"ticktap/model/event"
+)
+
+// maxNumber keeps sums and squares finite. Epoch milliseconds are far below it.
+const maxNumber = 1e15
+
+// number also reads digits in a string, as games send rounded and 64-bit numbers.
+func number(v value.Value) (float64, bool) {
+	n := v.Float()
+	switch v.Kind() {
+	case value.Number:
+	case value.String:
+		var err error
+		if n, err = strconv.ParseFloat(string(v.Bytes()), 64); err != nil {
+			return 0, false
+		}
+	default:
+		return 0, false
+	}
+	return n, math.Abs(n) <= maxNumber
+}
+
+// fill reads the parts of the entity in scope. Those that are missing keep their value.
+func (d *Decoder) fill(r *rule, u *event.Update, seen *listing) {
+	pos, axes := d.position(r)
+	for i := range pos {
+		if axes.Has(event.PartX << i) {
+			u.Pos[i] = pos[i]
+		}
+	}
+	u.Set |= axes
+	if vel, parts := d.vector(r, "vel", r.vel); parts != 0 {
+		u.Vel, u.Set = event.Vec{vel[0] * r.scale[0], vel[1] * r.scale[1], vel[2] * r.scale[2]}, u.Set|event.PartVel
+	}
+	if rot, ok := d.rotation(r, axes.Has(event.PartZ) || len(r.pos) == 3); ok {
+		u.Rot, u.Set = rot, u.Set|event.PartRot
+	}
+	if r.kind != "" {
+		u.Type, u.Set = r.kind, u.Set|event.PartType
+	}
+	if r.body {
+		u.Body, u.Set = true, u.Set|event.PartBody
+	}
+	d.name(r.kindFrom, &u.Type, &u.Set, event.PartType)
+	d.name(r.label, &u.Label, &u.Set, event.PartLabel)
+	d.name(r.mode, &u.Mode, &u.Set, event.PartMode)
+	if d.name(r.parent, &u.Parent, &u.Set, event.PartParent) && u.Parent != "" {
+		if r.until != "" {
+			u.Parent, _, _ = strings.Cut(u.Parent, r.until)
+		}
+		u.Parent, u.InWorld = d.prefixed(r.parentPrefix, u.Parent), r.inWorld
+	}
+	if ack, ok := number(d.get(r.ack)); ok && (u.ID == d.self || d.self == "" && r.ack.anchor == atScope && r.ack.up == 0 && d.onlyOne()) {
+		u.Ack, u.Set = int64(ack), u.Set|event.PartAck
+	}
+	switch flag := d.get(r.teleport); {
+	case flag.Bool():
+		seen.teleports++
+		u.Teleport, u.Set = seen.teleports, u.Set|event.PartTeleport
+	case flag.Kind() == value.Number:
+		count, _ := number(flag)
+		u.Teleport, u.Set = int64(count), u.Set|event.PartTeleport
+	}
+}
+
+// onlyOne reports whether the entity in scope stands alone, as a player's own state does.
+func (d *Decoder) onlyOne() bool { return d.scopes[len(d.scopes)-1].alone }
+
+// name reads a text, and reports whether it was there. Null is the empty text.
+func (d *Decoder) name(p *path, text *string, set *event.Parts, part event.Parts) bool {
+	if p == nil || p.anchor < atKey && d.get(p).Kind() == value.Missing {
+		return false
+	}
+	*text, *set = d.text(p), *set|part
+	return true
+}
+
+func (d *Decoder) position(r *rule) (event.Vec, event.Parts) {
+	pos, parts := d.vector(r, "pos", r.pos)
+	for i := range pos {
+		pos[i] = pos[i]*r.scale[i] + r.offset[i]
+	}
+	return pos, parts
+}
+
+var axisNames = [...]string{"x", "y", "z", "w"}
+
+// component is an axis of an array, or of an object with x, y, z and w.
+func component(v value.Value, i int) value.Value {
+	if v.Kind() == value.Array {
+		return v.Index(i)
+	}
+	return v.Get(axisNames[i])
+}
+
+// vector reads one path for each axis, or one path to them all. A wrong axis spoils all.
+func (d *Decoder) vector(r *rule, key string, paths []*path) (v event.Vec, parts event.Parts) {
+	var whole value.Value
+	axes := len(paths)
+	if axes == 1 {
+		if whole = d.get(paths[0]); isContainer(whole) {
+			axes = len(v)
+		}
+	}
+	for i := range axes {
+		var axis value.Value
+		if isContainer(whole) {
+			axis = component(whole, i)
+		} else {
+			axis = d.get(paths[i])
+		}
+		n, ok := number(axis)
+		if ok {
+			v[i], parts = n, parts|event.PartX<<i
+		} else if axis.Given() {
+			d.fail(r, key, "%s holds %v that is no coordinate", paths[min(i, len(paths)-1)].text, axis.Kind())
+			return event.Vec{}, 0
+		}
+	}
+	return v, parts
+}
+
+// rotation reads a rotation. A single angle turns about y in space, and about z in a plane.
+func (d *Decoder) rotation(r *rule, inSpace bool) (event.Quat, bool) {
+	v := d.get(r.rot)
+	if !v.Given() {
+		return event.Quat{}, false
+	}
+	var n [4]float64
+	ok, count := true, 0
+	switch r.rotForm {
+	case quaternion:
+		count = 4
+	case euler, eulerDegrees:
+		count = 3
+	default:
+		axis := 2
+		if inSpace {
+			axis = 1
+		}
+		n[axis], ok = number(v)
+	}
+	for i := 0; i < count && ok; i++ {
+		n[i], ok = number(component(v, i))
+	}
+	if r.rotForm == degrees || r.rotForm == eulerDegrees {
+		n = [4]float64{mgl64.DegToRad(n[0]), mgl64.DegToRad(n[1]), mgl64.DegToRad(n[2])}
+	}
+	q := mgl64.Quat{W: n[3], V: mgl64.Vec3{n[0], n[1], n[2]}}
+	if r.rotForm != quaternion {
+		// Yaw, pitch, then roll, as A-Frame, Unity and Godot apply them.
+		q = mgl64.AnglesToQuat(n[1], n[0], n[2], mgl64.YXZ)
+	}
+	length := q.Len()
+	if !ok || length == 0 {
+		d.fail(r, "rot", "%s is no rotation in the form %s", r.rot.text, r.rotForm)
+		return event.Quat{}, false
+	}
+	return event.Quat{q.V[0] / length, q.V[1] / length, q.V[2] / length, q.W / length}, true
+}

@@ -1,0 +1,226 @@
+package mapping
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ticktap/decode/value"
+)
+
+// anchor is where a path starts.
+type anchor uint8
+
+const (
+	atScope anchor = iota
+	atMessage
+	atArgs
+	// The rest are values by themselves, with no steps after them.
+	atKey
+	atSocket
+	atCount
+)
+
+var anchors = map[string]anchor{"$": atMessage, "$args": atArgs, "$key": atKey, "$socket": atSocket, "$count": atCount}
+
+// path leads to values in a message.
+type path struct {
+	text string
+	anchor
+	// up is how many scopes outward it starts.
+	up    int
+	steps []step
+}
+
+type step struct {
+	key string
+	// index is the key as a number, or −1.
+	index int
+	every bool
+}
+
+func parsePath(text string) (*path, error) {
+	p := &path{text: text}
+	parts := splitPath(text)
+	for len(parts) > 0 && parts[0] == "^" {
+		p.up, parts = p.up+1, parts[1:]
+	}
+	if len(parts) > 0 && strings.HasPrefix(parts[0], "$") {
+		var known bool
+		if p.anchor, known = anchors[strings.ToLower(parts[0])]; !known {
+			return nil, fmt.Errorf("a path can start with $, $args, $key, $socket or $count, but not %s", parts[0])
+		}
+		if parts = parts[1:]; p.anchor >= atKey && len(parts) > 0 {
+			return nil, fmt.Errorf("nothing can follow %s", text[:strings.LastIndex(text, "."+parts[0])])
+		}
+	}
+	for _, part := range parts {
+		if part == "" {
+			return nil, fmt.Errorf("the path %q has an empty step", text)
+		}
+		if strings.HasSuffix(part, "]") && !strings.Contains(part, `\`) {
+			return nil, errors.New("write an index as a step of its own, as in players.0.x or players.*")
+		}
+		s := step{key: unescape.Replace(part), index: -1, every: part == "*"}
+		if n, err := strconv.Atoi(part); err == nil {
+			s.index = n
+		}
+		p.steps = append(p.steps, s)
+	}
+	return p, nil
+}
+
+var unescape = strings.NewReplacer(`\\`, `\`, `\`, "")
+
+// splitPath splits at the dots that no backslash escapes.
+func splitPath(text string) (parts []string) {
+	start := 0
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case '.':
+			parts, start = append(parts, text[start:i]), i+1
+		}
+	}
+	return append(parts, text[start:])
+}
+
+func (p *path) hasWildcard() bool {
+	return slices.ContainsFunc(p.steps, func(s step) bool { return s.every })
+}
+
+// name is the last key of the path, if it has one.
+func (p *path) name() string {
+	for _, s := range slices.Backward(p.steps) {
+		if !s.every && s.index < 0 {
+			return s.key
+		}
+	}
+	return ""
+}
+
+func (s step) into(v value.Value) value.Value {
+	if s.index >= 0 && v.Kind() == value.Array {
+		return v.Index(s.index)
+	}
+	return v.Get(s.key)
+}
+
+// scope is a value that paths start from, with its place in its collection.
+type scope struct {
+	value.Value
+	index int
+	keyed bool
+	// alone is true for a value that no wildcard led to.
+	alone bool
+}
+
+func (d *Decoder) scopeOf(p *path) *scope { return &d.scopes[max(0, len(d.scopes)-1-p.up)] }
+
+func (d *Decoder) start(p *path) value.Value {
+	switch p.anchor {
+	case atScope:
+		return d.scopeOf(p).Value
+	case atMessage:
+		return d.scopes[0].Value
+	case atArgs:
+		return d.message.Args
+	}
+	return value.Value{}
+}
+
+// get returns the value at a path without wildcards. A nil path leads nowhere.
+func (d *Decoder) get(p *path) value.Value {
+	if p == nil {
+		return value.Value{}
+	}
+	v := d.start(p)
+	for _, s := range p.steps {
+		v = s.into(v)
+	}
+	return v
+}
+
+// appendText appends the value at a path as text, and nothing if it has none.
+func (d *Decoder) appendText(dst []byte, p *path) []byte {
+	switch p.anchor {
+	case atKey:
+		if s := d.scopeOf(p); s.keyed {
+			return append(dst, s.Key()...)
+		}
+		return strconv.AppendInt(dst, int64(d.scopeOf(p).index), 10)
+	case atSocket:
+		return append(dst, d.message.Socket...)
+	}
+	v := d.get(p)
+	if v.Kind() == value.Bool {
+		return strconv.AppendBool(dst, v.Bool())
+	}
+	return v.AppendText(dst)
+}
+
+func (d *Decoder) text(p *path) string {
+	d.scratch = d.appendText(d.scratch[:0], p)
+	return d.strings.String(d.scratch)
+}
+
+// walk calls visit in the scope of each value that the steps lead to from v.
+// It reports whether the collection was there at all, even if empty.
+func (d *Decoder) walk(v value.Value, steps []step, visit func()) bool {
+	for ; len(steps) > 0 && !steps[0].every; steps = steps[1:] {
+		v = steps[0].into(v)
+	}
+	if len(steps) == 0 {
+		if v.Kind() != value.Missing {
+			d.within(scope{Value: v, keyed: true, alone: true}, visit)
+		}
+		return v.Kind() != value.Missing
+	}
+	for i, member := range v.Members() {
+		d.scopes = append(d.scopes, scope{Value: member, index: i, keyed: v.Kind() == value.Object})
+		if len(steps) == 1 {
+			visit()
+		} else {
+			d.walk(member, steps[1:], visit)
+		}
+		d.scopes = d.scopes[:len(d.scopes)-1]
+	}
+	return isContainer(v)
+}
+
+func (d *Decoder) within(s scope, visit func()) {
+	d.scopes = append(d.scopes, s)
+	visit()
+	d.scopes = d.scopes[:len(d.scopes)-1]
+}
+
+func isContainer(v value.Value) bool { return v.Kind() == value.Array || v.Kind() == value.Object }
+
+// isList tells a list of things from one tuple, which starts with a plain value.
+func isList(v value.Value) bool {
+	return v.Kind() == value.Array && (v.Len() == 0 || isContainer(v.Index(0)))
+}
+
+var everyMember = []step{{every: true}}
+
+// each calls visit for the things at a path: the members of a list, or else the value itself.
+func (d *Decoder) each(p *path, visit func()) bool {
+	if len(p.steps) > 0 && p.steps[len(p.steps)-1].every {
+		return d.walk(d.start(p), p.steps, visit)
+	}
+	return d.walk(d.start(p), p.steps, func() {
+		top := len(d.scopes) - 1
+		found := d.scopes[top]
+		if !isList(found.Value) {
+			visit()
+			return
+		}
+		// The list itself is no scope: ^ leads from a member to what holds the list.
+		d.scopes = d.scopes[:top]
+		d.walk(found.Value, everyMember, visit)
+		d.scopes = append(d.scopes, found)
+	})
+}
