@@ -13,6 +13,10 @@ func (l *Ledger) Trouble(p *event.Packet, t *event.Trouble) {
 		l.Counters.Undecoded++
 	case event.OpenBundle:
 		r = rule.OpenBundle
+	case event.UnusedRule:
+		r = rule.UnusedRule
+	case event.Unmapped:
+		r = rule.Unmapped
 	case event.UnknownVersion:
 		r = rule.UnknownVersion
 		l.Blind()

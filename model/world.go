@@ -40,6 +40,10 @@ type Status struct {
 	Client string
 	// Assumes gives that client's settings in words, where it has any.
 	Assumes string
+	// Decoding says how a WebSocket game is read, where that isn't the native
+	// stream, and Guessed that ticktap worked it out by itself.
+	Decoding string
+	Guessed  bool
 	// Player is the local player's name, and Self its entity id. Either may be empty.
 	Player, Self string
 	// Place is the dimension or room.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"ticktap/decode/game"
 	"ticktap/decode/minecraft"
-	"ticktap/decode/native"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
@@ -43,7 +43,7 @@ func newConnection(r *record.Record, o Options) (*Connection, error) {
 		c.decoder = adapt(minecraft.New(opening))
 		c.World = vanilla.New(c.Ledger, vanilla.Options{ReplayMod: opening.Source == record.ReplayMod})
 	case record.WebSocket:
-		c.decoder = adapt(native.New())
+		c.decoder = adapt(game.New(opening, o.Mapping))
 		c.World = snapshot.New(c.Ledger, o.Client)
 	default:
 		return nil, fmt.Errorf("connection %d is of the kind %q, which this ticktap doesn't know", r.Conn, opening.Game)
@@ -117,6 +117,9 @@ func withSetting(settings []record.KeyValue, r *record.Record) ([]record.KeyValu
 	setting, err := record.Unmarshal[record.KeyValue](r.Data)
 	if err != nil {
 		return nil, err
+	}
+	if setting.Key == record.MappingKey {
+		return settings, nil
 	}
 	settings = slices.Clone(settings)
 	if i := slices.IndexFunc(settings, func(kv record.KeyValue) bool { return kv.Key == setting.Key }); i >= 0 {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"ticktap/decode/mapping"
+	"ticktap/internal/hint"
 	"ticktap/internal/timecode"
 	"ticktap/model/event"
 	"ticktap/model/snapshot"
@@ -19,6 +21,8 @@ type Options struct {
 	Conn int
 	// Client is the client that snapshot streams are assumed to have.
 	Client snapshot.Choice
+	// Mapping reads WebSocket games. Without one, a session takes the first that it meets in the recording.
+	Mapping *mapping.Mapping
 }
 
 // Session is the analysis of a recording up to one moment. It only moves forward.
@@ -119,6 +123,9 @@ func (s *Session) route(r *record.Record) error {
 
 func (s *Session) broadcast(r *record.Record) error {
 	if r.Kind == record.Setting {
+		if restarted, err := s.adoptMapping(r); restarted || err != nil {
+			return err
+		}
 		var err error
 		if s.settings, err = withSetting(s.settings, r); err != nil {
 			return err
@@ -133,6 +140,35 @@ func (s *Session) broadcast(r *record.Record) error {
 		}
 	}
 	return nil
+}
+
+// adoptMapping starts again from the beginning if r brings the first mapping,
+// as when a live tap has made its guess.
+func (s *Session) adoptMapping(r *record.Record) (restarted bool, err error) {
+	if s.options.Mapping != nil {
+		return false, nil
+	}
+	options := s.options
+	if options.Mapping, err = storedMapping(r); options.Mapping == nil || err != nil {
+		return false, err
+	}
+	fresh := NewSession(s.log, options)
+	fresh.observe, fresh.work = s.observe, s.work
+	*s = *fresh
+	return true, nil
+}
+
+// storedMapping returns the mapping that a setting holds, or nil.
+func storedMapping(r *record.Record) (*mapping.Mapping, error) {
+	setting, err := record.Unmarshal[record.KeyValue](r.Data)
+	if err != nil || setting.Key != record.MappingKey {
+		return nil, err
+	}
+	m, err := mapping.Parse(setting.Value)
+	if err != nil {
+		return nil, hint.With(fmt.Errorf("its mapping can't be used: %w", err), "give another with --map FILE")
+	}
+	return m, nil
 }
 
 func (s *Session) open(r *record.Record) error {

@@ -52,7 +52,10 @@ func (t *Timeline) Load(work int) (caughtUp bool, err error) {
 		if caughtUp, err = t.head.Play(ttap.MaxTime, n); err != nil {
 			return false, err
 		}
-		if t.head.work >= due {
+		if t.head.options.Mapping != t.checkpoints[0].options.Mapping {
+			*t = *NewTimeline(t.log, t.head.options) // all that went before was read without the mapping
+			caughtUp = false
+		} else if t.head.work >= due {
 			t.checkpoint()
 		}
 		work -= n

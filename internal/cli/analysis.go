@@ -3,12 +3,16 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"ticktap/decode/mapping"
 	"ticktap/internal/hint"
+	"ticktap/internal/textfile"
 	"ticktap/internal/timecode"
 	"ticktap/model/snapshot"
 	"ticktap/replay"
@@ -19,12 +23,14 @@ type analysis struct {
 	conn    int
 	client  string
 	changes []string
+	mapFile string
 }
 
 func (a *analysis) addFlags(cmd *cobra.Command) {
 	cmd.Flags().IntVar(&a.conn, "conn", 0, "look at connection `N` only; they are numbered from 1")
 	cmd.Flags().StringVar(&a.client, "client", "", "the `PRESET` that a WebSocket game's client is assumed to be: "+strings.Join(snapshot.Presets(), ", "))
 	cmd.Flags().StringArrayVar(&a.changes, "set", nil, "change a setting of that client, as `KEY=VALUE`, such as delay=100ms (repeatable)")
+	cmd.Flags().StringVar(&a.mapFile, "map", "", "read a WebSocket game through this mapping `FILE`, in place of a guess")
 }
 
 func (a *analysis) options() (replay.Options, error) {
@@ -32,7 +38,29 @@ func (a *analysis) options() (replay.Options, error) {
 		return replay.Options{}, hint.With(fmt.Errorf("there is no connection %d", a.conn), "connections are numbered from 1")
 	}
 	client, err := snapshot.Choose(a.client, a.changes)
-	return replay.Options{Conn: a.conn, Client: client}, err
+	o := replay.Options{Conn: a.conn, Client: client}
+	if err == nil && a.mapFile != "" {
+		o.Mapping, err = readMapping(a.mapFile)
+	}
+	return o, err
+}
+
+func readMapping(path string) (*mapping.Mapping, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, hint.With(err, "--map takes the path of a YAML file; 'ticktap map FILE' writes one to start from")
+	}
+	defer f.Close()
+	// Parse refuses anything this large, and says so.
+	text, err := io.ReadAll(io.LimitReader(textfile.NewReader(f), 1<<20))
+	if err != nil {
+		return nil, err
+	}
+	m, err := mapping.Parse(string(text))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return m, nil
 }
 
 // input is a recording that is open for analysis.

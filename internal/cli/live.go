@@ -14,6 +14,7 @@ import (
 	"ticktap/internal/hint"
 	"ticktap/internal/timecode"
 	"ticktap/replay"
+	"ticktap/replay/record"
 	"ticktap/replay/ttap"
 	"ticktap/tap"
 	"ticktap/tap/link"
@@ -52,6 +53,7 @@ type source struct {
 type liveRun struct {
 	source
 	cmd     *cobra.Command
+	options replay.Options
 	link    *link.Link
 	log     *ttap.Log
 	path    string
@@ -77,7 +79,7 @@ func (l *live) run(cmd *cobra.Command, s source) error {
 	}
 
 	l.link = link.New(l.conditions)
-	r := &liveRun{s, cmd, l.link, log, path, make(chan string, 16)}
+	r := &liveRun{s, cmd, options, l.link, log, path, make(chan string, 16)}
 	tapped := make(chan error, 1)
 	go func() { tapped <- r.tap(ctx) }()
 	if l.headless || !hasTerminal() {
@@ -97,6 +99,9 @@ func (l *live) run(cmd *cobra.Command, s source) error {
 func (r *liveRun) tap(ctx context.Context) error {
 	recorder := tap.NewRecorder(&watchedLog{Log: r.log, notify: r.notify})
 	r.link.NoteTo(recorder.Set)
+	if m := r.options.Mapping; m != nil {
+		recorder.Set(record.MappingKey, m.Source)
+	}
 	err := errors.Join(r.run(ctx, recorder, r.notify), recorder.Close())
 	if lost := r.log.Finish(); lost != nil {
 		err = errors.Join(err, hint.With(fmt.Errorf("the end of the recording was not saved: %w", lost), "the file opens up to that point"))

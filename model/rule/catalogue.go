@@ -40,6 +40,8 @@ var contents = []entry{
 	{"redundant-update", minecraft},
 	{"unknown-entity", minecraft},
 	{"undecoded", everyGame},
+	{"unmapped", webSocket},
+	{"unused-rule", webSocket},
 	{"open-bundle", minecraft},
 	{"unknown-version", minecraft},
 	{"encrypted", minecraft},

@@ -9,6 +9,20 @@ var (
 		Harmless: "Messages that say nothing about movement, which ticktap skips.",
 		Fix:      "Check what wrote the message. Positions that it carried are missing from the analysis.",
 	}
+	Unmapped = &Rule{
+		Name: "unmapped", Severity: Warning, Certainty: Heuristic,
+		Sees:     "Nothing: the traffic is forwarded and recorded.",
+		Cause:    "The messages are neither the native stream nor Colyseus, and nothing in them has looked like movement. The finding lists their shapes.",
+		Harmless: "A lobby that comes before the game: the guess is made as soon as things move.",
+		Fix:      "Run 'ticktap map FILE' to see the messages' shapes, write a mapping for --map, or decode a bit-packed protocol with --decoder.",
+	}
+	UnusedRule = &Rule{
+		Name: "unused-rule", Severity: Warning, Certainty: Exact,
+		Sees:     "Nothing.",
+		Cause:    "By the end of the connection, a rule of the mapping had matched no message, or its paths had never led to anything.",
+		Harmless: "The rules of a guessed mapping.",
+		Fix:      "Compare the rule's event, conditions and paths with the shapes that 'ticktap map FILE' prints, or delete it.",
+	}
 	OpenBundle = &Rule{
 		Name: "open-bundle", Severity: Warning, Certainty: Exact,
 		Sees:     "The world freezes, or the client disconnects.",
@@ -39,4 +53,4 @@ var (
 	}
 )
 
-var healthRules = []*Rule{Undecoded, OpenBundle, UnknownVersion, Encrypted, RecordingGap}
+var healthRules = []*Rule{Undecoded, Unmapped, UnusedRule, OpenBundle, UnknownVersion, Encrypted, RecordingGap}

@@ -24,6 +24,7 @@ var parsers = map[string]parser{
 	"capacity":           parseCapacity,
 	"snap_distance":      number(math.Inf(1), func(s *settings, v float64) { s.snapDistance = v }),
 	"share":              number(1, func(s *settings, v float64) { s.share = v }),
+	"speed":              number(1e9, func(s *settings, v float64) { s.speed = v }),
 	"fps":                number(1000, func(s *settings, v float64) { s.fps = v }),
 	"position_strength":  number(1e6, func(s *settings, v float64) { s.body.PositionStrength = v }),
 	"rotation_strength":  number(1e6, func(s *settings, v float64) { s.body.RotationStrength = v }),

@@ -14,7 +14,11 @@ type entity struct {
 	id, kind, label string
 	// State is the last that the server sent, in the frame of parent.
 	body.State
-	parent    string
+	parent string
+	// owner is a parent whose frame the entity is not in.
+	owner string
+	// pace is the usual ticks between its samples, in a sparse stream.
+	pace      float64
 	teleports int64
 	// placed is false while the position is unknown, and hasRot until a rotation has come.
 	placed, hasRot bool
@@ -50,7 +54,16 @@ type ease struct {
 	since time.Duration
 }
 
+func (s *settings) eases() bool { return s.smoothing == easing || s.smoothing == walking }
+
 func (s *settings) eased(e *entity, now time.Duration) model.Pose {
+	if s.smoothing == walking {
+		walked, way := s.speed*(now-e.ease.since).Seconds(), e.Pos.Sub(e.ease.from.Pos).Len()
+		if walked >= way {
+			return e.Pose
+		}
+		return e.ease.from.Toward(e.Pose, walked/way)
+	}
 	frames := math.Floor(now.Seconds()*s.fps) - math.Floor(e.ease.since.Seconds()*s.fps)
 	return e.ease.from.Toward(e.Pose, 1-math.Pow(1-s.share, frames))
 }

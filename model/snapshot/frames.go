@@ -74,14 +74,14 @@ func (w *World) local(e *entity) placement {
 	case e.isBody:
 		at.Pose, at.state = e.body.At(w.now, &w.set.body)
 	case e.buffer.len() > 0:
-		r := e.buffer.read(w.renderTick(w.now), w.limits())
+		r := w.read(e, w.renderTick(w.now), w.limits())
 		// A child that has left a parent which is gone by now doesn't wait for it.
 		if old := r.to.parent; old != e.parent && old != "" && w.byID[old] == nil {
 			at.state = model.Snapped
 			break
 		}
 		at.Pose, at.state, at.parent = r.pose(), r.state, r.to.parent
-	case w.set.smoothing == easing:
+	case w.set.eases():
 		if at.Pose = w.set.eased(e, w.now); at.Pos.Sub(e.Pos).Len() > w.set.body.Tolerance {
 			at.state = model.Interpolated
 		}

@@ -16,6 +16,8 @@ const (
 	buffered smoothing = iota
 	// easing covers a fixed share of the remaining gap each frame.
 	easing
+	// walking takes positions as destinations, and goes there at a fixed speed.
+	walking
 	unsmoothed
 )
 
@@ -49,20 +51,20 @@ type settings struct {
 	// needsNewer draws nothing new on the newest sample's own tick.
 	needsNewer bool
 
-	share, fps float64
-	body       body.Settings
+	share, fps, speed float64
+	body              body.Settings
 }
 
 // DefaultPreset is the client assumed for the native stream.
 const DefaultPreset = "vixen"
 
 // Presets returns the names of the clients that can be assumed.
-func Presets() []string { return []string{DefaultPreset, "geckos", "colyseus", "lerp", "raw"} }
+func Presets() []string { return []string{DefaultPreset, "geckos", "colyseus", "lerp", "walk", "raw"} }
 
 func presetNamed(name string) (settings, bool) {
 	s := settings{
 		preset: name, delay: span{time: 100 * time.Millisecond}, clock: clockMin, capacity: 32,
-		snapDistance: math.Inf(1), share: 0.2, fps: 60, body: body.Defaults(),
+		snapDistance: math.Inf(1), share: 0.2, fps: 60, speed: 5, body: body.Defaults(),
 	}
 	switch name {
 	case DefaultPreset:
@@ -73,6 +75,8 @@ func presetNamed(name string) (settings, bool) {
 		s.clock, s.capacity = clockAverage, 16
 	case "lerp":
 		s.smoothing = easing
+	case "walk":
+		s.smoothing = walking
 	case "raw":
 		s.smoothing = unsmoothed
 	default:
@@ -86,6 +90,8 @@ func (s *settings) describe(delay time.Duration) string {
 	switch s.smoothing {
 	case easing:
 		return fmt.Sprintf("%g%% of the gap a frame at %g fps", 100*s.share, s.fps)
+	case walking:
+		return fmt.Sprintf("walks to each position at %g a second", s.speed)
 	case unsmoothed:
 		return "no smoothing"
 	}

@@ -48,7 +48,7 @@ type drought struct {
 // watchDrought looks at the buffers just before a snapshot refills them.
 func (w *World) watchDrought(a *arrival) {
 	d := &w.drought
-	if a.first || w.set.smoothing != buffered {
+	if a.first || w.set.smoothing != buffered || w.habits.Sparse {
 		return
 	}
 	a.dry = w.renderTick(a.At) - w.stream.tick
@@ -115,7 +115,7 @@ func (w *World) culprit() string {
 		return "setting"
 	case !stampsLong || d.travelled:
 		return "server"
-	case w.stream.unit != event.Millis || d.lulls || d.gap.stampGap >= lull:
+	case w.stream.unit != event.Millis || d.lulls || w.habits.Quiet || d.gap.stampGap >= lull:
 		// The server ticked on, or can't be shown not to have: there was nothing to send.
 		d.lulls = true
 		return ""
@@ -137,6 +137,9 @@ func (w *World) settleDrought() {
 		return
 	}
 	frozen := w.duration(d.dry - w.limits().extrapolate)
+	if w.habits.Quiet {
+		w.ledger.Counters.Starved += len(d.entities) * int(math.Ceil(frozen.Seconds()*w.rate))
+	}
 	f := w.ledger.Raise(model.Sighting{
 		Rule: rule.Starved, Group: d.blame, Entity: d.entities[0], Others: d.entities[1:],
 		At: d.at, Size: d.dry + d.delay, Packets: d.packets,

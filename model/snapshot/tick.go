@@ -52,7 +52,7 @@ func (w *World) tick() {
 			continue
 		}
 		counters.Sampled++
-		r := e.buffer.read(render, limits)
+		r := w.read(e, render, limits)
 		if r.state != model.Starved {
 			continue
 		}

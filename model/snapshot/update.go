@@ -44,7 +44,7 @@ func (w *World) snapshot(p *event.Packet, s *event.Snapshot) {
 		w.update(a, &s.Entities[i])
 	}
 	if !a.stale {
-		w.sampleAll(a)
+		w.takeSamples(a, s)
 	}
 }
 
@@ -123,9 +123,15 @@ func (w *World) declaresJump(a *arrival, e *entity, u *event.Update) bool {
 	if u.Set.Has(event.PartTeleport) && u.Teleport != e.teleports {
 		e.teleports, jumped = u.Teleport, true
 	}
-	if u.Set.Has(event.PartParent) && u.Parent != e.parent {
-		w.reparent(a.Packet, e, u.Parent)
-		jumped = true
+	if u.Set.Has(event.PartParent) {
+		frame := u.Parent
+		if e.owner = ""; u.InWorld {
+			frame, e.owner = "", u.Parent
+		}
+		if frame != e.parent {
+			w.reparent(a.Packet, e, frame)
+			jumped = true
+		}
 	}
 	e.jumped = e.jumped || jumped
 	return jumped
@@ -147,7 +153,7 @@ func (w *World) acknowledge(a *arrival, e *entity, u *event.Update, jumped bool)
 func (w *World) move(a *arrival, e *entity, u *event.Update, jumped bool) {
 	before, elapsed := e.Pose, max(0, a.stamp-e.stamp)
 	afresh := e.fresh || jumped
-	if w.set.smoothing == easing {
+	if w.set.eases() {
 		e.ease = ease{w.set.eased(e, a.At), a.At}
 	}
 	if e.isBody && !afresh {
@@ -185,29 +191,6 @@ func (w *World) move(a *arrival, e *entity, u *event.Update, jumped bool) {
 	case !afresh && !w.predicted(e) && w.set.smoothing != unsmoothed && distance > w.set.snapDistance:
 		w.snapPast(a, e, before.Pos)
 	}
-}
-
-// sampleAll gives every entity a sample, mentioned or not: otherwise a still one would starve.
-func (w *World) sampleAll(a *arrival) {
-	count := 0
-	for _, e := range w.all {
-		if e.placed && !e.isBody && e.mentioned != w.stream.count {
-			e.stamp, e.speed, e.track.Step = a.stamp, 0, event.Vec{}
-		}
-		if !w.usesBuffer(e) {
-			e.buffer.clear()
-			continue
-		}
-		count++
-		s := sample{tick: a.tick, Pose: e.Pose, parent: e.parent, jump: e.jumped}
-		if !e.buffer.add(s, w.set.capacity) {
-			// Messages that share a tick make one sample.
-			newest := e.buffer.newest()
-			newest.Pose, newest.parent, newest.jump = s.Pose, s.parent, s.jump || newest.jump
-		}
-		e.jumped, e.fresh = false, false
-	}
-	w.ledger.Counters.Buffered = count
 }
 
 func (w *World) correctBody(a *arrival, e *entity, elapsed float64) {

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -15,7 +16,8 @@ const entityBytes, sampleBytes = 1000, 96
 func (w *World) Status() model.Status {
 	return model.Status{
 		Client: w.set.preset, Assumes: w.set.describe(w.duration(w.delayTicks())), Self: w.self,
-		Unit: "units", Tick: w.step, Entities: len(w.all),
+		Decoding: w.habits.Decoding, Guessed: w.habits.Guessed,
+		Unit: cmp.Or(w.habits.Unit, "units"), Tick: w.step, Entities: len(w.all),
 		Bytes: len(w.all)*entityBytes + w.ledger.Counters.Buffered*w.set.capacity*sampleBytes,
 	}
 }
@@ -43,7 +45,7 @@ func (w *World) Entity(id string) (model.Entity, bool) {
 
 // ownView describes e in its parent's frame.
 func (w *World) ownView(e *entity) model.Entity {
-	v := model.Entity{ID: e.id, Type: e.kind, Label: e.label, Parent: e.parent, Local: e.id == w.self, Traffic: e.traffic, Age: w.now - e.born}
+	v := model.Entity{ID: e.id, Type: e.kind, Label: e.label, Parent: cmp.Or(e.parent, e.owner), Local: e.id == w.self, Traffic: e.traffic, Age: w.now - e.born}
 	e.track.Describe(&v, w.now, w.step)
 	switch {
 	case w.predicted(e):
@@ -55,8 +57,8 @@ func (w *World) ownView(e *entity) model.Entity {
 		}
 	case e.buffer.len() > 0:
 		v.Motion, v.Depth = "snapshot buffer", model.Number(e.buffer.newest().tick-w.renderTick(w.now))
-	case w.set.smoothing == easing:
-		v.Motion = "eased each frame"
+	case w.set.eases():
+		v.Motion = "closes on its position each frame"
 	case w.set.smoothing == unsmoothed:
 		v.Motion = "no smoothing"
 	}

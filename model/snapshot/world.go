@@ -5,6 +5,7 @@ package snapshot
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"ticktap/model"
@@ -18,6 +19,9 @@ const defaultRate = 30
 // World is one client's world. It implements [model.World].
 type World struct {
 	ledger *model.Ledger
+	// choice is the user's, and habits are what the stream has said of itself.
+	choice Choice
+	habits event.Hello
 	set    settings
 	rate   float64
 	// rateStated is false while rate is only the default.
@@ -45,7 +49,7 @@ type World struct {
 
 // New returns an empty world that writes to ledger.
 func New(ledger *model.Ledger, client Choice) *World {
-	w := &World{ledger: ledger, set: client.over(Choice{}), rate: defaultRate, byID: map[string]*entity{}}
+	w := &World{ledger: ledger, choice: client, set: client.over(Choice{}), rate: defaultRate, byID: map[string]*entity{}}
 	w.step = w.tickLength()
 	w.owner = owner.New(w.set.body.Tolerance)
 	return w
@@ -94,6 +98,7 @@ func (w *World) noteUnknown() {
 
 func (w *World) hello(h *event.Hello) {
 	w.self = cmp.Or(h.Self, w.self)
+	w.learn(h)
 	if h.TickRate <= 0 {
 		return
 	}
@@ -104,10 +109,34 @@ func (w *World) hello(h *event.Hello) {
 	w.step = w.tickLength()
 }
 
+// learn takes what a stream says of itself and of its client.
+func (w *World) learn(h *event.Hello) {
+	was := w.habits
+	w.habits = event.Hello{
+		Client: cmp.Or(h.Client, was.Client), Settings: cmp.Or(h.Settings, was.Settings),
+		Unit: cmp.Or(h.Unit, was.Unit), Decoding: cmp.Or(h.Decoding, was.Decoding),
+		Quiet: h.Quiet || h.Sparse || was.Quiet, Sparse: h.Sparse || was.Sparse, Guessed: h.Guessed || was.Guessed,
+	}
+	if w.habits.Client == was.Client && w.habits.Settings == was.Settings {
+		return
+	}
+	suggested, err := Choose(w.habits.Client, strings.FieldsFunc(w.habits.Settings, func(r rune) bool { return r == ',' }))
+	if err != nil {
+		w.ledger.Trouble(&event.Packet{At: w.now}, &event.Trouble{What: event.Undecoded, Detail: "hello: " + err.Error()})
+		return
+	}
+	w.set = w.choice.over(suggested)
+	w.restart()
+	if !w.owner.Active() {
+		w.owner = owner.New(w.set.body.Tolerance)
+	}
+}
+
 // restart drops all that depends on the server's clock.
 func (w *World) restart() {
 	w.settleDrought()
 	w.clock, w.stream, w.drought, w.drift = clock{}, stream{}, drought{}, drift{}
+	w.ledger.Counters.Buffered = 0
 	for _, e := range w.all {
 		e.buffer.clear()
 		e.stamp = 0

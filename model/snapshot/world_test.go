@@ -108,3 +108,40 @@ func TestBadChoices(t *testing.T) {
 		t.Error("an unknown client is accepted")
 	}
 }
+
+func TestQuietStreamRestsThroughSilence(t *testing.T) {
+	s := newScene(t, "colyseus")
+	s.send(&event.Hello{Quiet: true})
+	s.run(10, tick, tick)
+	s.wait(2 * time.Second)
+	s.expect("a", model.Interpolated, vec{0.5})
+	s.deliver(2*time.Second, 0, nil, at("a", vec{0.55}))
+	s.expect("a", model.Interpolated, vec{0.5})
+	s.expectHealthy()
+	if s.ledger.Counters.Starved != 0 {
+		t.Errorf("%+v", s.ledger.Counters)
+	}
+}
+
+func TestSparseStreamBlendsEachEntityAtItsOwnPace(t *testing.T) {
+	s := newScene(t, "geckos")
+	s.unit = event.Unstamped
+	s.send(&event.Hello{Sparse: true})
+	for i := range 10 {
+		s.deliver(tick, tick, nil, at("a", vec{float64(i)}))
+		s.deliver(tick, tick, nil, at("b", vec{}))
+	}
+	s.expect("a", model.Interpolated, vec{8.5})
+	if s.expectHealthy(); s.ledger.Counters.Buffered != 2 {
+		t.Errorf("%+v", s.ledger.Counters)
+	}
+}
+
+func TestStreamSuggestsAClientAndTheUserWins(t *testing.T) {
+	s := newScene(t, "", "speed=2")
+	s.send(&event.Hello{Client: "walk", Settings: "speed=9"})
+	s.ticks(1, at("a", vec{}))
+	s.ticks(1, at("a", vec{10}))
+	s.wait(time.Second)
+	s.expect("a", model.Interpolated, vec{2})
+}

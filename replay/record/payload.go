@@ -70,6 +70,9 @@ type KeyValue struct {
 	Value string `json:"value"`
 }
 
+// MappingKey names the setting that holds the text of a recording's mapping file.
+const MappingKey = "mapping"
+
 // Payload is the content of a record that isn't traffic. Payloads are stored
 // as JSON so that they can gain fields.
 type Payload interface {
