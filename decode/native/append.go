@@ -18,7 +18,12 @@ func Append(dst []byte, e event.Event) ([]byte, error) {
 			Version  int     `json:"ticktap"`
 			TickRate float64 `json:"tick_rate,omitzero"`
 			Self     string  `json:"self,omitzero"`
-		}{version, e.TickRate, e.Self})
+			Client   string  `json:"client,omitzero"`
+			Settings string  `json:"set,omitzero"`
+			Unit     string  `json:"unit,omitzero"`
+			Quiet    bool    `json:"quiet,omitzero"`
+			Sparse   bool    `json:"sparse,omitzero"`
+		}{version, e.TickRate, e.Self, e.Client, e.Settings, e.Unit, e.Quiet, e.Sparse})
 	case *event.Snapshot:
 		return appendJSON(dst, struct {
 			Tick     *float64       `json:"tick,omitzero"`

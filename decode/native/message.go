@@ -20,6 +20,7 @@ const (
 // message holds the top-level keys.
 type message struct {
 	version, tickRate, self       value.Value
+	root                          value.Value
 	tick, time, entities, removed value.Value
 	input, pos, correction, mark  value.Value
 	// foreign is true if there is any other key.
@@ -27,6 +28,7 @@ type message struct {
 }
 
 func split(root value.Value) (m message) {
+	m.root = root
 	for _, v := range root.Members() {
 		switch string(v.Key()) {
 		case "ticktap":
@@ -51,6 +53,7 @@ func split(root value.Value) (m message) {
 			m.correction = v
 		case "mark":
 			m.mark = v
+		case "t", "dir": // an external decoder's
 		default:
 			m.foreign = true
 		}
@@ -113,6 +116,11 @@ func (d *Decoder) readHello(m *message) bool {
 		d.r.wrong(m.tickRate, "from 0.1 to 1000 ticks a second")
 	}
 	d.hello.Self = d.r.optionalID(m.self)
+	// Other games' messages have keys like these, so they count only beside "ticktap".
+	if h := &d.hello; m.version.Given() {
+		h.Client, h.Settings, h.Unit = d.r.name(m.root.Get("client")), d.r.name(m.root.Get("set")), d.r.name(m.root.Get("unit"))
+		h.Quiet, h.Sparse = m.root.Get("quiet").Bool(), m.root.Get("sparse").Bool()
+	}
 	return d.r.faults == 0 || d.hello != event.Hello{}
 }
 

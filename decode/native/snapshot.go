@@ -78,6 +78,8 @@ func (r *reader) field(v value.Value, u *event.Update) {
 		part = event.PartAngVel
 	case "parent":
 		u.Parent, part = r.optionalID(v), event.PartParent
+	case "in_world":
+		u.InWorld = r.boolean(v)
 	case "teleport":
 		u.Teleport, part = r.count(v), event.PartTeleport
 	case "body":

@@ -134,13 +134,14 @@ func (u Update) MarshalJSON() ([]byte, error) {
 		Vel      *Vec           `json:"vel,omitzero"`
 		AngVel   *Vec           `json:"angvel,omitzero"`
 		Parent   **string       `json:"parent,omitzero"`
+		InWorld  bool           `json:"in_world,omitzero"`
 		Teleport *int64         `json:"teleport,omitzero"`
 		Body     *bool          `json:"body,omitzero"`
 		Ack      *int64         `json:"ack,omitzero"`
 		Mode     *string        `json:"mode,omitzero"`
 	}{
 		u.ID, ifPart(u.Set, PartType, u.Type), ifPart(u.Set, PartLabel, u.Label), pos, ifPart(u.Set, PartRot, u.Rot),
-		ifPart(u.Set, PartVel, u.Vel), ifPart(u.Set, PartAngVel, u.AngVel), ifPart(u.Set, PartParent, parent),
+		ifPart(u.Set, PartVel, u.Vel), ifPart(u.Set, PartAngVel, u.AngVel), ifPart(u.Set, PartParent, parent), u.InWorld,
 		ifPart(u.Set, PartTeleport, u.Teleport), ifPart(u.Set, PartBody, u.Body), ifPart(u.Set, PartAck, u.Ack),
 		ifPart(u.Set, PartMode, u.Mode),
 	}, jsontext.AllowInvalidUTF8(true))

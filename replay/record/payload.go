@@ -44,6 +44,8 @@ type Opening struct {
 	URL         string   `json:"url,omitempty"`
 	Headers     []Header `json:"headers,omitempty"`
 	Subprotocol string   `json:"subprotocol,omitempty"`
+	// External is true when the connection's meaning is in its [Derived] records.
+	External bool `json:"external,omitempty"`
 }
 
 // Header is one line of an HTTP request's header.
@@ -70,8 +72,13 @@ type KeyValue struct {
 	Value string `json:"value"`
 }
 
-// MappingKey names the setting that holds the text of a recording's mapping file.
-const MappingKey = "mapping"
+// The settings that say how to read a WebSocket game.
+const (
+	// MappingKey holds the text of a mapping file.
+	MappingKey = "mapping"
+	// ShapesKey holds the shapes of the messages, a line each, while no mapping has been found.
+	ShapesKey = "shapes"
+)
 
 // Payload is the content of a record that isn't traffic. Payloads are stored
 // as JSON so that they can gain fields.

@@ -30,6 +30,8 @@ const (
 	Mark Kind = 8
 	// Setting notes a condition that holds from now on. Data is a [KeyValue].
 	Setting Kind = 9
+	// Derived is a native-stream message that an external decoder made of the messages before it.
+	Derived Kind = 10
 )
 
 // Dir is the way a message travelled.

@@ -72,3 +72,17 @@ func (c *Cursor) fetch() (bool, error) {
 	}
 	return true, nil
 }
+
+// Each calls f with every record so far, until f fails.
+func (l *Log) Each(f func(*record.Record) error) error {
+	var r record.Record
+	for c := l.Cursor(Position{}); ; {
+		more, err := c.Next(&r, MaxTime)
+		if more {
+			err = f(&r)
+		}
+		if !more || err != nil {
+			return err
+		}
+	}
+}
