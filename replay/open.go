@@ -10,11 +10,13 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"ticktap/internal/hint"
 	"ticktap/recordings"
+	"ticktap/replay/har"
 	"ticktap/replay/jsonl"
 	"ticktap/replay/mcpr"
 	"ticktap/replay/pcap"
@@ -38,23 +40,32 @@ func streaming(read func(io.Reader, record.Sink) ([]string, error)) importer {
 	}
 }
 
-// importerFor recognises a file by its first bytes.
-func importerFor(head []byte) importer {
+// importerFor recognises a file by its first bytes. beside is its folder.
+func importerFor(head []byte, beside fs.FS) importer {
 	starts := func(magics ...string) bool {
 		return slices.ContainsFunc(magics, func(m string) bool { return bytes.HasPrefix(head, []byte(m)) })
 	}
 	switch {
 	case starts("PK\x03\x04", "PK\x05\x06"):
-		return mcpr.Import
+		return importZIP
 	case starts("\x0a\x0d\x0d\x0a", "\xd4\xc3\xb2\xa1", "\xa1\xb2\xc3\xd4", "\x4d\x3c\xb2\xa1", "\xa1\xb2\x3c\x4d"):
 		return streaming(pcap.Import)
 	case jsonl.Recognise(head):
 		return streaming(jsonl.Import)
+	case har.Recognise(head):
+		return streaming(func(r io.Reader, sink record.Sink) ([]string, error) { return har.Import(r, beside, sink) })
 	}
 	return nil
 }
 
-const formats = "ticktap opens its own .ttap recordings, ReplayMod .mcpr files, pcap and pcapng captures, and WebSocket messages as JSON lines"
+func importZIP(r io.ReaderAt, size int64, sink record.Sink) ([]string, error) {
+	if archive := har.Archive(r, size); archive != nil {
+		return har.ImportArchive(archive, sink)
+	}
+	return mcpr.Import(r, size, sink)
+}
+
+const formats = "ticktap opens its own .ttap recordings, ReplayMod .mcpr files, pcap and pcapng captures, HAR files, and WebSocket messages as JSON lines"
 
 // Open opens a recording of any known format, which it tells by content.
 // A path such as "sample:village" names a built-in sample.
@@ -105,7 +116,7 @@ func read(f *os.File) (*Recording, error) {
 		log, warnings, err := ttap.Open(f, info.Size())
 		return &Recording{log, warnings}, err
 	}
-	convert := importerFor(head)
+	convert := importerFor(head, os.DirFS(filepath.Dir(f.Name())))
 	switch {
 	case n == 0:
 		return nil, hint.With(errors.New("the file is empty"), formats)

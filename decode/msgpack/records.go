@@ -60,7 +60,11 @@ func (d *Decoder) define(id []byte) error {
 		r.byID = map[[2]byte]shape{}
 	}
 	full := [2]byte{id[0]&0x3f | firstID}
-	copy(full[1:], id[1:])
+	if len(id) > 1 {
+		// The first byte alone must lead to the second.
+		r.byID[full] = shape{r.byID[full].keys, true}
+		full[1] = id[1]
+	}
 	r.byID[full] = shape{keys, len(id) > 1}
 	return d.record(keys)
 }

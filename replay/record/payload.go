@@ -26,6 +26,8 @@ const (
 	// Direct is ticktap itself as the client.
 	Direct    Source = "connect"
 	JSONLines Source = "jsonl"
+	// HAR files from a browser have times that include the page's own stalls.
+	HAR Source = "har"
 	// ReplayMod files hold the server's packets only, start in the login phase,
 	// and describe the local player with packets that the mod made up.
 	ReplayMod Source = "mcpr"
