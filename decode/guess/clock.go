@@ -1,0 +1,135 @@
+package guess
+
+import (
+	"math"
+	"slices"
+)
+
+// pace returns how much a column rises in a second, and whether it does so evenly and never falls.
+func pace(rows []*row, c *column) (perSecond float64, even bool) {
+	var times, values, slopes []float64
+	rises, falls := 0, 0
+	for _, r := range rows {
+		n, ok := r.number(c)
+		if !ok || r.conn != rows[len(rows)-1].conn {
+			continue
+		}
+		if last := len(values) - 1; last >= 0 {
+			if n == values[last] && r.at.Seconds()-times[last] < 0.005 {
+				continue
+			}
+			if n > values[last] {
+				rises++
+			} else if n < values[last] {
+				falls++
+			}
+		}
+		times, values = append(times, r.at.Seconds()), append(values, n)
+	}
+	// Long baselines, so that jitter hardly counts.
+	for i, half := 0, (len(times)+1)/2; i+half < len(times); i++ {
+		if span := times[i+half] - times[i]; span > 0 {
+			slopes = append(slopes, (values[i+half]-values[i])/span)
+		}
+	}
+	perSecond = quantile(slopes, 0.5)
+	spread := quantile(slopes, 0.75) - quantile(slopes, 0.25)
+	return perSecond, rises >= 2 && falls*50 <= rises && rises*10 >= (len(values)-1)*7 && perSecond > 0 && spread < 0.25*perSecond
+}
+
+// stamp is a kind's time stamp.
+type stamp struct {
+	*column
+	// unit is the mapping's key: time, seconds or tick.
+	unit string
+	rate float64
+}
+
+// findStamp prefers a clock to a count of ticks.
+func (w *world) findStamp(k *kind) (best stamp) {
+	top := k.sites[0]
+	for _, c := range top.free() {
+		taken := slices.ContainsFunc(w.sites, func(s *site) bool { return s.id == c || slices.Contains(s.pos, c) })
+		rate, even := pace(top.rows, c)
+		if taken || !even || c.count*10 < len(top.rows)*9 || ackWords.has(c.key) && w.input != nil {
+			continue
+		}
+		switch {
+		case math.Abs(rate/1000-1) < 0.2:
+			return stamp{c, "time", rate}
+		case math.Abs(rate-1) < 0.2 && !c.whole():
+			return stamp{c, "seconds", rate}
+		case best.column == nil && c.whole() && rate >= 1 && rate <= 500 && !w.events && (c.key == "tick" || !otherWords.has(c.key)):
+			best = stamp{c, "tick", usualRate(rate)}
+		}
+	}
+	return best
+}
+
+// usualRate rounds a measured tick rate. A rate that is slightly off would look like a drifting clock.
+func usualRate(measured float64) float64 {
+	for _, rate := range [...]float64{5, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 64, 100, 120, 128} {
+		if math.Abs(measured/rate-1) < 0.03 {
+			return rate
+		}
+	}
+	return math.Round(measured*10) / 10
+}
+
+// field is a column of a site.
+type field struct {
+	*site
+	*column
+}
+
+// findInput looks for a number that the client counts up and that the server echoes a little later.
+func (w *world) findInput() {
+	for _, k := range w.kinds {
+		top := k.sites[0]
+		for _, c := range top.free() {
+			if !k.fromClient || !c.numeric() || !c.whole() || c.count < fewestUnnamed || c.high-c.low < float64(c.count)/4 || c.high-c.low > 4*float64(c.count) {
+				continue
+			}
+			if ack := w.findAck(top, c); ack != nil {
+				w.input, w.ack = &field{top, c}, ack
+				return
+			}
+		}
+	}
+}
+
+func (w *world) findAck(inputs *site, number *column) *field {
+	type input struct {
+		conn   int
+		number float64
+	}
+	sent := map[input]*row{}
+	for _, r := range inputs.rows {
+		if n, ok := r.number(number); ok {
+			sent[input{r.conn, n}] = r
+		}
+	}
+	for _, mover := range w.sites {
+		for _, s := range []*site{mover.kind.sites[0], mover} {
+			for _, c := range s.free() {
+				// A server's own tick can run level with the inputs by chance, so the name must agree.
+				if !ackWords.has(c.key) && (c.key != number.key || !s.listed) {
+					continue
+				}
+				echoes, early := map[float64]bool{}, 0
+				for _, r := range s.rows {
+					n, ok := r.number(c)
+					if in := sent[input{r.conn, n}]; ok && in != nil && in.at <= r.at {
+						echoes[n] = true
+					} else if ok && in != nil && n > 0 && !s.listed {
+						early++
+					}
+				}
+				if len(echoes) >= fewestUnnamed/2 && early == 0 {
+					return &field{s, c}
+				}
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,145 @@
+// Package guess infers a mapping file from a game's messages. It goes by their
+// structure and by how their values behave over time; names only tip the
+// balance. docs/guessing.md describes what it looks for.
+package guess
+
+import (
+	"slices"
+	"time"
+
+	"ticktap/decode/message"
+)
+
+const (
+	// maxNodes bounds the values kept, and with them memory and the time of one analysis.
+	maxNodes = 150_000
+	// keptFirst is how many early messages of each form outlive a long lobby: a welcome is among them.
+	keptFirst = 4
+	// maxForms bounds the forms counted, for a game may put its data in its keys.
+	maxForms = 512
+	// enough movement shows every entity's habits without keeping the user waiting.
+	enough = 2500 * time.Millisecond
+	// lookEvery is the least time between two analyses that Ready makes.
+	lookEvery = 500 * time.Millisecond
+)
+
+// sample is a message that was kept.
+type sample struct {
+	conn   int
+	at     time.Duration
+	socket string
+	channel
+	root *node
+	form uint64
+	size int
+	// stands is how many messages it counts for: itself, and those of its form that weren't kept.
+	stands int
+}
+
+// channel is what the framing says of a message.
+type channel struct {
+	fromClient       bool
+	namespace, event string
+	// spread is true if the root is the array of an event's several arguments.
+	spread bool
+}
+
+// Guesser collects messages and infers their mapping. It is not safe for concurrent use.
+type Guesser struct {
+	samples []*sample
+	nodes   int
+	// latest is the newest sample of each form.
+	latest  map[uint64]*sample
+	copier  copier
+	trimmed bool
+
+	ready    bool
+	now      time.Duration
+	lookedAt time.Duration
+	// fresh counts the values kept since Ready last looked.
+	fresh int
+}
+
+// New returns a guesser that has seen nothing.
+func New() *Guesser { return &Guesser{latest: map[uint64]*sample{}} }
+
+// Add takes a message, and keeps no reference to it.
+func (g *Guesser) Add(conn int, at time.Duration, m *message.Message) {
+	g.now = max(g.now, at)
+	c, root := channel{m.FromClient, m.Namespace, m.Event, m.Args.Len() > 1}, m.Root
+	if c.spread {
+		root = m.Args
+	}
+	if !usable(c.event) && c.event != "" || !usable(c.namespace) && c.namespace != "" {
+		return
+	}
+	form := formOf(c, root)
+	last := g.latest[form]
+	if g.nodes >= maxNodes && g.ready {
+		if last != nil {
+			last.stands++
+			return
+		}
+		if g.nodes >= 2*maxNodes {
+			return
+		}
+	} else if g.nodes >= maxNodes {
+		g.trim()
+	}
+	s := &sample{conn: conn, at: at, socket: m.Socket, channel: c, form: form, stands: 1}
+	s.root, s.size = g.copier.copy(root)
+	g.samples, g.nodes, g.fresh = append(g.samples, s), g.nodes+s.size, g.fresh+s.size
+	if last != nil || len(g.latest) < maxForms {
+		g.latest[form] = s
+	}
+}
+
+// trim makes room by dropping old messages, but for the first few of each form.
+func (g *Guesser) trim() {
+	seen, heir := map[uint64]int{}, map[uint64]*sample{}
+	spared := 0
+	g.samples = slices.DeleteFunc(g.samples, func(s *sample) bool {
+		if g.nodes <= maxNodes/2 {
+			return false
+		}
+		if seen[s.form]++; seen[s.form] <= keptFirst && spared+s.size <= maxNodes/8 {
+			spared, heir[s.form] = spared+s.size, s
+			return false
+		}
+		if h := heir[s.form]; h != nil {
+			h.stands += s.stands
+		}
+		if g.latest[s.form] == s {
+			delete(g.latest, s.form)
+		}
+		g.nodes -= s.size
+		return true
+	})
+	g.trimmed = true
+}
+
+// Ready reports whether enough movement has been seen to commit to a guess. Once true, it stays so.
+func (g *Guesser) Ready() bool {
+	// An analysis costs as much as all that is kept, so it waits until a share of that is new.
+	waited := g.now - g.lookedAt
+	if g.ready || g.fresh == 0 || waited < lookEvery || g.fresh*8 < g.nodes && waited < 4*lookEvery {
+		return g.ready
+	}
+	g.lookedAt, g.fresh = g.now, 0
+	for _, s := range findMovers(sortKinds(g.samples).kinds) {
+		// The messages of a crowded world fill the memory in less than the usual time.
+		crowded := g.trimmed && len(s.rows)*len(s.columns) > maxNodes/8
+		g.ready = g.ready || s.movingTime() >= enough || crowded
+	}
+	return g.ready
+}
+
+// Guess returns the best mapping file so far, or false if nothing seems to move.
+func (g *Guesser) Guess() (yaml string, ok bool) {
+	w := &world{stream: sortKinds(g.samples)}
+	if w.sites = findMovers(w.kinds); len(w.sites) == 0 {
+		return "", false
+	}
+	w.infer()
+	return w.write(), true
+}

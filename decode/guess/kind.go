@@ -1,0 +1,270 @@
+package guess
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"ticktap/decode/value"
+)
+
+const (
+	// maxTags is the most values that a tag takes. Ids and counters soon take more.
+	maxTags = 48
+	// maxKinds bounds the work for a game that puts its data in its event names.
+	maxKinds = 200
+)
+
+// stream is the messages sorted into kinds.
+type stream struct {
+	kinds []*kind
+	// batch is the path of the lists that were split into messages, if batched.
+	batch   string
+	batched bool
+}
+
+// kind is the messages that one rule would choose.
+type kind struct {
+	channel
+	tags    []tag
+	samples []*sample
+	// unwrap is the path of the message within the message, if wrapped.
+	unwrap  string
+	wrapped bool
+	// sites starts with the message itself. Its collections follow.
+	sites []*site
+}
+
+type tag struct{ path, value string }
+
+// title is the words by which the game names the kind.
+func (k *kind) title() string {
+	parts := []string{k.event}
+	for _, t := range k.tags {
+		parts = append(parts, t.value)
+	}
+	return strings.TrimSpace(strings.Join(parts, " "))
+}
+
+func sortKinds(samples []*sample) stream {
+	var st stream
+	if st.batch, st.batched = findBatch(samples); st.batched {
+		samples = splitBatches(samples, st.batch)
+	}
+	for _, group := range groupBy(samples, func(s *sample) channel { return s.channel }) {
+		st.divide(&kind{channel: group[0].channel, samples: group})
+	}
+	return st
+}
+
+// groupBy keeps the order of first appearance, so that a guess is deterministic.
+func groupBy[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
+	index := map[K]int{}
+	for _, item := range items {
+		k := key(item)
+		i, ok := index[k]
+		if !ok {
+			i, index[k], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], item)
+	}
+	return groups
+}
+
+func batchIn(s *sample, key string) *node {
+	list := s.root
+	if key != "" {
+		list = list.get(key)
+	}
+	if list == nil || s.spread || list.wrapped || s.root.wrapped || !list.startsList() {
+		return nil
+	}
+	return list
+}
+
+// findBatch looks for lists of tagged messages: the message itself, or its only field.
+func findBatch(samples []*sample) (key string, ok bool) {
+	keys := []string{""}
+	for _, s := range samples {
+		if m := s.root.members; s.root.kind == value.Object && len(m) == 1 && len(keys) < 4 && !slices.Contains(keys, m[0].key) {
+			keys = append(keys, m[0].key)
+		}
+	}
+	for _, key := range keys {
+		var items []*sample
+		repeats, lone := false, false
+		for _, s := range samples {
+			list := batchIn(s, key)
+			if s.fromClient || list == nil {
+				lone = lone || !s.fromClient && key == "" && s.event == "" && s.root.kind == value.Array
+				continue
+			}
+			for i, m := range list.members {
+				if len(m.members) > 0 && !m.startsList() {
+					items = append(items, &sample{root: m})
+					repeats = repeats || i > 0 && m.kind == value.Array && m.get("0").name() != "" && m.get("0").name() == list.members[i-1].get("0").name()
+				}
+			}
+		}
+		if len(items) == 0 {
+			continue
+		}
+		path, found := findTag(&kind{samples: items})
+		varied := len(groupBy(items, func(s *sample) string { return s.root.outline(0) })) > 1
+		// A tagged object with its payload in a field is a message; with an id beside the tag, it may be an entity.
+		message := items[0].root.kind == value.Object && !items[0].root.holdsID()
+		if found && path != "" && (varied || key == "" && (repeats || lone || message)) {
+			return key, true
+		}
+	}
+	return "", false
+}
+
+func splitBatches(samples []*sample, key string) (split []*sample) {
+	for _, s := range samples {
+		list := batchIn(s, key)
+		if list == nil {
+			split = append(split, s)
+			continue
+		}
+		for _, m := range list.members {
+			item := *s
+			item.root = m
+			split = append(split, &item)
+		}
+	}
+	return split
+}
+
+// divide splits a kind by up to two levels of tags.
+func (st *stream) divide(k *kind) {
+	if len(st.kinds) >= maxKinds {
+		return
+	}
+	path, found := "", false
+	if len(k.tags) < 2 {
+		path, found = findTag(k)
+	}
+	if !found {
+		k.survey()
+		st.kinds = append(st.kinds, k)
+		return
+	}
+	for _, group := range groupBy(k.samples, func(s *sample) string { return tagAt(s.root, path) }) {
+		part := &kind{channel: k.channel, tags: k.tags, samples: group}
+		if text := tagAt(group[0].root, path); text != "" {
+			part.tags = append(slices.Clone(k.tags), tag{path, text})
+		}
+		st.divide(part)
+	}
+}
+
+// eachTag visits the values near the top of a message that could be tags.
+func eachTag(root *node, visit func(path string, n, holder *node)) {
+	if root.wrapped {
+		return
+	}
+	for i, m := range root.members {
+		switch {
+		case root.kind == value.Array && i > 1:
+		case usable(m.name()):
+			visit(join("", m.key), m, root)
+		case m.kind == value.Object && !m.wrapped:
+			for _, inner := range m.members {
+				if tagWords.is(inner.key) && usable(inner.name()) {
+					visit(join(join("", m.key), inner.key), inner, m)
+				}
+			}
+		}
+	}
+}
+
+func tagAt(root *node, path string) (text string) {
+	eachTag(root, func(at string, n, _ *node) {
+		if at == path {
+			text = n.text
+		}
+	})
+	return text
+}
+
+// candidate is a field that may be a tag.
+type candidate struct {
+	path          string
+	first, holder *node
+	count         int
+	values        map[string]int
+	// pairs counts each value with each outline of the message.
+	pairs, outlines map[string]int
+}
+
+// findTag returns the field whose value best predicts the rest of a message.
+func findTag(k *kind) (path string, found bool) {
+	var candidates []*candidate
+	index := map[string]*candidate{}
+	for _, s := range k.samples {
+		outline := s.root.outline(1)
+		eachTag(s.root, func(path string, n, holder *node) {
+			c := index[path]
+			if c == nil {
+				c = &candidate{path, n, holder, 0, map[string]int{}, map[string]int{}, map[string]int{}}
+				index[path], candidates = c, append(candidates, c)
+			}
+			c.count++
+			c.values[n.text]++
+			c.outlines[outline]++
+			c.pairs[n.text+" "+outline]++
+		})
+	}
+	best := 0.0
+	for _, c := range candidates {
+		if score := c.score(k); score > best && !slices.ContainsFunc(k.tags, func(t tag) bool { return t.path == c.path }) {
+			best, path = score, c.path
+		}
+	}
+	return path, best > 0
+}
+
+func (c *candidate) score(k *kind) float64 {
+	key, text := c.first.key, c.first.kind == value.String
+	if len(c.values) > maxTags || idWords.has(key) || !text && (math.Abs(c.first.number) > 1<<16 || len(c.values) > 2 && len(c.values)*2 > c.count) {
+		return 0
+	}
+	everywhere := c.count == len(k.samples)
+	// Mutual information: how much of the variety in outline the value accounts for, and the reverse.
+	ofValue, ofOutline := entropy(c.values), entropy(c.outlines)
+	shared := ofValue + ofOutline - entropy(c.pairs)
+	explains := shared > 1e-9 && (shared > 0.8*ofValue || shared > 0.9*ofOutline && len(c.values) <= 2*len(c.outlines)+1)
+	outermost := k.event == "" && len(k.tags) == 0
+	switch named := tagWords.is(key) && (text || len(key) > 1); {
+	case explains && (everywhere || named):
+		if named || key == "0" {
+			return 4
+		}
+		if _, axis := axisOf(key); axis < 0 && len(c.values)*2 <= c.count {
+			return 2 + shared/(1+ofOutline)
+		}
+	case named && (outermost || !c.holder.holdsID()) && len(c.outlines) > 0 && (everywhere || !typeWords.is(key)):
+		return 1.5
+	case c.path == "0" && outermost && everywhere:
+		// Few values at the head of a tuple may be ids instead, unless a payload follows.
+		if len(c.values) == 1 && len(c.holder.members) != 3 || c.holder.members[len(c.holder.members)-1].holdsID() {
+			return 1
+		}
+	}
+	return 0
+}
+
+func entropy(counts map[string]int) (bits float64) {
+	total := 0
+	for _, n := range counts {
+		total += n
+	}
+	// In order, so that rounding is the same every time.
+	for _, n := range slices.Sorted(maps.Values(counts)) {
+		share := float64(n) / float64(total)
+		bits -= share * math.Log2(share)
+	}
+	return bits
+}

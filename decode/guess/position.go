@@ -1,0 +1,329 @@
+package guess
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// Fewer moves than these could be chance. Names stand in for some of the evidence.
+const (
+	fewestNamed   = 2
+	fewestUnnamed = 8
+)
+
+// findMovers returns the sites where something moves.
+func findMovers(kinds []*kind) (movers []*site) {
+	for _, k := range kinds {
+		if k.fromClient {
+			continue
+		}
+		movers = append(movers, k.sites[0].singles()...)
+		for _, s := range k.sites[1:] {
+			if s.findID(s.columns); s.findPosition(s.columns) {
+				movers = append(movers, s)
+			}
+		}
+	}
+	return movers
+}
+
+// singles returns the moving things that stand alone in a message, such as me and ball.
+func (s *site) singles() (found []*site) {
+	left := s.free()
+	for len(found) < 8 {
+		one := *s
+		if one.findID(left); !one.findPosition(left) {
+			break
+		}
+		one.settle(left)
+		if !one.findPosition(one.pos) {
+			break
+		}
+		found = append(found, &one)
+		left = slices.DeleteFunc(left, func(c *column) bool { _, in := under(c.path, one.home); return in })
+	}
+	return found
+}
+
+// settle decides which object around the position is the entity: the nearest that has an id.
+func (s *site) settle(among []*column) {
+	first := s.pos[0]
+	s.home, s.key = first.holder, first.holderKey
+	if positionWords.is(s.key) {
+		s.home = s.home[:max(0, len(s.home)-len(s.key)-1)]
+	}
+	anywhere := s.id
+	s.findID(slices.DeleteFunc(slices.Clone(among), func(c *column) bool { return c.holder != s.home || slices.Contains(s.pos, c) }))
+	if s.id != nil || anywhere == nil {
+		return
+	}
+	_, encloses := under(s.home, anywhere.holder)
+	if tracks := s.follow(anywhere); encloses || s.kind.wrapped || len(tracks) > len(s.tracks) {
+		s.id, s.tracks = anywhere, tracks
+		if _, inside := under(anywhere.holder, s.kind.unwrap); encloses && inside {
+			s.home = anywhere.holder
+		}
+	}
+}
+
+// axes is a group of columns that may be a position.
+type axes struct {
+	columns []*column
+	// named is true if the keys say x and y, or position.
+	named bool
+}
+
+// groups lists the columns that could form a vector: by their names, by filling a container, or as neighbours.
+func (s *site) groups(among []*column) (all []axes) {
+	numeric := slices.DeleteFunc(slices.Clone(among), func(c *column) bool { return c == s.id || !c.numeric() })
+	for _, family := range groupBy(numeric, func(c *column) string { return c.holder }) {
+		var rest []*column
+		for _, stem := range groupBy(family, func(c *column) string { stem, axis := axisOf(c.key); return fmt.Sprint(stem, axis < 0) }) {
+			if _, axis := axisOf(stem[0].key); axis < 0 || len(stem) < 2 || len(stem) > 3 {
+				rest = append(rest, stem...)
+				continue
+			}
+			slices.SortStableFunc(stem, func(a, b *column) int { _, i := axisOf(a.key); _, j := axisOf(b.key); return i - j })
+			all = append(all, axes{stem, true})
+		}
+		slices.SortFunc(rest, func(a, b *column) int { return a.at - b.at })
+		if n := len(rest); n == len(family) && (n == 2 || n == 3) && rest[0].inArray && rest[0].key == "0" && (rest[0].holder != "" || s.keyed && n == 2) {
+			all = append(all, axes{rest, positionWords.has(rest[0].holderKey)})
+			continue
+		}
+		for i := 0; i+1 < len(rest); i++ {
+			all = append(all, axes{columns: rest[i : i+2]})
+			// On flat ground, the height between x and z never changes.
+			if i+2 < len(rest) && rest[i+1].low == rest[i+1].high {
+				all = append(all, axes{columns: rest[i : i+3]})
+			}
+		}
+	}
+	return all
+}
+
+// disowned is true for a group whose names say that it is something else.
+func (a axes) disowned() bool {
+	return slices.ContainsFunc(a.columns, func(c *column) bool {
+		stem, _ := axisOf(c.key)
+		if a.named && (velocityWords.is(stem) || rotationWords.is(stem) || otherWords.is(stem) || stem == "d") {
+			return true
+		}
+		return slices.ContainsFunc([]string{c.key, c.holderKey}, func(name string) bool {
+			return otherWords.has(name) || len(name) > 1 && (velocityWords.has(name) || rotationWords.has(name))
+		})
+	})
+}
+
+// motion is how a group of columns changes along the tracks.
+type motion struct {
+	moves, onward, turns, together float64
+	travel                         vector
+	falls                          [3]bool
+}
+
+func (s *site) motion(columns []*column) (m motion) {
+	var last vector
+	eachStep(s.tracks, columns, func(st step) {
+		if st.first {
+			last = vector{}
+		}
+		if st.length() == 0 {
+			return
+		}
+		m.moves++
+		changed := 0
+		for i, d := range st.vector {
+			m.travel[i], m.falls[i] = m.travel[i]+math.Abs(d), m.falls[i] || d < 0
+			if d != 0 {
+				changed++
+			}
+		}
+		if changed > 1 {
+			m.together++
+		}
+		if last.length() > 0 {
+			m.onward, m.turns = m.onward+st.dot(last)/st.length()/last.length(), m.turns+1
+		}
+		last = st.vector
+	})
+	m.onward /= max(1, m.turns)
+	return m
+}
+
+// rate scores a group as a position. Zero rules it out.
+func (s *site) rate(a axes) float64 {
+	if a.disowned() || asideWords.has(s.key) && !a.named {
+		return 0
+	}
+	m := s.motion(a.columns)
+	last := len(a.columns) - 1
+	if last == 2 && m.travel[1] > m.travel[2] {
+		last = 1
+	}
+	x, y := a.columns[0], a.columns[last]
+	balance := min(m.travel[0], m.travel[last]) / max(m.travel[0], m.travel[last], 1e-12)
+	score := 1 + m.onward/2 + math.Sqrt(balance) + m.together/max(1, m.moves)/2 - 0.08*float64(min(x.at, 8))
+	if a.named && m.moves >= fewestNamed {
+		if stem, _ := axisOf(x.key); positionWords.has(x.holderKey) || stem == "" && x.holder == "" || positionWords.is(stem) {
+			score++
+		}
+		return score + 3
+	}
+	// Scores and counters only rise, in whole numbers; noise has no direction.
+	counts := func(c *column, axis int) bool { return c.whole() && !m.falls[axis] }
+	counters := counts(x, 0) && counts(y, last)
+	if m.moves < fewestUnnamed || balance < 0.05 || m.onward < 0.2 || counters || s.isClock(x) || s.isClock(y) {
+		return 0
+	}
+	if x.whole() != y.whole() {
+		score--
+	}
+	return max(score, 0)
+}
+
+// isClock is true for a column that rises in step with time, alike for all entities.
+func (s *site) isClock(c *column) bool {
+	_, even := pace(s.rows, c)
+	return even && (c.whole() || len(s.tracks) > 1 || c.low > 1e6)
+}
+
+// isVelocity reports whether one group points where the other is going.
+func (s *site) isVelocity(vel, pos []*column) bool {
+	var agreement, n float64
+	eachStep(s.tracks, pos, func(st step) {
+		if v, ok := st.to.vector(vel); ok && st.length() > 0 && v.length() > 0 {
+			agreement, n = agreement+v.dot(st.vector)/v.length()/st.length(), n+1
+		}
+	})
+	return len(vel) == len(pos) && n >= fewestUnnamed && agreement > 0.9*n &&
+		!slices.ContainsFunc(vel, func(c *column) bool { return slices.Contains(pos, c) })
+}
+
+// findPosition picks the columns that move most like a position.
+func (s *site) findPosition(among []*column) bool {
+	var best axes
+	top := 0.0
+	groups := s.groups(among)
+	if s.pos != nil {
+		groups = []axes{{s.pos, slices.ContainsFunc(groups, func(a axes) bool { return a.named })}}
+	}
+	for _, a := range groups {
+		score := s.rate(a)
+		if score > top && slices.ContainsFunc(groups, func(of axes) bool { return s.isVelocity(a.columns, of.columns) }) {
+			score /= 2
+		}
+		if score > top {
+			top, best = score, a
+		}
+	}
+	if top == 0 {
+		return false
+	}
+	if s.pos = best.columns; !best.named && len(s.pos) == 2 {
+		s.widen(groups)
+	}
+	s.moves, s.why = true, fmt.Sprintf("changed like a position in %.0f steps", s.motion(s.pos).moves)
+	return true
+}
+
+// widen adds a neighbour to an unnamed pair if that moves like a third axis.
+func (s *site) widen(groups []axes) {
+	for _, c := range s.siblings(s.pos[0]) {
+		three := []*column{s.pos[0], s.pos[1], c}
+		if c.at == s.pos[0].at-1 {
+			three = []*column{c, s.pos[0], s.pos[1]}
+		} else if c.at != s.pos[1].at+1 {
+			continue
+		}
+		speed := slices.ContainsFunc(groups, func(a axes) bool { return a.columns[0] == c && s.isVelocity(a.columns, s.pos) })
+		m := s.motion(three)
+		if c == s.id || speed || c.whole() != s.pos[0].whole() || s.isClock(c) || s.angleUnit(c) != "" || (axes{columns: three}).disowned() ||
+			slices.Min(m.travel[:]) < 0.02*slices.Max(m.travel[:]) || m.onward < 0.8*s.motion(s.pos).onward || c.whole() && s.motion([]*column{c}).moves < m.moves/2 {
+			continue
+		}
+		s.pos = three
+		return
+	}
+}
+
+// angleUnit says how a column gives an angle, if it follows the heading or stays within one turn in a far wider world.
+func (s *site) angleUnit(c *column) string {
+	reach := max(-c.low, c.high)
+	if c.low == c.high || reach > 360 {
+		return ""
+	}
+	unit, scale := "radians", 1.0
+	if reach > 2*math.Pi+0.01 {
+		unit, scale = "degrees", math.Pi/180
+	}
+	// The angle may start anywhere and turn either way: only a steady difference counts.
+	var sums [2]complex128
+	var headings complex128
+	n := 0.0
+	eachStep(s.tracks, []*column{s.pos[0], s.pos[len(s.pos)-1]}, func(st step) {
+		if angle, ok := st.to.number(c); ok && st.length() > 0 {
+			heading := complex(st.vector[0], st.vector[1]) / complex(st.length(), 0)
+			sin, cos := math.Sincos(angle * scale)
+			sums[0], sums[1] = sums[0]+heading*complex(cos, sin), sums[1]+heading*complex(cos, -sin)
+			headings, n = headings+heading, n+1
+		}
+	})
+	size := func(z complex128) float64 { return math.Hypot(real(z), imag(z)) }
+	follows := max(size(sums[0]), size(sums[1])) > 0.95*n && size(headings) < 0.9*n
+	if follows || unit == "radians" && !c.whole() && c.high-c.low > 2 && s.pos[0].high-s.pos[0].low > 100 {
+		return unit
+	}
+	return ""
+}
+
+// rotation returns the path of the entity's rotation, its form ("" for a quaternion) and the evidence.
+func (s *site) rotation() (path, form, why string) {
+	others := slices.DeleteFunc(s.own(), func(c *column) bool { return !c.numeric() || c == s.id || slices.Contains(s.pos, c) })
+	for _, family := range groupBy(others, func(c *column) string { return c.holder }) {
+		first := family[0]
+		if first.holder == s.home || first.holder == s.pos[0].holder || first.key != "0" && s.index[join(first.holder, "x")] == nil {
+			continue
+		}
+		if len(family) == 4 && s.unitLength(family) {
+			return first.holder, "", "four numbers of length 1"
+		}
+		reach := 0.0
+		for _, c := range family {
+			reach = max(reach, -c.low, c.high)
+		}
+		if len(family) == 3 && (rotationWords.has(first.holderKey) || isIndex(first.holderKey) && reach <= 360 && !s.isVelocity(family, s.pos)) {
+			if reach > 2*math.Pi+0.01 || isIndex(first.holderKey) {
+				return first.holder, "euler_degrees", "three angles beside the position"
+			}
+			return first.holder, "euler", "three angles within ±2π"
+		}
+	}
+	for _, c := range others {
+		unit := s.angleUnit(c)
+		if unit != "" && !otherWords.has(c.key) && !velocityWords.has(c.key) && c.holder == s.home {
+			return c.path, unit, "turns like an angle"
+		}
+		if len(c.key) > 1 && rotationWords.has(c.key) && (!c.whole() || c.high > 8) {
+			if max(-c.low, c.high) > 4*math.Pi {
+				return c.path, "degrees", "by its name and range"
+			}
+			return c.path, "radians", "by its name and range"
+		}
+	}
+	return "", "", ""
+}
+
+func (s *site) unitLength(columns []*column) bool {
+	return !slices.ContainsFunc(s.rows, func(r *row) bool {
+		v, ok := r.vector(columns[:3])
+		w, _ := r.number(columns[3])
+		return ok && math.Abs(v.dot(v)+w*w-1) > 0.05
+	})
+}
+
+// own returns the columns within the entity.
+func (s *site) own() []*column {
+	return slices.DeleteFunc(s.free(), func(c *column) bool { _, in := under(c.path, s.home); return !in })
+}

@@ -1,0 +1,455 @@
+package guess
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"ticktap/decode/value"
+)
+
+// world is what has been inferred of a game.
+type world struct {
+	stream
+	// sites are those that hold entities, the moving ones first.
+	sites []*site
+	// seen lists each entity's positions in order of time.
+	seen map[entity][]sighting
+	// stride is a long step, and speed a usual one in units a second. interval is the usual time between updates.
+	stride, speed float64
+	interval      time.Duration
+	// events is true if no message tells of the whole world.
+	events     bool
+	removals   []removal
+	input, ack *field
+}
+
+type sighting struct {
+	at  time.Duration
+	pos vector
+}
+
+// removal is a place where a kind of message names entities that are gone.
+type removal struct {
+	kind      *kind
+	path, why string
+}
+
+func (w *world) infer() {
+	w.measure()
+	w.seen = map[entity][]sighting{}
+	for _, s := range w.sites {
+		w.note(s)
+	}
+	w.findStill()
+	w.findPrefixes()
+	w.findRemovals()
+	w.findEmpty()
+	w.findInput()
+}
+
+func (w *world) measure() {
+	var lengths, speeds, gaps []float64
+	w.events = true
+	for _, s := range w.sites {
+		eachStep(s.tracks, s.pos, func(st step) {
+			if st.length() > 0 && st.duration() > 0 {
+				lengths, gaps = append(lengths, st.length()), append(gaps, float64(st.duration()))
+				speeds = append(speeds, st.length()/st.duration().Seconds())
+			}
+		})
+		lists := len(s.kind.sites) > 1 && slices.ContainsFunc(w.sites, func(o *site) bool { return o.kind == s.kind && o.listed })
+		if lists && !s.relayed() || !s.listed && (s.id == nil || selfWords.has(s.key)) {
+			w.events = false
+		}
+	}
+	// The upper quartile, because a link that bunches messages shortens most gaps.
+	w.stride, w.speed, w.interval = quantile(lengths, 0.98), quantile(speeds, 0.5), time.Duration(quantile(gaps, 0.75))
+}
+
+// relayed is true for lists that take turns, as when each client sends its own entities.
+func (s *site) relayed() bool {
+	_, returns, steps := s.absences()
+	return s.listed && returns*10 > steps*9
+}
+
+// absences counts the steps in which nothing changed, those across a message that left the entity out, and all.
+func (s *site) absences() (repeats, returns, steps int) {
+	order, counts := map[*sample]int{}, map[int]int{}
+	for _, m := range s.present {
+		counts[m.conn]++
+		order[m] = counts[m.conn]
+	}
+	for _, track := range s.tracks {
+		for i := 1; i < len(track); i++ {
+			if steps++; order[track[i].sample] > order[track[i-1].sample]+1 {
+				returns++
+			} else if slices.EqualFunc(track[i].cells, track[i-1].cells, sameValue) {
+				repeats++
+			}
+		}
+	}
+	return repeats, returns, steps
+}
+
+func sameValue(a, b *node) bool {
+	return a == b || a != nil && b != nil && a.text == b.text && a.number == b.number
+}
+
+func (w *world) note(s *site) {
+	for _, track := range s.tracks {
+		e := s.entity(track[0])
+		for _, r := range track {
+			if pos, ok := r.vector(s.pos); ok {
+				w.seen[e] = append(w.seen[e], sighting{r.at, pos})
+			}
+		}
+		slices.SortStableFunc(w.seen[e], func(a, b sighting) int { return int(a.at - b.at) })
+	}
+}
+
+// near reports whether a position agrees with where an entity was seen closest to that time.
+func (w *world) near(e entity, at time.Duration, pos vector) (near, known bool) {
+	seen := w.seen[e]
+	i, _ := slices.BinarySearchFunc(seen, at, func(s sighting, at time.Duration) int { return int(s.at - at) })
+	return slices.ContainsFunc(seen[max(0, i-1):min(len(seen), i+1)], func(s sighting) bool {
+		return s.pos.minus(pos).length() <= 3*w.stride
+	}), len(seen) > 0
+}
+
+// findStill adds the sites that place entities without moving them: spawns, first states and scenery.
+func (w *world) findStill() {
+	movers := slices.Clone(w.sites)
+	for _, k := range w.kinds {
+		for i, s := range k.sites {
+			taken := slices.ContainsFunc(movers, func(m *site) bool { return m == s || i == 0 && m.kind == k && !m.listed })
+			if k.fromClient || taken || len(s.rows) == 0 || s.outer != nil {
+				continue
+			}
+			if w.agrees(s) || w.resembles(s, movers) {
+				if !s.listed {
+					s.home, s.key = s.id.holder, s.id.holderKey
+					if _, in := under(s.pos[0].path, s.home); !in {
+						s.home = k.unwrap
+					}
+				}
+				s.tracks = s.follow(s.id)
+				w.sites = append(w.sites, s)
+			}
+		}
+	}
+	for _, s := range w.sites[len(movers):] {
+		if s.id != nil || s.keyed {
+			w.note(s)
+		}
+	}
+}
+
+// agrees looks for ids that move elsewhere, beside numbers that are where they moved.
+func (w *world) agrees(s *site) bool {
+	ids := s.free()
+	if s.keyed {
+		ids = []*column{nil}
+	}
+	best := 0
+	var bestID *column
+	for _, id := range ids {
+		if !slices.ContainsFunc(s.rows, func(r *row) bool { return w.seen[s.entityBy(id, r)] != nil }) {
+			continue
+		}
+		s.id = id
+		for _, a := range s.groups(s.free()) {
+			hits, misses := 0, 0
+			for _, r := range s.rows {
+				pos, ok := r.vector(a.columns)
+				if near, known := w.near(s.entityBy(id, r), r.at, pos); ok && near {
+					hits++
+				} else if ok && known {
+					misses++
+				}
+			}
+			if hits > misses && hits > best && !a.disowned() {
+				best, bestID, s.pos, s.why = hits, id, a.columns, "agrees with where these ids move"
+			}
+		}
+	}
+	s.id = bestID
+	return best > 0
+}
+
+// resembles looks for the shape of something that moves.
+func (w *world) resembles(s *site, movers []*site) bool {
+	for _, m := range movers {
+		find := func(c *column) *column {
+			if c == nil {
+				return nil
+			}
+			path, _ := under(c.path, m.home)
+			if s.listed {
+				return s.index[path]
+			}
+			return s.index[c.path]
+		}
+		s.id, s.pos = find(m.id), nil
+		for _, c := range m.pos {
+			if twin := find(c); twin != nil && twin.numeric() {
+				s.pos = append(s.pos, twin)
+			}
+		}
+		beside := s.listed && s.kind == m.kind
+		slots := m.pos[0].inArray && m.pos[0].holder == m.home
+		switch {
+		case len(s.pos) != len(m.pos), asideWords.has(s.key), slots && (!beside || len(s.columns) != len(m.own())):
+		case beside, s.listed && (s.id != nil || s.keyed), s.id != nil && spawnWords.has(s.kind.title()):
+			s.why = "never moved, but has the shape of what does"
+			return true
+		}
+	}
+	return false
+}
+
+// findPrefixes keeps apart lists that use one id for things in different places.
+func (w *world) findPrefixes() {
+	type moment struct {
+		*sample
+		id string
+	}
+	placed := map[moment]vector{}
+	for _, s := range w.sites {
+		clash := s.id == nil && s.listed && !s.keyed && s.outer == nil && len(w.sites) > 1
+		for _, r := range s.rows {
+			pos, ok := r.vector(s.pos)
+			other, taken := placed[moment{r.sample, s.entity(r).id}]
+			// Small numbers that haven't clashed yet will, if the lists count separately; but nothing shows that they do.
+			clash = clash || ok && taken && other != pos
+		}
+		if clash {
+			s.prefix = s.title() + "-"
+			continue
+		}
+		for _, r := range s.rows {
+			if pos, ok := r.vector(s.pos); ok {
+				placed[moment{r.sample, s.entity(r).id}] = pos
+			}
+		}
+	}
+}
+
+func (s *site) title() string {
+	if s.key == "" || isIndex(s.key) {
+		return "list" + s.key
+	}
+	return s.key
+}
+
+// findEmpty lets lists that never held anything borrow the shape of a sibling.
+func (w *world) findEmpty() {
+	for _, k := range w.kinds {
+		var like *site
+		for _, m := range w.sites {
+			if m.kind == k && m.moves && m.outer == nil && (like == nil || m.listed && !like.listed) {
+				like = m
+			}
+		}
+		for _, s := range k.sites[1:] {
+			if like == nil || len(s.rows) > 0 || s.outer != nil || asideWords.has(s.key) ||
+				slices.ContainsFunc(w.removals, func(r removal) bool { return r.kind == k && r.path == s.path }) {
+				continue
+			}
+			if _, inside := under(s.path, like.home); inside && like.home != "" {
+				continue
+			}
+			s.like = like
+			// Numbers may be counted for each list; and where nothing but absence removes, a prefix costs nothing.
+			if like.listed && (like.id == nil && !like.keyed || like.id != nil && like.id.numeric() && w.full(like) != "") {
+				s.prefix = s.title() + "-"
+			}
+			w.sites = append(w.sites, s)
+		}
+	}
+}
+
+// full returns the evidence that absence from a list means gone, or "".
+func (w *world) full(s *site) string {
+	if s.like != nil {
+		if !s.like.listed && !w.events {
+			return "it comes in every update"
+		}
+		return w.full(s.like)
+	}
+	if !s.listed || w.events || len(s.present) < 3 || len(s.present)*10 < len(s.kind.samples)*9 || spawnWords.has(s.key) {
+		return ""
+	}
+	repeats, returns, steps := s.absences()
+	partial := slices.ContainsFunc(s.pos, func(c *column) bool { return c.count < len(s.rows) })
+	switch {
+	case partial || steps == 0 || returns*10 > steps:
+		return ""
+	case repeats > 3*returns && repeats*20 > steps:
+		return "it lists entities that haven't changed"
+	case returns > 0 || len(w.removals) > 0 || w.leavesOut(s):
+		return ""
+	}
+	return "each message lists them all, and no message removes any"
+}
+
+// leavesOut reports whether an earlier list of the same name had entities that this one never mentions.
+func (w *world) leavesOut(s *site) bool {
+	listed := map[entity]bool{}
+	for _, track := range s.tracks {
+		listed[s.entity(track[0])] = true
+	}
+	return slices.ContainsFunc(w.sites, func(first *site) bool {
+		shared := 0
+		for _, track := range first.tracks {
+			if listed[first.entity(track[0])] {
+				shared++
+			}
+		}
+		return first.kind != s.kind && shared > 0 && shared < len(first.tracks)
+	})
+}
+
+// findRemovals looks for places that name an entity which is then never seen again.
+func (w *world) findRemovals() {
+	for _, k := range w.kinds {
+		if k.fromClient {
+			continue
+		}
+		places := slices.ContainsFunc(w.sites, func(s *site) bool { return s.kind == k })
+		for _, s := range k.sites {
+			if s.listed && len(s.rows) == 0 && removalWords.has(s.key) {
+				w.removeAt(k, s.path, "by its name")
+			}
+			if s.listed && slices.Contains(w.sites, s) {
+				continue
+			}
+			for _, c := range s.free() {
+				path := c.path
+				// A list of plain ids is read as a tuple.
+				many := c.inArray && !s.listed && (c.holder != "" || len(k.tags) == 0 && !k.spread) && s.index[join(c.holder, "0")].mentions(w, s)
+				if many {
+					path = c.holder
+				} else if s.listed {
+					path = extend(extend(s.path, "*"), c.path)
+				}
+				named := removalWords.has(k.title()) && !places || removalWords.has(path)
+				if places && !many && !s.listed && !named || slices.ContainsFunc(w.sites, func(m *site) bool { return m.id == c || slices.Contains(m.pos, c) }) {
+					continue
+				}
+				last, notLast := w.farewells(s, c)
+				if last > 4*notLast && (named || s.terse(c)) {
+					w.removeAt(k, path, "ids named here were never seen again")
+				} else if named && (idWords.has(c.key) || len(s.free()) == 1) {
+					w.removeAt(k, path, "by its name")
+				}
+			}
+		}
+	}
+}
+
+func (w *world) removeAt(k *kind, path, why string) {
+	if !slices.ContainsFunc(w.removals, func(r removal) bool { return r.kind == k && r.path == path }) {
+		w.removals = append(w.removals, removal{k, path, why})
+	}
+}
+
+// mentions reports whether a column ever holds a known id.
+func (c *column) mentions(w *world, s *site) bool {
+	return c != nil && slices.ContainsFunc(s.rows, func(r *row) bool { return w.seen[s.entityBy(c, r)] != nil })
+}
+
+// farewells counts the known ids in a column that were not seen afterwards, and those that were.
+func (w *world) farewells(s *site, c *column) (last, notLast int) {
+	for _, r := range s.rows {
+		seen := w.seen[s.entityBy(c, r)]
+		switch {
+		case len(seen) == 0:
+		case seen[len(seen)-1].at > r.at:
+			notLast++
+		default:
+			last++
+		}
+	}
+	return last, notLast
+}
+
+// terse is true if an id comes with nothing else to say, unlike that of a chat line or a hit.
+func (s *site) terse(id *column) bool {
+	return id.inArray && id.holder != "" && id.key == "0" || !slices.ContainsFunc(s.free(), func(c *column) bool {
+		return c != id && c.holder == id.holder && (!c.inArray || !c.mentionsLike(id))
+	})
+}
+
+// mentionsLike is true for a slot of a list of varying length.
+func (c *column) mentionsLike(other *column) bool { return c.count != other.count }
+
+// findSelf returns the kind and path that name the local player, with the evidence.
+func (w *world) findSelf() (k *kind, path, why string) {
+	for _, s := range w.sites {
+		alone := !s.listed && s.moves && s.id != nil && len(s.tracks) == len(groupBy(s.rows, func(r *row) int { return r.conn }))
+		if alone && (selfWords.has(s.key) || len(s.kind.sites) > 1 && (s.key == "player" || isIndex(s.key) || s.key == "")) {
+			return s.kind, s.kind.inMessage(s.id.path), "the one entity that stands apart in every update"
+		}
+	}
+	for _, s := range w.sites {
+		if slices.ContainsFunc(s.rows, func(r *row) bool { return r.socket != "" && s.entity(r).id == r.socket }) {
+			return s.kind, "$socket", "an entity has this connection's id"
+		}
+	}
+	best, bestAt := 0, time.Duration(0)
+	for _, other := range w.kinds {
+		top, title := other.sites[0], other.title()
+		once := len(groupBy(other.samples, func(s *sample) int { return s.conn })) == len(other.samples)
+		for _, c := range top.free() {
+			if other.fromClient || removalWords.has(title) || top.rows[0].cell(c).name() == "" || !idWords.has(c.key) && !c.inArray && c.numbers > 0 && !selfWords.has(c.key) {
+				continue
+			}
+			score, first := 0, top.rows[0]
+			seen := w.seen[top.entityBy(c, first)]
+			constant := len(top.follow(c)) <= len(groupBy(top.rows, func(r *row) int { return r.conn }))
+			switch {
+			case constant && len(seen) > 0 && selfWords.has(c.path):
+				score = 4
+			case once && welcomeWords.has(title) && len(seen) > 0:
+				score = 3
+			case once && len(seen) > 0 && first.at <= w.firstSighting(first.conn) && !spawnWords.has(title):
+				score = 2
+			case once && welcomeWords.has(title) && idWords.is(c.key) && first.cell(c).kind == value.String:
+				score = 1
+			}
+			if score > best || score == best && score > 0 && first.at < bestAt {
+				best, bestAt, k, path = score, first.at, other, other.inMessage(c.path)
+			}
+		}
+	}
+	return k, path, "the server singles out this id from the start"
+}
+
+func (w *world) firstSighting(conn int) time.Duration {
+	first := time.Duration(1<<63 - 1)
+	for e, seen := range w.seen {
+		if e.conn == conn {
+			first = min(first, seen[0].at)
+		}
+	}
+	return first
+}
+
+// inMessage writes a path from the root as a rule for this kind must.
+func (k *kind) inMessage(path string) string {
+	if rest, inside := under(path, k.unwrap); k.wrapped && inside {
+		return rest
+	}
+	if k.spread || k.wrapped || path == "" || strings.HasPrefix(path, "*") {
+		return k.fromRoot(path)
+	}
+	return path
+}
+
+func (k *kind) fromRoot(path string) string {
+	if k.spread {
+		return extend("$args", path)
+	}
+	return extend("$", path)
+}

@@ -1,0 +1,351 @@
+package guess
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// maxFile leaves room within a mapping's 64 KiB for the shapes that are printed after it.
+const maxFile = 32 << 10
+
+// line is a key of the file, its value as YAML, and the evidence. That never quotes the game.
+type line struct{ key, value, why string }
+
+type rule []line
+
+var (
+	bare     = regexp.MustCompile(`^[A-Za-z$^][\w.$^*-]*$|^(0|[1-9]\d{0,8})$`)
+	reserved = words("null true false yes no on off")
+)
+
+// quote writes text from a game as one YAML scalar in printable ASCII.
+func quote(text string) string {
+	if bare.MatchString(text) && !reserved.is(text) {
+		return text
+	}
+	return strconv.QuoteToASCII(text)
+}
+
+func quoteAll(texts ...string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = quote(text)
+	}
+	if len(quoted) == 1 {
+		return quoted[0]
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}
+
+func (l line) write(b *strings.Builder, indent string) {
+	text := indent + l.key + ": " + l.value
+	if l.why != "" {
+		text = fmt.Sprintf("%-34s # %s", text, l.why)
+	}
+	b.WriteString(text + "\n")
+}
+
+func (w *world) write() string {
+	rules, tickRate := w.rules()
+	var b strings.Builder
+	b.WriteString("# A guess from the game's messages. Correct it, and pass it with --map.\n")
+	for _, l := range w.header(rules, tickRate) {
+		l.write(&b, "")
+	}
+	b.WriteString("rules:\n")
+	for _, r := range rules {
+		if b.Len() > maxFile {
+			break
+		}
+		indent := "  - "
+		for _, l := range r {
+			l.write(&b, indent)
+			indent = "    "
+		}
+	}
+	return b.String()
+}
+
+func (r rule) has(keys ...string) bool {
+	return slices.ContainsFunc(r, func(l line) bool { return slices.Contains(keys, l.key) })
+}
+
+func (w *world) header(rules []rule, tickRate float64) []line {
+	lines := []line{{"guessed", "true", "delete this line once you have checked the rest"}}
+	if w.batched {
+		lines = append(lines, line{"batch", quote(cmp.Or(join("", w.batch), "$")), "a list of tagged messages"})
+	}
+	lines = append(lines, line{"unparsed", "skip", "a guess can't tell which messages ought to parse"})
+	if tickRate > 0 {
+		lines = append(lines, line{"tick_rate", fmt.Sprint(tickRate), "measured against arrival times"})
+	}
+	if w.events {
+		lines = append(lines, line{"updates", "events", "no message tells of every entity"})
+	} else if !slices.ContainsFunc(w.sites, func(s *site) bool { repeats, _, _ := s.absences(); return repeats > 0 || w.full(s) != "" }) {
+		lines = append(lines, line{"silence", "idle", "only changes are sent"})
+	}
+	pos := w.sites[0].pos
+	if len(pos) == 2 && w.speed >= 40 {
+		lines = append(lines, line{"unit", "pixels", fmt.Sprintf("a plane in which things cover %.0f a second", w.speed)})
+	}
+	if w.events && pos[0].whole() && pos[1].whole() && w.interval > 300*time.Millisecond {
+		return append(lines, line{"client", "walk", "rare moves to whole numbers look like destinations"},
+			line{"set", fmt.Sprintf("{speed: %.0f}", roundUp(2*w.speed)), "twice the usual pace"})
+	}
+	clock := "arrival"
+	if slices.ContainsFunc(rules, func(r rule) bool { return r.has("time", "seconds", "tick") }) {
+		clock = "min"
+	}
+	delay := min(max(100*time.Millisecond, (5*w.interval/2).Round(25*time.Millisecond)), 2*time.Second)
+	return append(lines, line{"client", "geckos", "a plain buffer; the wire doesn't show the real client"},
+		line{"set", fmt.Sprintf("{clock: %s, delay: %dms, snap_distance: %.0f}", clock, delay.Milliseconds(), roundUp(10*w.stride)),
+			fmt.Sprintf("updates come every %d ms, in steps of up to %.3g", w.interval.Milliseconds(), w.stride)})
+}
+
+// roundUp returns the next of 5, 10, 20, 50 and so on, up to a million.
+func roundUp(n float64) float64 {
+	n = min(max(n, 5), 1e6)
+	power := math.Pow(10, math.Floor(math.Log10(n)))
+	for _, step := range [...]float64{1, 2, 5} {
+		if step*power >= n {
+			return step * power
+		}
+	}
+	return 10 * power
+}
+
+// choose starts a rule for a kind of message.
+func (k *kind) choose() (r rule) {
+	if k.event != "" {
+		r = append(r, line{"event", quote(k.event), ""})
+	}
+	if k.namespace != "" && k.namespace != "/" {
+		r = append(r, line{"namespace", quote(k.namespace), ""})
+	}
+	var conditions []string
+	for _, t := range k.tags {
+		conditions = append(conditions, quote(k.outside(t.path))+": "+quote(t.value))
+	}
+	if conditions != nil {
+		r = append(r, line{"when", "{" + strings.Join(conditions, ", ") + "}", "tells the kinds of message apart"})
+	}
+	if k.wrapped {
+		r = append(r, line{"unwrap", quote(k.outside(k.unwrap)), "holds a message of its own"})
+	}
+	return r
+}
+
+// outside writes a path that is read before unwrapping.
+func (k *kind) outside(path string) string {
+	if k.spread || path == "" {
+		return k.fromRoot(path)
+	}
+	return path
+}
+
+func (w *world) rules() (rules []rule, tickRate float64) {
+	if k, path, why := w.findSelf(); k != nil {
+		rules = append(rules, append(k.choose(), line{"self", quote(path), why}))
+	}
+	for _, group := range groupBy(w.sites, func(s *site) *kind { return s.kind }) {
+		k := group[0].kind
+		head := k.choose()
+		if st := w.findStamp(k); st.column != nil && group[0].moves && (st.unit != "tick" || tickRate == 0 || tickRate == st.rate) {
+			head = append(head, line{st.unit, quote(k.inMessage(st.path)), fmt.Sprintf("rises by %.4g a second", st.rate)})
+			if st.unit == "tick" {
+				tickRate = st.rate
+			}
+		}
+		// Sites that are read alike share a rule.
+		for _, alike := range groupBy(group, func(s *site) string { return fmt.Sprint(w.describe(s).bare(), s.place() == "") }) {
+			r := slices.Clone(head)
+			var places []string
+			why := ""
+			for _, s := range alike {
+				if places = append(places, s.place()); s.like != nil {
+					why = "an empty list is taken to be like its siblings"
+				}
+			}
+			if places[0] != "" {
+				r = append(r, line{"entities", quoteAll(places...), why})
+			}
+			rules = append(rules, append(r, w.describe(alike[0])...))
+		}
+	}
+	for _, r := range w.removals {
+		if path := r.kind.inMessage(r.path); path != "" {
+			rules = append(rules, append(r.kind.choose(), line{"remove", quote(path), r.why}))
+		}
+	}
+	rules = append(rules, w.likelyRemovals()...)
+	if in := w.input; in != nil {
+		rules = append(rules, append(in.kind.choose(), line{"input", quote(in.kind.inMessage(in.column.path)), "the client counts it up"}))
+		if !w.ack.listed {
+			rules = append(rules, append(w.ack.kind.choose(), line{"ack", quote(w.ack.kind.inMessage(w.ack.column.path)), "echoes the inputs"}))
+		}
+	}
+	return rules, tickRate
+}
+
+// bare is the rule without its comments.
+func (r rule) bare() (text string) {
+	for _, l := range r {
+		text += l.key + ":" + l.value + "\n"
+	}
+	return text
+}
+
+// place is the path for a rule's entities. It is empty for the message itself.
+func (s *site) place() string {
+	path := s.home
+	if s.listed {
+		path = s.path
+	}
+	if s.keyed {
+		path = extend(path, "*")
+	}
+	if path = s.kind.inMessage(path); path == "$" && !s.listed {
+		return ""
+	}
+	return path
+}
+
+// inEntity writes a path as seen from an entity of the site.
+func (s *site) inEntity(path string) string {
+	if s.listed {
+		return path
+	}
+	if rest, in := under(path, s.home); in && rest != "" {
+		return rest
+	}
+	if rest, in := under(path, s.kind.unwrap); in && s.kind.wrapped && rest != "" {
+		return "^." + rest
+	}
+	return s.kind.fromRoot(path)
+}
+
+// describe returns the lines that read each entity of a site.
+func (w *world) describe(site *site) (r rule) {
+	s := cmp.Or(site.like, site)
+	switch {
+	case s.id != nil:
+		r = append(r, line{"id", quote(s.inEntity(s.id.path)), "stays with one entity, and tells it from the others"})
+	case s.outer != nil:
+		r = append(r, line{"id", quoteAll(s.outerID(), "$key"), "they have no id but their place in their owner"})
+	case s.listed || s.home != s.kind.unwrap:
+		r = append(r, line{"id", "$key", "no field tells them apart better than their key or index"})
+	default:
+		r = append(r, line{"id", "^.$key", "there is only one, and it has no id"})
+	}
+	if site.prefix != "" {
+		r = append(r, line{"prefix", quote(site.prefix), "other lists may use the same ids"})
+	}
+	var pos []string
+	for _, c := range s.pos {
+		pos = append(pos, s.inEntity(c.path))
+	}
+	r = append(r, line{"pos", quoteAll(pos...), s.why})
+	if path, form, why := s.rotation(); path != "" && form == "" {
+		r = append(r, line{"rot", quote(s.inEntity(path)), why})
+	} else if path != "" {
+		r = append(r, line{"rot", "{" + form + ": " + quote(s.inEntity(path)) + "}", why})
+	}
+	r = append(r, w.extras(s)...)
+	if why := w.full(site); why != "" {
+		r = append(r, line{"full", "true", why})
+	}
+	return r
+}
+
+func (s *site) outerID() string {
+	if s.outer.id == nil {
+		return "^.$key"
+	}
+	return "^." + s.outer.id.path
+}
+
+// extras returns the lines for an entity's name, type, parent and acknowledgement.
+func (w *world) extras(s *site) (r rule) {
+	for _, c := range s.own() {
+		path := quote(s.inEntity(c.path))
+		switch {
+		case c == s.id || slices.Contains(s.pos, c):
+		case w.ack != nil && w.ack.column == c && s.listed:
+			r = append(r, line{"ack", path, "echoes the inputs"})
+		case labelWords.is(c.key) && c.holder == s.home && !r.has("label"):
+			r = append(r, line{"label", path, "by its name"})
+		case typeWords.is(c.key) && c.holder == s.home && !r.has("type_from"):
+			r = append(r, line{"type_from", path, "by its name"})
+		case parentWords.has(c.key) && !r.has("parent") && (c.count == 0 || c.mentions(w, s)):
+			r = append(r, line{"parent", path, "names another entity, or none"})
+			r = append(r, w.frame(s, func(r *row) entity { return s.entityBy(c, r) })...)
+		}
+	}
+	if s.outer != nil && slices.Contains(w.sites, s.outer) && s.outer.prefix == "" && !r.has("parent") {
+		r = append(r, line{"parent", quote(s.outerID()), "they are listed inside it"})
+		r = append(r, w.frame(s, func(r *row) entity { return s.outer.entity(r.outer) })...)
+	}
+	return r
+}
+
+// frame says so if children lie nearer to their parents than to the origin.
+func (w *world) frame(s *site, parent func(*row) entity) rule {
+	votes := 0
+	for _, r := range s.rows {
+		seen := w.seen[parent(r)]
+		if pos, ok := r.vector(s.pos); ok && len(seen) > 0 {
+			i, _ := slices.BinarySearchFunc(seen, r.at, func(s sighting, at time.Duration) int { return int(s.at - at) })
+			votes += cmp.Compare(pos.length(), pos.minus(seen[min(i, len(seen)-1)].pos).length())
+		}
+	}
+	if votes > 0 {
+		return rule{{"coordinates", "world", "children are nearer to their parent than to the origin"}}
+	}
+	return nil
+}
+
+// likelyRemovals covers a game in which nobody has left yet, by the names that such messages usually have.
+func (w *world) likelyRemovals() []rule {
+	s := w.sites[0]
+	k := s.kind
+	if len(w.removals) > 0 || w.full(s) != "" || s.id == nil && !s.keyed {
+		return nil
+	}
+	const why = "not seen yet: the usual names"
+	if k.unwrap == "match_data.data" {
+		return []rule{{{"remove", "match_presence_event.leaves.*.user_id", "not seen yet: how Nakama says that a player left"}}}
+	}
+	names := strings.Fields("remove removed despawn destroy delete leave left playerLeft player_left playerDisconnected removePlayer")
+	paths := []string{"id", "playerId"}
+	if s.id != nil && !s.id.inArray {
+		paths = append(paths, s.id.path)
+		if s.listed && len(k.tags) > 0 {
+			paths = append(paths, "data."+s.id.path)
+		}
+	}
+	slices.Sort(paths)
+	paths = slices.Compact(paths)
+	switch {
+	case len(k.tags) > 0 && !isIndex(k.tags[0].value):
+		if len(k.tags[0].value) <= 2 {
+			names = append(names, "r")
+		}
+		if k.tags[0].path == "0" {
+			paths = []string{"1", "1.id"}
+		}
+		// A name that the game is already using means something else.
+		names = slices.DeleteFunc(names, func(name string) bool {
+			return slices.ContainsFunc(w.kinds, func(k *kind) bool { return len(k.tags) > 0 && k.tags[0].value == name && !k.fromClient })
+		})
+		return []rule{{{"when", "{" + quote(k.outside(k.tags[0].path)) + ": " + quoteAll(names...) + "}", why}, {"remove", quoteAll(paths...), ""}}}
+	case k.event != "":
+		return []rule{{{"event", quoteAll(names...), why}, {"remove", quoteAll(append(paths, "$")...), ""}}}
+	}
+	return nil
+}
