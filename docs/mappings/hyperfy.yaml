@@ -1,4 +1,5 @@
 # MessagePack tuples of [packet, data] that carry only the changed keys, as in Hyperfy.
+# The numbers differ between its releases: take them from 'ticktap map FILE'.
 codec: msgpack
 updates: events
 client: geckos

@@ -100,11 +100,19 @@ func (im *importer) admit(m *message, micros float64) bool {
 	return false
 }
 
-func (im *importer) add(e *entry) {
-	var started int64
-	if t, err := time.Parse(time.RFC3339, strings.ToUpper(e.started)); err == nil && t.Unix() > 0 && t.Unix() < maxStamp/1e6 {
-		started = t.UnixMicro()
+// parseDate reads ISO 8601, also with a space for the T or an offset without a colon.
+func parseDate(text string) int64 {
+	text = strings.Replace(strings.ToUpper(strings.TrimSpace(text)), " ", "T", 1)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
+		if t, err := time.Parse(layout, text); err == nil && t.Unix() > 0 && t.Unix() < maxStamp/1e6 {
+			return t.UnixMicro()
+		}
 	}
+	return 0
+}
+
+func (im *importer) add(e *entry) {
+	started := parseDate(e.started)
 	im.zero = earliest(im.zero, started)
 	u, err := url.Parse(e.request.URL)
 	if err != nil {
@@ -195,7 +203,7 @@ func (im *importer) readPoll(e *entry, started int64) {
 	switch {
 	case strings.EqualFold(e.request.Method, http.MethodPost):
 		b, dir = e.request.PostData, record.ToServer
-	case !strings.EqualFold(e.request.Method, http.MethodGet), e.response.Status >= http.StatusMultipleChoices:
+	case strings.EqualFold(e.request.Method, http.MethodOptions), e.response.Status >= http.StatusMultipleChoices:
 		return
 	case started > 0:
 		micros += max(e.millis, 0) * 1e3

@@ -60,6 +60,7 @@ func TestEveryFormGivesTheSameRecords(t *testing.T) {
 	for name, file := range map[string]string{
 		"chrome":       chrome,
 		"milliseconds": strings.NewReplacer("600.02", "600020", "600.05", "600050").Replace(chrome),
+		"dates":        strings.NewReplacer("01T", "01 ", "00Z", "00+0000").Replace(chrome),
 		"zhar":         compressed.String(),
 		"windows":      "\ufeff" + strings.ReplaceAll(chrome, "\n", "\r\n"),
 		"utf-16":       "\xff\xfe" + strings.Join(strings.Split(chrome, ""), "\x00") + "\x00",
