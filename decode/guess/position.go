@@ -201,6 +201,21 @@ func (s *site) isVelocity(vel, pos []*column) bool {
 		!slices.ContainsFunc(vel, func(c *column) bool { return slices.Contains(pos, c) })
 }
 
+// velocities returns the columns that tell how fast others change.
+func (s *site) velocities(groups []axes) map[*column]bool {
+	// Every pair is compared, so only the first groups are.
+	groups = groups[:min(len(groups), 12)]
+	speeds := map[*column]bool{}
+	for _, a := range groups {
+		if slices.ContainsFunc(groups, func(of axes) bool { return !of.disowned() && s.isVelocity(a.columns, of.columns) }) {
+			for _, c := range a.columns {
+				speeds[c] = true
+			}
+		}
+	}
+	return speeds
+}
+
 // findPosition picks the columns that move most like a position.
 func (s *site) findPosition(among []*column) bool {
 	var best axes
@@ -209,10 +224,11 @@ func (s *site) findPosition(among []*column) bool {
 	if s.pos != nil {
 		groups = []axes{{s.pos, slices.ContainsFunc(groups, func(a axes) bool { return a.named })}}
 	}
+	speeds := s.velocities(groups)
 	for _, a := range groups {
 		score := s.rate(a)
-		if score > top && slices.ContainsFunc(groups, func(of axes) bool { return s.isVelocity(a.columns, of.columns) }) {
-			score /= 2
+		if slices.ContainsFunc(a.columns, func(c *column) bool { return speeds[c] }) {
+			score /= 4
 		}
 		if score > top {
 			top, best = score, a
@@ -221,15 +237,16 @@ func (s *site) findPosition(among []*column) bool {
 	if top == 0 {
 		return false
 	}
-	if s.pos = best.columns; !best.named && len(s.pos) == 2 {
-		s.widen(groups)
+	settled := s.pos != nil
+	if s.pos = best.columns; !settled && !best.named && len(s.pos) == 2 {
+		s.widen(speeds)
 	}
 	s.moves, s.why = true, fmt.Sprintf("changed like a position in %.0f steps", s.motion(s.pos).moves)
 	return true
 }
 
 // widen adds a neighbour to an unnamed pair if that moves like a third axis.
-func (s *site) widen(groups []axes) {
+func (s *site) widen(speeds map[*column]bool) {
 	for _, c := range s.siblings(s.pos[0]) {
 		three := []*column{s.pos[0], s.pos[1], c}
 		if c.at == s.pos[0].at-1 {
@@ -237,9 +254,8 @@ func (s *site) widen(groups []axes) {
 		} else if c.at != s.pos[1].at+1 {
 			continue
 		}
-		speed := slices.ContainsFunc(groups, func(a axes) bool { return a.columns[0] == c && s.isVelocity(a.columns, s.pos) })
 		m := s.motion(three)
-		if c == s.id || speed || c.whole() != s.pos[0].whole() || s.isClock(c) || s.angleUnit(c) != "" || (axes{columns: three}).disowned() ||
+		if c == s.id || speeds[c] || c.whole() != s.pos[0].whole() || s.isClock(c) || s.angleUnit(c) != "" || (axes{columns: three}).disowned() ||
 			slices.Min(m.travel[:]) < 0.02*slices.Max(m.travel[:]) || m.onward < 0.8*s.motion(s.pos).onward || c.whole() && s.motion([]*column{c}).moves < m.moves/2 {
 			continue
 		}

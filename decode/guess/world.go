@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"ticktap/decode/value"
 )
 
 // world is what has been inferred of a game.
@@ -220,7 +218,6 @@ func (w *world) findPrefixes() {
 		for _, r := range s.rows {
 			pos, ok := r.vector(s.pos)
 			other, taken := placed[moment{r.sample, s.entity(r).id}]
-			// Small numbers that haven't clashed yet will, if the lists count separately; but nothing shows that they do.
 			clash = clash || ok && taken && other != pos
 		}
 		if clash {
@@ -308,132 +305,6 @@ func (w *world) leavesOut(s *site) bool {
 		}
 		return first.kind != s.kind && shared > 0 && shared < len(first.tracks)
 	})
-}
-
-// findRemovals looks for places that name an entity which is then never seen again.
-func (w *world) findRemovals() {
-	for _, k := range w.kinds {
-		if k.fromClient {
-			continue
-		}
-		places := slices.ContainsFunc(w.sites, func(s *site) bool { return s.kind == k })
-		for _, s := range k.sites {
-			if s.listed && len(s.rows) == 0 && removalWords.has(s.key) {
-				w.removeAt(k, s.path, "by its name")
-			}
-			if s.listed && slices.Contains(w.sites, s) {
-				continue
-			}
-			for _, c := range s.free() {
-				path := c.path
-				// A list of plain ids is read as a tuple.
-				many := c.inArray && !s.listed && (c.holder != "" || len(k.tags) == 0 && !k.spread) && s.index[join(c.holder, "0")].mentions(w, s)
-				if many {
-					path = c.holder
-				} else if s.listed {
-					path = extend(extend(s.path, "*"), c.path)
-				}
-				named := removalWords.has(k.title()) && !places || removalWords.has(path)
-				if places && !many && !s.listed && !named || slices.ContainsFunc(w.sites, func(m *site) bool { return m.id == c || slices.Contains(m.pos, c) }) {
-					continue
-				}
-				last, notLast := w.farewells(s, c)
-				if last > 4*notLast && (named || s.terse(c)) {
-					w.removeAt(k, path, "ids named here were never seen again")
-				} else if named && (idWords.has(c.key) || len(s.free()) == 1) {
-					w.removeAt(k, path, "by its name")
-				}
-			}
-		}
-	}
-}
-
-func (w *world) removeAt(k *kind, path, why string) {
-	if !slices.ContainsFunc(w.removals, func(r removal) bool { return r.kind == k && r.path == path }) {
-		w.removals = append(w.removals, removal{k, path, why})
-	}
-}
-
-// mentions reports whether a column ever holds a known id.
-func (c *column) mentions(w *world, s *site) bool {
-	return c != nil && slices.ContainsFunc(s.rows, func(r *row) bool { return w.seen[s.entityBy(c, r)] != nil })
-}
-
-// farewells counts the known ids in a column that were not seen afterwards, and those that were.
-func (w *world) farewells(s *site, c *column) (last, notLast int) {
-	for _, r := range s.rows {
-		seen := w.seen[s.entityBy(c, r)]
-		switch {
-		case len(seen) == 0:
-		case seen[len(seen)-1].at > r.at:
-			notLast++
-		default:
-			last++
-		}
-	}
-	return last, notLast
-}
-
-// terse is true if an id comes with nothing else to say, unlike that of a chat line or a hit.
-func (s *site) terse(id *column) bool {
-	return id.inArray && id.holder != "" && id.key == "0" || !slices.ContainsFunc(s.free(), func(c *column) bool {
-		return c != id && c.holder == id.holder && (!c.inArray || !c.mentionsLike(id))
-	})
-}
-
-// mentionsLike is true for a slot of a list of varying length.
-func (c *column) mentionsLike(other *column) bool { return c.count != other.count }
-
-// findSelf returns the kind and path that name the local player, with the evidence.
-func (w *world) findSelf() (k *kind, path, why string) {
-	for _, s := range w.sites {
-		alone := !s.listed && s.moves && s.id != nil && len(s.tracks) == len(groupBy(s.rows, func(r *row) int { return r.conn }))
-		if alone && (selfWords.has(s.key) || len(s.kind.sites) > 1 && (s.key == "player" || isIndex(s.key) || s.key == "")) {
-			return s.kind, s.kind.inMessage(s.id.path), "the one entity that stands apart in every update"
-		}
-	}
-	for _, s := range w.sites {
-		if slices.ContainsFunc(s.rows, func(r *row) bool { return r.socket != "" && s.entity(r).id == r.socket }) {
-			return s.kind, "$socket", "an entity has this connection's id"
-		}
-	}
-	best, bestAt := 0, time.Duration(0)
-	for _, other := range w.kinds {
-		top, title := other.sites[0], other.title()
-		once := len(groupBy(other.samples, func(s *sample) int { return s.conn })) == len(other.samples)
-		for _, c := range top.free() {
-			if other.fromClient || removalWords.has(title) || top.rows[0].cell(c).name() == "" || !idWords.has(c.key) && !c.inArray && c.numbers > 0 && !selfWords.has(c.key) {
-				continue
-			}
-			score, first := 0, top.rows[0]
-			seen := w.seen[top.entityBy(c, first)]
-			constant := len(top.follow(c)) <= len(groupBy(top.rows, func(r *row) int { return r.conn }))
-			switch {
-			case constant && len(seen) > 0 && selfWords.has(c.path):
-				score = 4
-			case once && welcomeWords.has(title) && len(seen) > 0:
-				score = 3
-			case once && len(seen) > 0 && first.at <= w.firstSighting(first.conn) && !spawnWords.has(title):
-				score = 2
-			case once && welcomeWords.has(title) && idWords.is(c.key) && first.cell(c).kind == value.String:
-				score = 1
-			}
-			if score > best || score == best && score > 0 && first.at < bestAt {
-				best, bestAt, k, path = score, first.at, other, other.inMessage(c.path)
-			}
-		}
-	}
-	return k, path, "the server singles out this id from the start"
-}
-
-func (w *world) firstSighting(conn int) time.Duration {
-	first := time.Duration(1<<63 - 1)
-	for e, seen := range w.seen {
-		if e.conn == conn {
-			first = min(first, seen[0].at)
-		}
-	}
-	return first
 }
 
 // inMessage writes a path from the root as a rule for this kind must.
