@@ -1,15 +1,13 @@
 package tap
 
-import (
-	"time"
+import "ticktap/replay/record"
 
-	"ticktap/replay/record"
-)
-
-// OpenMessages starts a connection whose transport marks where messages end.
-// It is recorded with [Conn.Message], and not with [Conn.Traffic].
-func (r *Recorder) OpenMessages(opening record.Opening) *Conn {
-	return r.Open(opening, func(int, record.Sink) Stream { return framed{} })
+// MessageStream is the [Stream] of a connection whose transport marks where
+// messages end, and which is therefore recorded with [Conn.Message].
+type MessageStream interface {
+	Stream
+	// Message records what one call of [Conn.Message] passed. It must not keep the data.
+	Message(r record.Record) error
 }
 
 // Message stamps and copies one whole message of kind Text or Binary. Call it
@@ -43,10 +41,3 @@ func (c *Conn) Skip(dir record.Dir, loss record.Loss) {
 		r.push(entry{conn: c, kind: record.Gap, dir: dir}, data)
 	}
 }
-
-// framed is the stream of a connection that has no bytes to split.
-type framed struct{}
-
-func (framed) Write(time.Duration, record.Dir, []byte) error { return nil }
-func (framed) Lose(record.Dir)                               {}
-func (framed) Flush(time.Duration) error                     { return nil }

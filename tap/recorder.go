@@ -152,6 +152,11 @@ func (r *Recorder) write(e entry) {
 	case traffic:
 		r.log.keep(e.conn.stream.Write(e.at, e.dir, e.data))
 		return
+	case record.Text, record.Binary:
+		if stream, ok := e.conn.stream.(MessageStream); ok {
+			r.log.keep(stream.Message(rec))
+			return
+		}
 	case record.Open:
 		r.open[rec.Conn] = e.conn
 	case record.Gap:

@@ -16,7 +16,7 @@ func WatchRoundTrip(ctx context.Context, socket net.Conn, connect time.Duration,
 	ticker := time.NewTicker(sampleEvery)
 	defer ticker.Stop()
 	for last := connect; ; {
-		if measured, ok := roundTrip(socket); ok {
+		if measured, ok := RoundTrip(socket); ok {
 			last = measured
 		}
 		sample(last)
@@ -28,7 +28,8 @@ func WatchRoundTrip(ctx context.Context, socket net.Conn, connect time.Duration,
 	}
 }
 
-func roundTrip(socket net.Conn) (rtt time.Duration, ok bool) {
+// RoundTrip returns the round trip of a TCP socket, where the system tells.
+func RoundTrip(socket net.Conn) (rtt time.Duration, ok bool) {
 	conn, isSocket := socket.(syscall.Conn)
 	if !isSocket {
 		return 0, false

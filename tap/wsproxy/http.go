@@ -35,7 +35,8 @@ func (s *server) newTransport() *http.Transport {
 }
 
 // passHTTP streams a plain request to the server, and the response back.
-func (s *server) passHTTP(w http.ResponseWriter, r *http.Request) {
+// inspect, if set, gets the response first.
+func (s *server) passHTTP(w http.ResponseWriter, r *http.Request, inspect func(*http.Response)) {
 	_ = http.NewResponseController(w).EnableFullDuplex() // HTTP/1, all that we serve, supports it
 	proxy := httputil.ReverseProxy{
 		Transport: s.transport, FlushInterval: -1, ErrorLog: silence(),
@@ -53,6 +54,9 @@ func (s *server) passHTTP(w http.ResponseWriter, r *http.Request) {
 		},
 		ModifyResponse: func(response *http.Response) error {
 			s.keepOnProxy(response.Header, r.Host)
+			if inspect != nil {
+				inspect(response)
+			}
 			return nil
 		},
 		ErrorHandler: s.badGateway,

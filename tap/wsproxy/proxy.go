@@ -4,6 +4,7 @@ package wsproxy
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"net/http"
 	"net/url"
 	"sync"
+	"time"
 
 	"github.com/gorilla/websocket"
 
@@ -31,10 +33,13 @@ type Proxy struct {
 	// Name is a host name that clients may use, beside localhost and IP addresses.
 	Name     string
 	Recorder *tap.Recorder
-	// Link, if set, delays WebSocket traffic in both directions.
+	// Link, if set, delays WebSockets and Socket.IO's polling in both directions.
 	Link *link.Link
 	// Notify, if set, is told of trouble that doesn't stop the proxy, one call at a time.
 	Notify func(error)
+
+	// pollPatience, if set, replaces the constant.
+	pollPatience time.Duration
 }
 
 // server is the state of one call of Serve.
@@ -42,12 +47,15 @@ type server struct {
 	*Proxy
 	transport *http.Transport
 	notifying sync.Mutex
+	processes processes
+	sessions  sessions
 }
 
 // Serve relays the clients of listener until ctx ends, which is not an error.
 // It closes the listener, and returns after all connections have closed.
 func (p *Proxy) Serve(ctx context.Context, listener net.Listener) error {
-	s := &server{Proxy: p}
+	s := &server{Proxy: p, sessions: sessions{limit: maxSessions, patience: cmp.Or(p.pollPatience, pollPatience)}}
+	defer s.sessions.endAll()
 	s.transport = s.newTransport()
 	defer s.transport.CloseIdleConnections()
 
@@ -92,8 +100,12 @@ func (s *server) handle(ctx context.Context, w http.ResponseWriter, r *http.Requ
 		http.Error(w, "ticktap answers only to localhost, IP addresses and the name given to --listen", http.StatusForbidden)
 	case websocket.IsWebSocketUpgrade(r):
 		s.passSocket(ctx, w, r)
+	case isPoll(r):
+		s.passPoll(ctx, w, r)
+	case isMatchmaking(r):
+		s.passMatchmaking(w, r)
 	default:
-		s.passHTTP(w, r)
+		s.passHTTP(w, r, nil)
 	}
 }
 
@@ -112,7 +124,16 @@ func (s *server) badGateway(w http.ResponseWriter, r *http.Request, err error) {
 func (s *server) passSocket(ctx context.Context, w http.ResponseWriter, r *http.Request) {
 	header := r.Header.Clone()
 	header.Set("Host", s.hostFor(r))
-	up, err := join(r.Context(), socketURL(s.Target, r.URL), s.TLS, header)
+	target := socketURL(s.Target, r.URL)
+	if room, ok := s.processes.roomURL(r.URL); ok {
+		if address(room) == address(target) {
+			room.User = target.User // the credentials of the URL are for that server alone
+		} else {
+			header.Set("Host", room.Host)
+		}
+		target = room
+	}
+	up, err := join(r.Context(), target, s.TLS, header)
 	if refused, ok := errors.AsType[*refusal](err); ok {
 		s.notify(err)
 		s.passRefusal(w, r, refused)
@@ -139,7 +160,13 @@ func (s *server) passSocket(ctx context.Context, w http.ResponseWriter, r *http.
 	taken.socket.flush()
 
 	up.opening.Source, up.opening.Client = record.Proxy, r.RemoteAddr
-	newRelay(up, s.Recorder, s.Link).proxy(ctx, &peer{ws: ws, socket: taken.socket})
+	client := &peer{ws: ws, socket: taken.socket}
+	if polled := s.sessions.use(r.URL.Query().Get("sid")); polled != nil {
+		defer polled.release()
+		(&relay{server: up, link: s.Link, network: polled.network.Conn, recording: polled.recording, polled: polled}).proxy(ctx, client)
+		return
+	}
+	newRelay(up, s.Recorder, s.Link).proxy(ctx, client)
 }
 
 // hijacker hands gorilla a [socket] for the client's connection.

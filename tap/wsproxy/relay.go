@@ -41,6 +41,8 @@ type relay struct {
 	link      *link.Link
 	network   link.Conn
 	recording *tap.Conn
+	// polled is the Engine.IO session that this socket offers to take over, or nil.
+	polled *session
 	// skipped counts the large message under way in each direction.
 	skipped [2]int64
 
@@ -49,7 +51,7 @@ type relay struct {
 }
 
 func newRelay(server *upstream, recorder *tap.Recorder, simulated *link.Link) *relay {
-	return &relay{server: server, link: simulated, network: simulated.Connect(), recording: recorder.OpenMessages(server.opening)}
+	return &relay{server: server, link: simulated, network: simulated.Connect(), recording: transcribe(recorder, server.opening)}
 }
 
 // proxy relays until both sides have ended, or ctx has.
@@ -109,6 +111,10 @@ func (r *relay) record(dir record.Dir, kind op, data []byte) {
 	switch kind {
 	case opText:
 		r.recording.Message(record.Text, dir, data)
+		if dir == record.ToServer && r.polled != nil && string(data) == upgradePacket {
+			r.polled.handOver()
+			r.polled = nil
+		}
 	case opBinary:
 		r.recording.Message(record.Binary, dir, data)
 	case opPart:
@@ -121,9 +127,14 @@ func (r *relay) record(dir record.Dir, kind op, data []byte) {
 	}
 }
 
+// author names the side that writes in a direction.
+func author(dir record.Dir) string {
+	return [...]string{record.ToClient: "the server", record.ToServer: "the client"}[dir]
+}
+
 // noteEnd keeps the first reason for which a direction ended.
 func (r *relay) noteEnd(dir record.Dir, err error) {
-	who := [...]string{record.ToClient: "the server", record.ToServer: "the client"}[dir]
+	who := author(dir)
 	r.ending.Do(func() {
 		switch closed, framed := closeFrame(err); {
 		case framed && closed.Text != "":
@@ -161,6 +172,8 @@ func (r *relay) attend(ctx context.Context, cut func(), peers ...*peer) (finish 
 	return func() {
 		stopWatching()
 		watching.Wait()
-		r.recording.Close(r.reason)
+		if r.polled == nil { // after a failed upgrade, polling goes on
+			r.recording.Close(r.reason)
+		}
 	}
 }
