@@ -57,7 +57,7 @@ func (c costs) clone() costs { return costs{c.began, slices.Clone(c.kinds), slic
 // Carry counts p under its name.
 func (l *Ledger) Carry(p *event.Packet) {
 	c := &l.costs
-	if p.Number == 0 {
+	if p.Number == 0 || p.Derived {
 		return
 	}
 	for i := range c.kinds {

@@ -15,8 +15,6 @@ func (l *Ledger) Trouble(p *event.Packet, t *event.Trouble) {
 		r = rule.OpenBundle
 	case event.UnusedRule:
 		r = rule.UnusedRule
-	case event.Unmapped:
-		r = rule.Unmapped
 	case event.UnknownVersion:
 		r = rule.UnknownVersion
 		l.Blind()

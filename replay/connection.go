@@ -3,6 +3,7 @@ package replay
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"ticktap/decode/game"
@@ -27,12 +28,15 @@ type Connection struct {
 	World    model.World
 	Ledger   *model.Ledger
 
+	options Options
 	decoder decoder
+	// game is the decoder of a WebSocket connection, which may resume an earlier one's session.
+	game *game.Decoder
 	// emit hands decoded packets to the world. It is kept so that no packet allocates a closure.
 	emit func(*event.Packet)
 }
 
-func newConnection(r *record.Record, o Options) (*Connection, error) {
+func newConnection(r *record.Record, o Options, earlier []*Connection) (*Connection, error) {
 	opening, err := record.Unmarshal[record.Opening](r.Data)
 	if err != nil {
 		return nil, err
@@ -43,7 +47,13 @@ func newConnection(r *record.Record, o Options) (*Connection, error) {
 		c.decoder = adapt(minecraft.New(opening))
 		c.World = vanilla.New(c.Ledger, vanilla.Options{ReplayMod: opening.Source == record.ReplayMod})
 	case record.WebSocket:
-		c.decoder = adapt(game.New(opening, o.Mapping))
+		c.game, c.options = game.New(opening, o.Mapping), o
+		for _, before := range slices.Backward(earlier) {
+			if before.game != nil && c.game.Follow(before.game) {
+				break
+			}
+		}
+		c.decoder = adapt(c.game)
 		c.World = snapshot.New(c.Ledger, o.Client)
 	default:
 		return nil, fmt.Errorf("connection %d is of the kind %q, which this ticktap doesn't know", r.Conn, opening.Game)
@@ -60,6 +70,9 @@ func (c *Connection) clone() *Connection {
 	twin.Ledger = c.Ledger.Clone()
 	twin.World = c.World.Clone(twin.Ledger)
 	twin.decoder = c.decoder.clone()
+	if g, ok := twin.decoder.(adapted[*game.Decoder]); ok {
+		twin.game = g.inner
+	}
 	twin.emit = twin.World.Apply
 	return &twin
 }
@@ -68,6 +81,8 @@ func (c *Connection) apply(r *record.Record) error {
 	switch r.Kind {
 	case record.Binary, record.Text:
 		c.Ledger.Counters.Packets++
+		c.decoder.decode(r, c.Ledger.Counters.Packets, c.emit)
+	case record.Derived:
 		c.decoder.decode(r, c.Ledger.Counters.Packets, c.emit)
 	case record.Opaque:
 		c.decoder.decode(r, 0, c.emit)
@@ -81,12 +96,17 @@ func (c *Connection) apply(r *record.Record) error {
 		c.decoder.decode(r, 0, c.emit)
 		c.World.Advance(r.Time)
 		c.World.End()
+		if c.unmapped(r.Time, c.options.shapes); c.Ledger.Amend(rule.Unmapped, "") != nil {
+			c.Ledger.Blind()
+		}
 		c.Closed = true
 	case record.Mark:
 		c.Ledger.Mark(string(r.Data), r.Time)
 	case record.Setting:
-		var err error
-		c.Settings, err = withSetting(c.Settings, r)
+		setting, err := record.Unmarshal[record.KeyValue](r.Data)
+		if c.Settings = withSetting(c.Settings, setting); setting.Key == record.ShapesKey && c.options.Mapping == nil {
+			c.unmapped(r.Time, describeShapes(strings.FieldsFunc(setting.Value, func(r rune) bool { return r == '\n' })))
+		}
 		return err
 	}
 	return nil
@@ -112,14 +132,10 @@ func (c *Connection) gap(r *record.Record) error {
 // maxSettings bounds the settings kept. A tap notes a handful.
 const maxSettings = 64
 
-// withSetting returns a new list, for clones share the old one.
-func withSetting(settings []record.KeyValue, r *record.Record) ([]record.KeyValue, error) {
-	setting, err := record.Unmarshal[record.KeyValue](r.Data)
-	if err != nil {
-		return nil, err
-	}
-	if setting.Key == record.MappingKey {
-		return settings, nil
+// withSetting returns a new list, for clones share the old one. How to read the game is no condition of play.
+func withSetting(settings []record.KeyValue, setting record.KeyValue) []record.KeyValue {
+	if setting.Key == record.MappingKey || setting.Key == record.ShapesKey {
+		return settings
 	}
 	settings = slices.Clone(settings)
 	if i := slices.IndexFunc(settings, func(kv record.KeyValue) bool { return kv.Key == setting.Key }); i >= 0 {
@@ -127,5 +143,5 @@ func withSetting(settings []record.KeyValue, r *record.Record) ([]record.KeyValu
 	} else if len(settings) < maxSettings {
 		settings = append(settings, setting)
 	}
-	return settings, nil
+	return settings
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"ticktap/decode/mapping"
-	"ticktap/internal/hint"
 	"ticktap/internal/timecode"
 	"ticktap/model/event"
 	"ticktap/model/snapshot"
@@ -23,6 +22,9 @@ type Options struct {
 	Client snapshot.Choice
 	// Mapping reads WebSocket games. Without one, a session takes the first that it meets in the recording.
 	Mapping *mapping.Mapping
+
+	// shapes says what the messages are like when no mapping fits them.
+	shapes string
 }
 
 // Session is the analysis of a recording up to one moment. It only moves forward.
@@ -123,13 +125,14 @@ func (s *Session) route(r *record.Record) error {
 
 func (s *Session) broadcast(r *record.Record) error {
 	if r.Kind == record.Setting {
-		if restarted, err := s.adoptMapping(r); restarted || err != nil {
+		setting, err := record.Unmarshal[record.KeyValue](r.Data)
+		if err != nil {
 			return err
 		}
-		var err error
-		if s.settings, err = withSetting(s.settings, r); err != nil {
-			return err
+		if setting.Key == record.MappingKey && s.options.Mapping == nil {
+			return s.restartWith(setting.Value)
 		}
+		s.settings = withSetting(s.settings, setting)
 	}
 	for _, c := range s.conns {
 		if c.Closed {
@@ -142,37 +145,20 @@ func (s *Session) broadcast(r *record.Record) error {
 	return nil
 }
 
-// adoptMapping starts again from the beginning if r brings the first mapping,
-// as when a live tap has made its guess.
-func (s *Session) adoptMapping(r *record.Record) (restarted bool, err error) {
-	if s.options.Mapping != nil {
-		return false, nil
-	}
+// restartWith starts again from the beginning with a mapping, as when a live tap has made its guess.
+func (s *Session) restartWith(source string) (err error) {
 	options := s.options
-	if options.Mapping, err = storedMapping(r); options.Mapping == nil || err != nil {
-		return false, err
+	if options.Mapping, err = parseStored(source); err != nil {
+		return err
 	}
 	fresh := NewSession(s.log, options)
 	fresh.observe, fresh.work = s.observe, s.work
 	*s = *fresh
-	return true, nil
-}
-
-// storedMapping returns the mapping that a setting holds, or nil.
-func storedMapping(r *record.Record) (*mapping.Mapping, error) {
-	setting, err := record.Unmarshal[record.KeyValue](r.Data)
-	if err != nil || setting.Key != record.MappingKey {
-		return nil, err
-	}
-	m, err := mapping.Parse(setting.Value)
-	if err != nil {
-		return nil, hint.With(fmt.Errorf("its mapping can't be used: %w", err), "give another with --map FILE")
-	}
-	return m, nil
+	return nil
 }
 
 func (s *Session) open(r *record.Record) error {
-	c, err := newConnection(r, s.options)
+	c, err := newConnection(r, s.options, s.conns)
 	if err != nil {
 		return err
 	}

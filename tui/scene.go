@@ -89,7 +89,7 @@ func (s *scene) selection() (model.Entity, bool) {
 func (s *scene) obstacle() (model.Finding, bool) {
 	if s.total == 0 {
 		for _, f := range s.findings {
-			if f.Rule == rule.UnknownVersion || f.Rule == rule.Encrypted {
+			if f.Rule == rule.UnknownVersion || f.Rule == rule.Encrypted || f.Rule == rule.Unmapped {
 				return f, true
 			}
 		}

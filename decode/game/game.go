@@ -4,7 +4,6 @@ package game
 
 import (
 	"ticktap/decode/mapping"
-	"ticktap/decode/native"
 	"ticktap/model/event"
 	"ticktap/replay/record"
 )
@@ -55,17 +54,10 @@ func (d *Decoder) Clone() *Decoder {
 // to one call of emit. The packet is valid only during the call.
 func (d *Decoder) Decode(r *record.Record, number int, emit func(*event.Packet)) {
 	if d.inner == nil {
-		if r.Kind != record.Text && r.Kind != record.Binary {
+		if !isMessage(r) && r.Kind != record.Derived {
 			return
 		}
 		d.inner = d.choose(r)
 	}
 	d.inner.Decode(r, number, emit)
-}
-
-func (d *Decoder) choose(first *record.Record) protocol {
-	if d.mapping != nil {
-		return adapt(mapping.NewDecoder(d.mapping, NewReader(d.opening, first, d.mapping.Framing, d.mapping.Codec)))
-	}
-	return adapt(native.New())
 }

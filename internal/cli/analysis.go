@@ -16,6 +16,7 @@ import (
 	"ticktap/internal/timecode"
 	"ticktap/model/snapshot"
 	"ticktap/replay"
+	"ticktap/replay/external"
 )
 
 // analysis holds the flags of every command that analyses.
@@ -24,6 +25,7 @@ type analysis struct {
 	client  string
 	changes []string
 	mapFile string
+	decoder string
 }
 
 func (a *analysis) addFlags(cmd *cobra.Command) {
@@ -31,11 +33,15 @@ func (a *analysis) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&a.client, "client", "", "the `PRESET` that a WebSocket game's client is assumed to be: "+strings.Join(snapshot.Presets(), ", "))
 	cmd.Flags().StringArrayVar(&a.changes, "set", nil, "change a setting of that client, as `KEY=VALUE`, such as delay=100ms (repeatable)")
 	cmd.Flags().StringVar(&a.mapFile, "map", "", "read a WebSocket game through this mapping `FILE`, in place of a guess")
+	cmd.Flags().StringVar(&a.decoder, "decoder", "", "read a WebSocket game through this `COMMAND`: JSON lines in, the native stream out")
 }
 
 func (a *analysis) options() (replay.Options, error) {
 	if a.conn < 0 {
 		return replay.Options{}, hint.With(fmt.Errorf("there is no connection %d", a.conn), "connections are numbered from 1")
+	}
+	if a.mapFile != "" && a.decoder != "" {
+		return replay.Options{}, hint.With(errors.New("--map and --decoder both say how to read the game"), "give one of the two")
 	}
 	client, err := snapshot.Choose(a.client, a.changes)
 	o := replay.Options{Conn: a.conn, Client: client}
@@ -82,6 +88,19 @@ func (a *analysis) with(cmd *cobra.Command, path string, use func(input) error) 
 	}
 	for _, warning := range rec.Warnings {
 		say(cmd, "warning: %s: %s", path, warning)
+	}
+	if a.decoder != "" {
+		original := rec.Log
+		rec.Log, err = external.Decode(cmd.Context(), original, a.decoder)
+		if err = errors.Join(err, original.Close()); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	if options, err = options.For(rec.Log); err != nil {
+		return errors.Join(fmt.Errorf("%s: %w", path, err), rec.Log.Close())
+	}
+	if m := options.Mapping; m != nil && m.Guessed && a.mapFile == "" {
+		say(cmd, "%s is read through a guessed mapping; 'ticktap map' prints it to check and edit", path)
 	}
 	return errors.Join(use(input{rec, path, options}), rec.Log.Close())
 }

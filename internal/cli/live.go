@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"ticktap/internal/hint"
 	"ticktap/internal/timecode"
 	"ticktap/replay"
+	"ticktap/replay/external"
 	"ticktap/replay/record"
 	"ticktap/replay/ttap"
 	"ticktap/tap"
@@ -54,6 +56,7 @@ type liveRun struct {
 	source
 	cmd     *cobra.Command
 	options replay.Options
+	decoder string
 	link    *link.Link
 	log     *ttap.Log
 	path    string
@@ -79,7 +82,7 @@ func (l *live) run(cmd *cobra.Command, s source) error {
 	}
 
 	l.link = link.New(l.conditions)
-	r := &liveRun{s, cmd, options, l.link, log, path, make(chan string, 16)}
+	r := &liveRun{s, cmd, options, l.decoder, l.link, log, path, make(chan string, 16)}
 	tapped := make(chan error, 1)
 	go func() { tapped <- r.tap(ctx) }()
 	if l.headless || !hasTerminal() {
@@ -97,12 +100,30 @@ func (l *live) run(cmd *cobra.Command, s source) error {
 
 // tap runs the source and then finishes the recording.
 func (r *liveRun) tap(ctx context.Context) error {
-	recorder := tap.NewRecorder(&watchedLog{Log: r.log, notify: r.notify})
+	var log tap.Log = &watchedLog{Log: r.log, notify: r.notify}
+	finishDecoding := func() error { return nil }
+	if r.decoder != "" {
+		tee := external.NewTee(log, r.decoder, r.notify)
+		log, finishDecoding = tee, tee.Close
+	}
+	recorder := tap.NewRecorder(log)
 	r.link.NoteTo(recorder.Set)
 	if m := r.options.Mapping; m != nil {
 		recorder.Set(record.MappingKey, m.Source)
 	}
-	err := errors.Join(r.run(ctx, recorder, r.notify), recorder.Close())
+	guess := liveGuess{liveRun: r, surveyor: replay.NewSurveyor(r.log), done: r.options.Mapping != nil}
+	watching, stopWatching := context.WithCancel(ctx)
+	var watcher sync.WaitGroup
+	watcher.Go(func() { guess.watch(watching, recorder.Set) })
+
+	err := r.run(ctx, recorder, r.notify)
+	stopWatching()
+	watcher.Wait()
+	err = errors.Join(err, recorder.Close(), finishDecoding())
+	guess.look(func(key, value string) {
+		setting := record.Record{Time: r.log.Horizon(), Kind: record.Setting, Data: record.Marshal(record.KeyValue{Key: key, Value: value})}
+		err = errors.Join(err, r.log.Append(setting))
+	}, true)
 	if lost := r.log.Finish(); lost != nil {
 		err = errors.Join(err, hint.With(fmt.Errorf("the end of the recording was not saved: %w", lost), "the file opens up to that point"))
 	}

@@ -44,7 +44,7 @@ func stateCommand() *cobra.Command {
 // warnIfBlind says why a connection's world is empty, if it could not be decoded.
 func warnIfBlind(cmd *cobra.Command, c *replay.Connection) {
 	for _, f := range c.Ledger.Findings() {
-		if f.Rule == rule.UnknownVersion || f.Rule == rule.Encrypted {
+		if f.Rule == rule.UnknownVersion || f.Rule == rule.Encrypted || f.Rule == rule.Unmapped {
 			say(cmd, "warning: connection %d: %s. %s", c.ID, f.Message, f.Fix)
 		}
 	}

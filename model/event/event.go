@@ -33,6 +33,8 @@ type Packet struct {
 	// At is when the packet took effect: for bundled packets, when the bundle closed.
 	At         time.Duration
 	FromClient bool
+	// Derived is true for an external decoder's reading of the packet with this number.
+	Derived bool
 	// Bytes is the size on the wire where known, else the size of the payload.
 	Bytes int
 	// Name is the protocol's name for the message.
@@ -63,8 +65,6 @@ const (
 	OpenBundle TroubleKind = "open-bundle"
 	// UnusedRule is a rule of a mapping that never did anything.
 	UnusedRule TroubleKind = "unused-rule"
-	// Unmapped is a game whose messages mean nothing to ticktap yet.
-	Unmapped TroubleKind = "unmapped"
 )
 
 // Trouble reports bad or unreadable traffic.
