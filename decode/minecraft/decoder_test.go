@@ -47,7 +47,7 @@ func TestOpaqueIsSaidOnce(t *testing.T) {
 
 func TestReplayModStartsWithAHandshake(t *testing.T) {
 	l := &link{tb: t, d: New(record.Opening{Source: record.ReplayMod, Protocol: 777})}
-	expect(t, l.send(s2c, "02"+someUUID+"04 'Runner' 00"+someUUID), `{"kind":"handshake","version":"26.3"},{"kind":"login","name":"Runner"}`)
+	expect(t, l.send(s2c, "02"+someUUID+"04 'Alex' 00"+someUUID), `{"kind":"handshake","version":"26.3"},{"kind":"login","name":"Alex"}`)
 	l.send(s2c, "03")
 	expect(t, l.send(s2c, headTurn), turned)
 }

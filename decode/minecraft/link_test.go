@@ -63,7 +63,7 @@ func greeted(tb testing.TB, number uint64) (*link, []seen) {
 // playing returns a link in the play phase of protocol 763, or one from 766 on.
 func playing(tb testing.TB, number uint64) *link {
 	l, _ := greeted(tb, number)
-	l.send(s2c, "02"+someUUID+"04 'Runner' 00")
+	l.send(s2c, "02"+someUUID+"04 'Alex' 00")
 	if number > 763 {
 		l.send(c2s, "03")
 		l.send(s2c, "03")

@@ -130,7 +130,7 @@ func TestText(t *testing.T) {
 		`bare words`: "bare words",
 		`["a",{"text":"b","extra":["c",1]},null]`:                            "abc1",
 		`{"translate":"k","with":["x",{"text":"y"}]}`:                        "k x y",
-		`{"translate":"k","fallback":"%s left","with":["Runner"]}`:           "Runner left",
+		`{"translate":"k","fallback":"%s left","with":["Alex"]}`:             "Alex left",
 		`["a",` + strings.Repeat("[", 99) + `"b"` + strings.Repeat("]", 100): "a",
 		`"` + strings.Repeat("€", 999) + `"`:                                 strings.Repeat("€", maxText/3),
 	} {

@@ -43,6 +43,9 @@ type Connection struct {
 	// Client names the client whose behaviour is assumed.
 	Client  string `json:"client"`
 	Assumes string `json:"assumes,omitempty"`
+	// Decoding says how a WebSocket game was read, where that isn't the native stream.
+	Decoding string `json:"decoding,omitempty"`
+	Guessed bool `json:"guessed,omitempty"`
 	URL     string `json:"url,omitempty"`
 	// Link is the simulated link's conditions.
 	Link Conditions `json:"link,omitzero"`
@@ -132,7 +135,8 @@ func newConnection(c *replay.Connection, end time.Duration) Connection {
 		ID: c.ID, Kind: c.Opening.Game, Source: c.Opening.Source, Protocol: status.Protocol, Version: status.Version,
 		Client: status.Client, Player: status.Player, Ping: c.Ledger.Ping, TPS: status.TPS, Entities: status.Entities,
 		Counters: c.Ledger.Counters, Unknown: c.Ledger.Unknown(),
-		Assumes: status.Assumes, URL: c.Opening.URL, Findings: []Finding{}, title: Describe(c),
+		Assumes: status.Assumes, Decoding: status.Decoding, Guessed: status.Guessed,
+ URL: c.Opening.URL, Findings: []Finding{}, title: Describe(c),
 		Cost: newCost(c.Ledger, c.World.Entities(nil), end), Followers: newFollowers(model.FollowersOf(c.World)),
 	}
 	out.addCorrections(c.Ledger)

@@ -277,7 +277,7 @@ func TestUnreachableServer(t *testing.T) {
 	}
 	client := r.dial()
 	defer client.Close()
-	must(client.Write(append(hello(2, ""), pack(-1, 0, []byte("\x04Runner"))...)))
+	must(client.Write(append(hello(2, ""), pack(-1, 0, []byte("\x04Alex"))...)))
 	var kick mcpacket.Packet
 	var reason mcpacket.String
 	err := errors.Join(kick.UnPack(client, -1), kick.Scan(&reason))

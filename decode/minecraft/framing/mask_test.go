@@ -85,7 +85,7 @@ func TestEveryVersionNamesItsSecretPackets(t *testing.T) {
 func TestMaskLogin(t *testing.T) {
 	for _, number := range []int{knownVersion, unknownVersion} {
 		s := loggingIn(number)
-		expectMasked(t, s, c2s, 0, str("Runner"), make([]byte, 16))
+		expectMasked(t, s, c2s, 0, str("Alex"), make([]byte, 16))
 		expectMasked(t, s, c2s, 2, []byte{0x81, 1, 1}, []byte(secret))
 		expectMasked(t, s, c2s, 4, str("auth:token"), []byte{1}, str(secret))
 	}

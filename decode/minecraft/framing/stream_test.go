@@ -107,7 +107,7 @@ func (s *scene) finishConfiguration() {
 func playing(number int) *scene {
 	s := loggingIn(number)
 	s.send(s2c, 3, []byte{64})
-	s.send(s2c, 2, make([]byte, 16), str("Runner"), []byte{0})
+	s.send(s2c, 2, make([]byte, 16), str("Alex"), []byte{0})
 	s.send(c2s, 3)
 	s.finishConfiguration()
 	s.records = nil
