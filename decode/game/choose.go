@@ -3,7 +3,6 @@ package game
 import (
 	"cmp"
 
-	"ticktap/decode/colyseus"
 	"ticktap/decode/mapping"
 	"ticktap/decode/message"
 	"ticktap/decode/native"
@@ -36,14 +35,9 @@ func (d *Decoder) choose(first *record.Record) protocol {
 	}
 	switch {
 	case m != nil:
-		reader := NewReader(d.opening, first, m.Framing, m.Codec)
-		resume(reader, d.earlier)
-		d.room = reader
-		return adapt(mapping.NewDecoder(m, reader))
+		return adapt(mapping.NewDecoder(m, NewReader(d.opening, first, m.Framing, m.Codec)))
 	case d.opening.External:
 		return adapt(&derived{})
-	case framing == message.Colyseus:
-		return d.newColyseus()
 	case framing == message.SocketIO:
 		return adapt(&unread{reader: NewReader(d.opening, first, framing, "")})
 	}

@@ -45,8 +45,10 @@ type Connection struct {
 	Assumes string `json:"assumes,omitempty"`
 	// Decoding says how a WebSocket game was read, where that isn't the native stream.
 	Decoding string `json:"decoding,omitempty"`
-	Guessed bool `json:"guessed,omitempty"`
-	URL     string `json:"url,omitempty"`
+	Guessed  bool   `json:"guessed,omitempty"`
+	// Notes say how far the source can be trusted.
+	Notes []string `json:"notes,omitempty"`
+	URL   string   `json:"url,omitempty"`
 	// Link is the simulated link's conditions.
 	Link Conditions `json:"link,omitzero"`
 	// Depth is the inputs awaiting acknowledgement at the end, for a client that predicts.
@@ -136,10 +138,13 @@ func newConnection(c *replay.Connection, end time.Duration) Connection {
 		Client: status.Client, Player: status.Player, Ping: c.Ledger.Ping, TPS: status.TPS, Entities: status.Entities,
 		Counters: c.Ledger.Counters, Unknown: c.Ledger.Unknown(),
 		Assumes: status.Assumes, Decoding: status.Decoding, Guessed: status.Guessed,
- URL: c.Opening.URL, Findings: []Finding{}, title: Describe(c),
+		URL: c.Opening.URL, Findings: []Finding{}, title: Describe(c),
 		Cost: newCost(c.Ledger, c.World.Entities(nil), end), Followers: newFollowers(model.FollowersOf(c.World)),
 	}
 	out.addCorrections(c.Ledger)
+	if c.Opening.Source == record.HAR {
+		out.Notes = []string{"times from a browser include the page's own stalls, so a busy main thread looks like a slow network"}
+	}
 	out.link = Link(c)
 	setting := func(key string) string {
 		if i := slices.IndexFunc(c.Settings, func(s record.KeyValue) bool { return s.Key == key }); i >= 0 {

@@ -31,6 +31,14 @@ func (p *page) connection(c Connection) {
 		client += " (" + c.Assumes + ")"
 	}
 	p.line("  client assumed: ", client)
+	if c.Guessed {
+		p.line("  read through: ", "a guessed mapping, which 'ticktap map FILE' prints")
+	} else if c.Decoding != "" {
+		p.line("  read through: ", c.Decoding)
+	}
+	for _, note := range c.Notes {
+		p.line("  note: ", note)
+	}
 	if c.link != "" {
 		p.line("  link: ", c.link)
 	}
