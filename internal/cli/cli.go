@@ -55,7 +55,7 @@ func rootCommand() *cobra.Command {
 		PersistentPreRun: func(cmd *cobra.Command, _ []string) { cmd.SilenceUsage = true },
 	}
 	root.AddGroup(&cobra.Group{ID: groupAttach, Title: "Attach:"}, &cobra.Group{ID: groupInspect, Title: "Inspect a recording:"})
-	root.AddCommand(demoCommand(), mcCommand(), wsCommand(), replayCommand(), reportCommand(), stateCommand(), eventsCommand(), rulesCommand())
+	root.AddCommand(demoCommand(), mcCommand(), wsCommand(), replayCommand(), reportCommand(), stateCommand(), eventsCommand(), mapCommand(), rulesCommand())
 	return root
 }
 
