@@ -314,7 +314,8 @@ func (w *world) frame(s *site, parent func(*row) entity) rule {
 func (w *world) likelyRemovals() []rule {
 	s := w.sites[0]
 	k := s.kind
-	if len(w.removals) > 0 || w.full(s) != "" || s.id == nil && !s.keyed {
+	listsAll := slices.ContainsFunc(w.sites, func(s *site) bool { return w.full(s) != "" })
+	if len(w.removals) > 0 || listsAll || s.id == nil && !s.keyed {
 		return nil
 	}
 	const why = "not seen yet: the usual names"
