@@ -7,6 +7,7 @@ const { Server, Room } = load('@colyseus/core')
 const { WebSocketTransport } = load('@colyseus/ws-transport')
 const { Schema, MapSchema, ArraySchema, defineTypes, schema, t } = load('@colyseus/schema')
 const latest = line === '0.18'
+if (latest) globalThis.WebSocket ??= require('ws') // reconnecting uses this global of Node 22
 
 function define (name, fields, Parent) {
   const entries = Object.entries(fields)
@@ -41,7 +42,8 @@ const script = [
   ...[
     a => a.splice(1, 2),
     a => a.shift(),
-    (a, of) => a.unshift(of(9)),
+    // In 0.16 and 0.17, unshifting an object leaves the real client with a state that contains itself.
+    (a, of) => (latest || line === '0.15' || !(a[0] instanceof Schema)) && a.unshift(of(9)),
     a => a.sort((p, q) => (p.weight ?? p) - (q.weight ?? q)),
     a => a.pop(),
     a => a.clear()
