@@ -96,6 +96,9 @@ type findingKey struct {
 func (l *Ledger) Raise(s Sighting) *Finding {
 	f := l.episode(s)
 	f.Count++
+	if l.Sightings++; l.Watch != nil {
+		l.Watch(s, f)
+	}
 	f.Until = max(f.Until, s.At)
 	for _, n := range s.Packets {
 		if n > 0 && len(f.Packets) < maxEvidence && !slices.Contains(f.Packets, n) {

@@ -42,6 +42,11 @@ type Ledger struct {
 	// Ping is the latest round trip, in milliseconds.
 	Ping Measure
 
+	// Sightings counts all that were raised, and Watch, if set, is told of each.
+	// The finding has its message only once the world has taken the packet or tick.
+	Sightings int
+	Watch     func(Sighting, *Finding)
+
 	unknown  []string
 	findings []*Finding
 	latest   map[findingKey]int
@@ -84,6 +89,7 @@ func (l *Ledger) Blind() {
 // Clone returns an independent copy. The two share findings until one changes them.
 func (l *Ledger) Clone() *Ledger {
 	c := *l
+	c.Watch = nil
 	c.findings, c.latest, c.episodes = slices.Clone(l.findings), maps.Clone(l.latest), maps.Clone(l.episodes)
 	c.corrections, c.segments = slices.Clip(l.corrections), slices.Clone(l.segments)
 	c.teleports, c.costs = slices.Clip(l.teleports), l.costs.clone()

@@ -39,6 +39,9 @@ type Session struct {
 	byID  map[int]*Connection
 	// settings are those that a connection starts with.
 	settings []record.KeyValue
+	marks    []Mark
+	// afterPacket is the connection and packet at which a seek left the session, until it plays on.
+	afterPacket [2]int
 	// recent saves the map lookup, for records come in runs.
 	recent  *Connection
 	observe func(*Connection, *event.Packet)
@@ -56,9 +59,57 @@ func (s *Session) Now() time.Duration { return s.now }
 // Connections returns the connections opened so far, in order.
 func (s *Session) Connections() []*Connection { return s.conns }
 
-// Observe calls f with every packet after its world has taken it. It must be
-// called before the session plays.
-func (s *Session) Observe(f func(*Connection, *event.Packet)) { s.observe = f }
+// Connection returns the connection with the given id, or nil if it has yet to open.
+func (s *Session) Connection(id int) *Connection { return s.byID[id] }
+
+// Mark is a named moment. An empty name ends the segment before it.
+type Mark struct {
+	At   time.Duration
+	Name string
+}
+
+// maxMarks bounds the marks kept for showing. Segments count them all.
+const maxMarks = 10_000
+
+// Marks returns the marks that were set on the tap so far. The caller must not change them.
+func (s *Session) Marks() []Mark { return s.marks }
+
+// Observe calls f with every packet after its world has taken it, until it is called again. f may be nil.
+func (s *Session) Observe(f func(*Connection, *event.Packet)) {
+	s.observe = f
+	for _, c := range s.conns {
+		if !c.Closed {
+			s.bind(c)
+		}
+	}
+}
+
+func (s *Session) bind(c *Connection) {
+	if c.emit = c.World.Apply; s.observe != nil {
+		c.emit = func(p *event.Packet) {
+			c.World.Apply(p)
+			s.observe(c, p)
+		}
+	}
+}
+
+// Step plays the next record, unless there is none up to and including until.
+// The record is valid until the session plays on.
+func (s *Session) Step(until time.Duration) (*record.Record, error) {
+	more, err := s.cursor.Next(&s.record, min(until, s.log.Horizon()))
+	if !more {
+		return nil, err
+	}
+	return &s.record, s.apply(&s.record)
+}
+
+// packets is how many packets of a connection have been played.
+func (s *Session) packets(conn int) int {
+	if c := s.byID[conn]; c != nil {
+		return c.Ledger.Counters.Packets
+	}
+	return 0
+}
 
 // PlayTo plays all the records up to and including at. A time past the end of the recording means its end.
 func (s *Session) PlayTo(at time.Duration) error {
@@ -84,21 +135,26 @@ func (s *Session) Play(at time.Duration, work int) (arrived bool, err error) {
 		}
 		arrived = !more
 	}
-	if arrived {
-		s.now = max(s.now, at)
+	if arrived && at > s.now {
+		s.now, s.afterPacket = at, [2]int{}
 	}
+	s.settle()
+	return arrived, nil
+}
+
+// settle brings every world up to the present moment.
+func (s *Session) settle() {
 	for _, c := range s.conns {
 		if !c.Closed {
 			c.World.Advance(s.now)
 		}
 	}
-	return arrived, nil
 }
 
 func (s *Session) apply(r *record.Record) error {
 	s.now = max(s.now, r.Time)
 	r.Time = s.now
-	s.work += workOf(r)
+	s.work, s.afterPacket = s.work+workOf(r), [2]int{}
 	if err := s.route(r); err != nil {
 		return fmt.Errorf("the record at %s: %w", timecode.Format(r.Time), err)
 	}
@@ -106,6 +162,9 @@ func (s *Session) apply(r *record.Record) error {
 }
 
 func (s *Session) route(r *record.Record) error {
+	if r.Kind == record.Mark && len(s.marks) < maxMarks {
+		s.marks = append(s.marks, Mark{r.Time, string(r.Data)})
+	}
 	switch {
 	case r.Conn == 0:
 		return s.broadcast(r)
@@ -163,12 +222,7 @@ func (s *Session) open(r *record.Record) error {
 		return err
 	}
 	c.Settings = s.settings
-	if s.observe != nil {
-		c.emit = func(p *event.Packet) {
-			c.World.Apply(p)
-			s.observe(c, p)
-		}
-	}
+	s.bind(c)
 	s.conns, s.byID[c.ID] = append(s.conns, c), c
 	return nil
 }
@@ -177,7 +231,7 @@ func (s *Session) open(r *record.Record) error {
 func (s *Session) clone() *Session {
 	twin := NewSession(s.log, s.options)
 	twin.cursor, twin.now, twin.work = s.log.Cursor(s.cursor.Position()), s.now, s.work
-	twin.conns, twin.settings = slices.Clone(s.conns), s.settings
+	twin.conns, twin.settings, twin.marks = slices.Clone(s.conns), s.settings, slices.Clip(s.marks)
 	for i, c := range s.conns {
 		twin.conns[i] = c.clone()
 		twin.byID[c.ID] = twin.conns[i]

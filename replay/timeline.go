@@ -53,7 +53,7 @@ func (t *Timeline) Load(work int) (caughtUp bool, err error) {
 			return false, err
 		}
 		if t.head.options.Mapping != t.checkpoints[0].options.Mapping {
-			*t = *NewTimeline(t.log, t.head.options) // all that went before was read without the mapping
+			t.Restart(t.head.options) // all that went before was read without the mapping
 			caughtUp = false
 		} else if t.head.work >= due {
 			t.checkpoint()
@@ -81,13 +81,56 @@ func (t *Timeline) checkpoint() {
 	t.checkpoints = kept
 }
 
-// Seek returns the analysis at a moment no later than the head. It is valid until the next Seek.
-func (t *Timeline) Seek(at time.Duration) (*Session, error) {
-	at = max(0, min(at, t.head.now))
-	after := sort.Search(len(t.checkpoints), func(i int) bool { return t.checkpoints[i].now > at })
-	nearest := t.checkpoints[after-1]
-	if t.view == nil || t.view.now > at || nearest.work-t.view.work > firstSpacing {
+// Options returns the options of the analysis, with the mapping that it has found.
+func (t *Timeline) Options() Options { return t.head.options }
+
+// Restart drops the analysis, to do it again under other options.
+func (t *Timeline) Restart(o Options) { *t = *NewTimeline(t.log, o) }
+
+// before returns the last checkpoint that isn't past some point.
+func (t *Timeline) before(past func(*Session) bool) *Session {
+	after := sort.Search(len(t.checkpoints), func(i int) bool { return past(t.checkpoints[i]) })
+	return t.checkpoints[max(0, after-1)]
+}
+
+// approach returns the view, from which the point can be reached by playing a little.
+func (t *Timeline) approach(past func(*Session) bool) *Session {
+	if nearest := t.before(past); t.view == nil || past(t.view) || nearest.work-t.view.work > firstSpacing {
 		t.view = nearest.clone()
 	}
-	return t.view, t.view.PlayTo(at)
+	return t.view
+}
+
+// Seek returns the analysis at a moment no later than the head. It is valid until the next seek.
+func (t *Timeline) Seek(at time.Duration) (*Session, error) {
+	at = max(0, min(at, t.head.now))
+	s := t.approach(func(s *Session) bool { return s.now > at })
+	return s, s.PlayTo(at)
+}
+
+// SeekPacket returns the analysis just after a packet of a connection, even
+// where others share its moment. It is valid until the next seek.
+func (t *Timeline) SeekPacket(conn, number int) (*Session, error) {
+	number = max(1, min(number, t.head.packets(conn)))
+	s := t.approach(func(s *Session) bool {
+		return s.packets(conn) >= number && (s != t.view || s.afterPacket != [2]int{conn, number})
+	})
+	for s.packets(conn) < number {
+		if r, err := s.Step(t.head.now); r == nil || err != nil {
+			return s, err
+		}
+	}
+	s.settle()
+	s.afterPacket = [2]int{conn, number}
+	return s, nil
+}
+
+// Fork returns a session of the caller's own, at the nearest checkpoint no later than at.
+func (t *Timeline) Fork(at time.Duration) *Session {
+	return t.before(func(s *Session) bool { return s.now > at }).clone()
+}
+
+// ForkBefore is Fork for the nearest checkpoint before a packet of a connection.
+func (t *Timeline) ForkBefore(conn, number int) *Session {
+	return t.before(func(s *Session) bool { return s.packets(conn) >= number }).clone()
 }

@@ -6,7 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"ticktap/tui/internal/playback"
+	"ticktap/internal/playback"
 )
 
 const (

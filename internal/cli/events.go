@@ -22,12 +22,12 @@ func eventsCommand() *cobra.Command {
 		Use:   "events FILE",
 		Short: "Print the decoded events as JSON lines",
 		Long: "Print one line for each decoded event. --where takes an expression over\n" +
-			"kind, name, dir, conn, packet, at_ms, bytes, and the entity's id, type, label and uuid.",
+			"kind, name, dir, conn, packet, at_ms, bytes, and the entity's id, type, label, error and so on.",
 		Example: "  ticktap events session.ttap | head\n  ticktap events session.ttap --where 'kind == \"teleport\" && type == \"item_display\"'",
 		GroupID: groupInspect,
 		Args:    needs("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			filter, err := query.Compile[query.Event](where)
+			filter, err := query.Compile[query.Subject](where)
 			if err != nil {
 				return err
 			}
@@ -42,14 +42,14 @@ func eventsCommand() *cobra.Command {
 	return cmd
 }
 
-func printEvents(out *bufio.Writer, in input, filter *query.Filter[query.Event]) error {
+func printEvents(out *bufio.Writer, in input, filter *query.Filter[query.Subject]) error {
 	var failure error
 	s := in.session()
 	s.Observe(func(c *replay.Connection, p *event.Packet) {
 		for _, e := range p.Events {
 			wanted := failure == nil
 			if wanted && filter != nil {
-				wanted, failure = query.MatchEvent(filter, c, p, e)
+				_, wanted, failure = query.MatchEvent(filter, c, p, e)
 			}
 			if wanted {
 				failure = eventjson.WriteLine(out, c.ID, p, e)

@@ -5,10 +5,13 @@ package query
 import (
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/vm"
 
@@ -19,6 +22,7 @@ import (
 type Filter[Env any] struct {
 	program *vm.Program
 	machine vm.VM
+	names   []string
 }
 
 // Compile checks and compiles a condition. An empty source gives a nil filter.
@@ -26,11 +30,53 @@ func Compile[Env any](source string) (*Filter[Env], error) {
 	if strings.TrimSpace(source) == "" {
 		return nil, nil
 	}
-	program, err := expr.Compile(source, expr.Env(new(Env)), expr.AsBool(), expr.DisableBuiltin("type"))
+	return compile[Env](source, expr.AsBool())
+}
+
+func compile[Env any](source string, options ...expr.Option) (*Filter[Env], error) {
+	options = append(options, expr.Env(new(Env)))
+	// Our names win over the language's own functions, such as type.
+	for _, name := range Names[Env]() {
+		options = append(options, expr.DisableBuiltin(name))
+	}
+	program, err := expr.Compile(source, options...)
 	if err != nil {
 		return nil, hint.With(describe(source, err), "the names are "+strings.Join(Names[Env](), ", "))
 	}
-	return &Filter[Env]{program: program}, nil
+	f, tree := &Filter[Env]{program: program}, program.Node()
+	ast.Walk(&tree, (*identifiers)(&f.names))
+	return f, nil
+}
+
+type identifiers []string
+
+func (names *identifiers) Visit(node *ast.Node) {
+	if id, ok := (*node).(*ast.IdentifierNode); ok {
+		*names = append(*names, id.Value)
+	}
+}
+
+// Uses reports whether the condition has any of the names.
+func (f *Filter[Env]) Uses(names ...string) bool {
+	return slices.ContainsFunc(f.names, func(name string) bool { return slices.Contains(names, name) })
+}
+
+func (f *Filter[Env]) String() string { return f.program.Source().String() }
+
+// Show evaluates an expression of any type, and returns its value as text.
+func Show[Env any](source string, env *Env) (string, error) {
+	f, err := compile[Env](source)
+	if err != nil {
+		return "", err
+	}
+	result, err := f.machine.Run(f.program, env)
+	if err != nil {
+		return "", describe(source, err)
+	}
+	if n, ok := result.(float64); ok && math.IsNaN(n) {
+		return "unknown", nil
+	}
+	return fmt.Sprint(result), nil
 }
 
 // Match reports whether the condition holds for env.

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -37,8 +38,11 @@ var parsers = map[string]parser{
 func Keys() []string { return slices.Sorted(maps.Keys(parsers)) }
 
 // Choose checks a preset's name, which may be empty, and changes of the form KEY=VALUE.
-func Choose(preset string, changes []string) (Choice, error) {
-	c := Choice{preset: strings.ToLower(preset)}
+func Choose(preset string, changes []string) (Choice, error) { return Choice{}.With(preset, changes) }
+
+// With returns c with another preset, unless that is empty, and further changes.
+func (c Choice) With(preset string, changes []string) (Choice, error) {
+	c = Choice{cmp.Or(strings.ToLower(preset), c.preset), slices.Clone(c.changes)}
 	if _, ok := presetNamed(c.preset); !ok && preset != "" {
 		return c, hint.With(fmt.Errorf("there is no client %q", preset), "the clients are "+strings.Join(Presets(), ", "))
 	}

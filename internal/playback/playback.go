@@ -115,6 +115,17 @@ func (p *Player) Shift(notches int) {
 		return
 	}
 	speeds := []float64{0.1, 0.25, 0.5, 1, 2, 4, 8, 16}
-	p.speed = speeds[min(max(slices.Index(speeds, p.speed)+notches, 0), len(speeds)-1)]
-	p.following = false
+	notch, _ := slices.BinarySearch(speeds, p.speed)
+	p.SetSpeed(speeds[min(max(notch+notches, 0), len(speeds)-1)])
+}
+
+// The range of speeds.
+const (
+	Slowest = 0.1
+	Fastest = 16
+)
+
+// SetSpeed plays so many seconds in one second, and leaves the live moment.
+func (p *Player) SetSpeed(speed float64) {
+	p.speed, p.following = min(max(speed, Slowest), Fastest), false
 }

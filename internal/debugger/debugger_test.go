@@ -1,0 +1,199 @@
+package debugger
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"ticktap/replay"
+	"ticktap/replay/ttap"
+)
+
+type bench struct {
+	*testing.T
+	*Debugger
+}
+
+func open(t *testing.T, sample string) bench {
+	rec, err := replay.Open("sample:" + sample)
+	if err != nil {
+		t.Fatal(err)
+	}
+	b := bench{t, New(replay.NewTimeline(rec.Log, replay.Options{}), Options{Paused: true})}
+	b.do("pause")
+	return b
+}
+
+// do runs commands as a script would, and returns the last one's output with any notices.
+func (b bench) do(lines ...string) (out string) {
+	b.Helper()
+	for _, line := range lines {
+		var err error
+		if out, err = b.Exec(line); err == nil {
+			err = b.Settle()
+		}
+		if err != nil {
+			b.Fatalf("%s: %v", line, err)
+		}
+	}
+	return out + strings.Join(b.Notices(), "\n")
+}
+
+func (b bench) expect(expression, want string) {
+	b.Helper()
+	if got := b.do("print " + expression); got != want {
+		b.Errorf("%s is %s, want %s", expression, got, want)
+	}
+}
+
+func TestSteppingBackUndoesSteppingForward(t *testing.T) {
+	b := open(t, "village")
+	b.do("seek packet 500")
+	var seen []string
+	for range 30 {
+		seen = append(seen, fmt.Sprint(b.Session().Now(), b.Entities(nil)[0].Wire, b.Conn().Ledger.Counters))
+		b.do("step packet")
+	}
+	b.expect("packet", "530")
+	for _, want := range slices.Backward(seen) {
+		if b.do("back packet"); fmt.Sprint(b.Session().Now(), b.Entities(nil)[0].Wire, b.Conn().Ledger.Counters) != want {
+			t.Fatalf("going back doesn't give %s", want)
+		}
+	}
+	b.do("seek 2s", "step 4", "back tick", "seek +1s", "seek -100ms")
+	b.expect("at_ms", "3050")
+}
+
+func TestFindingsAreSteppedThrough(t *testing.T) {
+	b := open(t, "course")
+	findings := b.Findings()
+	b.do("step 2 findings")
+	if b.Session().Now() != findings[1].At || b.Selected() != "me" {
+		t.Errorf("at %v with %q selected", b.Session().Now(), b.Selected())
+	}
+	if b.do("back finding"); b.Session().Now() != findings[0].At {
+		t.Errorf("at %v", b.Session().Now())
+	}
+}
+
+func TestBreakpointOnFindingsHitsEachOnce(t *testing.T) {
+	b := open(t, "course")
+	b.do(`break rule == "correction"`)
+	for i, c := range b.Timeline().Head().Connections()[0].Ledger.Corrections() {
+		if out := b.do("continue"); b.Session().Now() != c.At || !strings.Contains(out, "by me: correction") {
+			t.Fatalf("correction %d is at %v; stopped at %v with %q", i, c.At, b.Session().Now(), out)
+		}
+	}
+	if out := b.do("continue"); b.Breakpoints()[0].Hits < 5 || !strings.Contains(out, "no breakpoint was hit") {
+		t.Errorf("%d hits, then %q", b.Breakpoints()[0].Hits, out)
+	}
+}
+
+func TestBreakpointsOnEntitiesEventsAndCounters(t *testing.T) {
+	for condition, check := range map[string]string{
+		`error > 5 && type == "crate"`: `id == "red" && at_ms == 5000`,
+		`state == "snapped"`:           `id == "red" && at_ms == 5000`,
+		`packet == 100`:                `packet == 100`,
+		`hard_snaps > 0`:               `hard_snaps == 1 && at_ms <= 5050`,
+	} {
+		b := open(t, "crates")
+		b.do("break "+condition, "continue")
+		b.expect(check, "true")
+	}
+}
+
+func TestPlayingPausesAtABreakpointAndGoesOn(t *testing.T) {
+	b := open(t, "crates")
+	b.do("break hard_snaps > 0", "play")
+	for range 100 {
+		b.Advance(70 * time.Millisecond)
+	}
+	if p := b.Player(); !p.Paused() || p.At() > 5050*time.Millisecond {
+		t.Fatalf("at %v", p.At())
+	}
+	b.do("play")
+	b.Advance(time.Second)
+	if p := b.Player(); p.Paused() {
+		t.Errorf("hit again at %v", p.At())
+	}
+}
+
+func TestSettingsRecompute(t *testing.T) {
+	b := open(t, "jitter")
+	b.do("seek 12s")
+	b.expect("starved > 50", "true")
+	b.do("client geckos", "set delay = 1s")
+	if b.expect("at_ms", "12000"); len(b.Findings()) != 0 || b.Conn().World.Status().Client != "geckos" {
+		t.Errorf("%+v", b.Findings())
+	}
+}
+
+func TestSelectAndFilter(t *testing.T) {
+	b := open(t, "village")
+	b.do("seek 3s", "select Runner")
+	b.expect("type", "player")
+	b.do(`select type == "horse"`, `filter parent != ""`)
+	if b.expect("type", "horse"); len(b.Entities(nil)) != 4 {
+		t.Errorf("%+v", b.Entities(nil))
+	}
+}
+
+func TestMistakesChangeNothing(t *testing.T) {
+	b := open(t, "crates")
+	b.do("seek 3s", "select red", `filter id != "x"`)
+	state := func() string {
+		return fmt.Sprint(b.Player(), b.Selected(), b.Filter(), b.Breakpoints(), b.ConnID(), b.Revision())
+	}
+	before := state()
+	for _, line := range []string{
+		"sek 1s", "s 1", "seek", "seek soon", "seek packet 0", "seek finding 99", "step far", "speed 99", "play now", "break eror > 1", "break 1 +",
+		"break error", "delete 7", "continue", "select nobody", "filter rule == 1", "filter kind == ''", "print nope", "conn 2", "client unreal", "set delay=x", "lag 1s",
+	} {
+		if _, err := b.Exec(line); err == nil || state() != before {
+			t.Errorf("%s: error %v, state %s", line, err, state())
+		}
+	}
+}
+
+func TestCompletion(t *testing.T) {
+	b := open(t, "crates")
+	for line, want := range map[string]string{"se": "seek|select|set", "break err": "break error", `b rule == "orph`: "", `br rule == "orph`: `br rule == "orphan"`} {
+		if got := strings.Join(b.Complete(line), "|"); got != want {
+			t.Errorf("%s completes to %s", line, got)
+		}
+	}
+}
+
+type fakeTap struct{ calls []string }
+
+func (f *fakeTap) Mark(name string) { f.calls = append(f.calls, "mark "+name) }
+
+func (f *fakeTap) SetLink(key, value string) error {
+	f.calls = append(f.calls, key+" "+value)
+	return nil
+}
+
+func TestLiveViewPausesWhileTheRecordingGrows(t *testing.T) {
+	source, tap, log := open(t, "crates").Timeline().Fork(0), &fakeTap{}, ttap.NewMemory()
+	b := bench{t, New(replay.NewTimeline(log, replay.Options{}), Options{Tap: tap})}
+	b.do(`break rule == "hard-snap"`, "lag 150ms", "mark vault")
+	for at := time.Duration(0); at <= 8*time.Second; at += 40 * time.Millisecond {
+		for r, _ := source.Step(at); r != nil; r, _ = source.Step(at) {
+			if err := log.Append(*r); err != nil {
+				t.Fatal(err)
+			}
+		}
+		log.Advance(at)
+		b.Advance(40 * time.Millisecond)
+	}
+	if notices := b.Notices(); len(notices) != 1 {
+		t.Errorf("notices: %v", notices)
+	}
+	b.expect("at_ms", "5000")
+	b.do("now")
+	if b.expect("at_ms", "8000"); strings.Join(tap.calls, ", ") != "lag 150ms, mark vault" {
+		t.Errorf("the tap got %v", tap.calls)
+	}
+}
