@@ -2,18 +2,20 @@ package tui
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
-	"ticktap/internal/playback"
+	"ticktap/internal/debugger"
+	"ticktap/internal/hint"
 )
 
 const (
 	// frameTime is shorter than a game tick, so that glides show between ticks.
 	frameTime = time.Second / 30
-	// loadSlice is about 10 ms of analysis: keys are answered between slices.
-	loadSlice = 20_000
+	// frameShare is the most of a core that playing may take: a heavy world gets fewer frames.
+	frameShare = 4
 	// maxNotices bounds what a tap in lasting trouble can pile up.
 	maxNotices = 50
 )
@@ -23,62 +25,55 @@ type (
 	noticeMsg string
 )
 
-// A pane is a framed part of the screen.
-type pane interface {
-	// keys apply while the pane has the focus, before the global ones.
-	keys() keyGroup
-	// view draws the pane in the given inner size.
-	view(width, height int) panel
-}
-
-// app routes messages, and turns the player's position into a scene.
+// app routes messages, and turns the debugger's position into a scene.
 type app struct {
 	options Options
-	player  *playback.Player
+	debug   *debugger.Debugger
 	theme   *theme
 	scene   *scene
 
-	table    *tablePane
-	world    *mapPane
-	details  *detailsPane
-	findings *findingsPane
-	filter   *filter
-	help     *helpPane
-	focus    pane
-	global   []keyGroup
+	views []*view
+	view  *view
+	// slots are the panes as last drawn, for the mouse.
+	slots  []slot
+	prompt *prompt
+	help   *helpPane
+	global []keyGroup
 
 	width, height int
 	// zoomed gives the whole body to the focused pane.
 	zoomed  bool
 	notices []string
-	// connection is the id that the user chose, or 0 for the default.
-	connection int
+	// answer is what the last command or breakpoint said. The next key clears it.
+	answer answer
 
-	caughtUp, live bool
-	// broken is set once the recording can't be read further.
-	broken bool
 	// ticking is true while a frame is on its way, so there is never a second.
 	ticking   bool
 	lastFrame time.Time
-	quitting  bool
+	// cost is how long the last frame took to work out and draw.
+	cost     time.Duration
+	quitting bool
+}
+
+type answer struct {
+	text   string
+	failed bool
 }
 
 func newApp(o Options) *app {
-	t, s := newTheme(true), &scene{}
-	a := &app{options: o, theme: t, scene: s, filter: newFilter(t)}
-	a.table = &tablePane{theme: t, scene: s}
-	a.world = &mapPane{theme: t, scene: s}
-	a.details = &detailsPane{theme: t, scene: s}
-	a.findings = &findingsPane{theme: t, scene: s, stop: func(at time.Duration) { a.player.Stop(at) }}
-	a.help = &helpPane{theme: t}
-	a.focus = a.table
-	a.global = []keyGroup{a.timeKeys(), a.screenKeys()}
-	a.help.groups = append(slices.Clone(a.global), a.table.keys(), a.world.keys(), a.details.keys(), a.findings.keys())
+	d := debugger.New(o.Timeline, debugger.Options{At: o.At, Paused: o.Paused, Tap: o.Tap})
+	t := newTheme(true)
+	a := &app{options: o, debug: d, theme: t}
+	a.scene = &scene{debug: d, open: a.open, run: a.run}
+	a.views = newViews(t, a.scene)
+	a.view = a.views[0]
+	a.prompt = newPrompt(a)
+	a.global = []keyGroup{a.timeKeys(), a.debugKeys(), a.screenKeys()}
+	d.Add(a.commands()...)
+	a.help = &helpPane{theme: t, groups: a.allKeys(), commands: d.Commands()}
 	for _, w := range o.Warnings {
 		a.notify(w)
 	}
-	a.load()
-	a.player = playback.New(a.extent(), o.At, o.Paused)
 	a.refresh()
 	return a
 }
@@ -91,6 +86,7 @@ func (a *app) Init() tea.Cmd {
 // Update implements [tea.Model].
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var cmd tea.Cmd
+	began := time.Now()
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		a.width, a.height = msg.Width, msg.Height
@@ -101,16 +97,24 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case frameMsg:
 		a.frame(time.Time(msg))
 	case tea.KeyPressMsg:
+		a.answer = answer{}
 		cmd = a.press(msg)
-		a.refresh()
 	case tea.PasteMsg:
-		cmd = a.filter.update(msg)
-		a.refresh()
+		cmd = a.prompt.update(msg)
+	case tea.MouseClickMsg:
+		a.click(msg.Mouse())
+	case tea.MouseWheelMsg:
+		a.wheel(msg.Mouse())
+	default:
+		return a, nil
 	}
 	if a.quitting {
 		return a, tea.Quit
 	}
-	return a, tea.Batch(cmd, a.nextFrame())
+	a.refresh()
+	cmd = tea.Batch(cmd, a.nextFrame())
+	a.cost = time.Since(began)
+	return a, cmd
 }
 
 func (a *app) press(msg tea.KeyPressMsg) tea.Cmd {
@@ -119,12 +123,12 @@ func (a *app) press(msg tea.KeyPressMsg) tea.Cmd {
 		a.quitting = true
 	case a.help.open:
 		a.help.keys().press(msg)
-	case a.filter.editing():
-		if !a.filter.keys().press(msg) {
-			return a.filter.update(msg)
+	case a.prompt.editing():
+		if !a.prompt.keys().press(msg) {
+			return a.prompt.update(msg)
 		}
 	default:
-		for _, group := range append([]keyGroup{a.focus.keys()}, a.global...) {
+		for _, group := range a.activeKeys() {
 			if group.press(msg) {
 				break
 			}
@@ -140,9 +144,11 @@ func (a *app) frame(now time.Time) {
 		elapsed = now.Sub(a.lastFrame)
 	}
 	a.lastFrame = now
-	a.load()
-	a.player.Advance(elapsed, a.extent())
-	a.refresh()
+	a.debug.Advance(elapsed)
+	// Drawing between all slices would make loading as slow as the screen.
+	for began := time.Now(); a.debug.Busy() && time.Since(began) < 2*frameTime; {
+		a.debug.Advance(0)
+	}
 }
 
 // nextFrame asks for a frame, unless nothing can change without a key.
@@ -150,55 +156,35 @@ func (a *app) nextFrame() tea.Cmd {
 	if a.ticking {
 		return nil
 	}
-	if a.caughtUp && a.player.Paused() && !a.player.Extent().Live {
+	if a.debug.Still() {
 		a.lastFrame = time.Time{}
 		return nil
 	}
 	a.ticking = true
-	if !a.caughtUp {
+	if a.debug.Busy() {
 		return func() tea.Msg { return frameMsg(time.Now()) }
 	}
-	return tea.Tick(frameTime, func(t time.Time) tea.Msg { return frameMsg(t) })
+	wait := max(frameTime, min(frameShare*a.cost, time.Second/4))
+	if p := a.debug.Player(); p.Paused() {
+		wait = time.Second / 4 // only the timeline grows
+	}
+	return tea.Tick(wait, func(t time.Time) tea.Msg { return frameMsg(t) })
 }
 
-// load analyses one slice. A failure is shown and not returned, for leaving
-// the screen would also end the tap, and the game with it.
-func (a *app) load() {
-	if a.broken {
-		return
-	}
-	// Asked first, so that a recording that ends meanwhile gets one more load.
-	a.live = a.options.Timeline.Live()
-	var err error
-	if a.caughtUp, err = a.options.Timeline.Load(loadSlice); err != nil {
-		a.broken, a.caughtUp, a.live = true, true, false
-		a.notify("the rest can't be read: " + err.Error())
-	}
-}
-
-func (a *app) extent() playback.Extent {
-	t := a.options.Timeline
-	e := playback.Extent{Loaded: t.Head().Now(), Live: a.live}
-	e.End = e.Loaded
-	if !a.caughtUp {
-		e.End = max(e.Loaded, t.End())
-	}
-	return e
-}
-
-// refresh makes the scene match the player's position and the filter.
+// refresh makes the scene match the debugger.
 func (a *app) refresh() {
-	head := a.options.Timeline.Head()
-	session := head
-	if at := a.player.At(); at < head.Now() {
-		var err error
-		if session, err = a.options.Timeline.Seek(at); err != nil {
-			a.notify("can't go to that moment: " + err.Error())
-			a.player.Stop(head.Now())
-			session = head
-		}
+	if news := a.debug.Notices(); len(news) > 0 {
+		a.answer = answer{text: strings.Join(news, "\n")}
 	}
-	a.scene.show(session, head, a.chooseConnection(session.Connections()), a.filter.query())
+	a.scene.show()
+}
+
+// run carries out a command and shows its answer, or its error and hint.
+func (a *app) run(line string) {
+	text, err := a.debug.Exec(line)
+	if a.answer = (answer{text: text}); err != nil {
+		a.answer = answer{strings.TrimSpace(err.Error() + "\n" + hint.Of(err)), true}
+	}
 }
 
 func (a *app) notify(text string) {

@@ -1,17 +1,13 @@
 package tui
 
 import (
-	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 	"unicode"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
 
 	"ticktap/internal/demo"
 	"ticktap/model"
@@ -19,8 +15,6 @@ import (
 	"ticktap/replay"
 	"ticktap/replay/ttap"
 )
-
-var update = flag.Bool("update", false, "rewrite the golden screens")
 
 // demoLog returns the village scene in a recording that is still live.
 func demoLog(tb testing.TB) *ttap.Log {
@@ -49,7 +43,7 @@ func demoFile(tb testing.TB) Options {
 func start(o Options, width, height int) *app {
 	a := newApp(o)
 	a.Update(tea.WindowSizeMsg{Width: width, Height: height})
-	for !a.caughtUp {
+	for a.debug.Busy() {
 		a.Update(frameMsg{})
 	}
 	return a
@@ -67,13 +61,7 @@ func typeKeys(a *app, keys string) {
 	}
 }
 
-func plain(a *app) string {
-	lines := a.screen()
-	for i, line := range lines {
-		lines[i] = strings.TrimRight(ansi.Strip(line), " ")
-	}
-	return strings.Join(lines, "\n") + "\n"
-}
+func plain(a *app) string { return trimmed(a.screen()) }
 
 func expect(t *testing.T, a *app, texts ...string) {
 	t.Helper()
@@ -97,44 +85,11 @@ func expectExactSize(t *testing.T, a *app) {
 	}
 }
 
-func TestGoldenScreens(t *testing.T) {
-	waiting := func(testing.TB) Options {
-		return Options{Timeline: replay.NewTimeline(ttap.NewMemory(), replay.Options{}),
-			Title: "localhost:25565", Join: "127.0.0.1:25566", File: "play.ttap"}
-	}
-	for _, c := range []struct {
-		name, keys    string
-		options       func(testing.TB) Options
-		width, height int
-	}{
-		{"overview", "j", demoFile, 80, 24},
-		{"overview", "j", demoFile, 200, 60},
-		{"map", "j\tz++", demoFile, 80, 24},
-		{"help", "?", demoFile, 80, 24},
-		{"waiting", "", waiting, 80, 24},
-	} {
-		name := fmt.Sprintf("%s-%dx%d", c.name, c.width, c.height)
-		t.Run(name, func(t *testing.T) {
-			a := start(c.options(t), c.width, c.height)
-			typeKeys(a, c.keys)
-			got, path := plain(a), filepath.Join("testdata", name+".txt")
-			if *update {
-				if err := os.WriteFile(path, []byte(got), 0o600); err != nil {
-					t.Fatal(err)
-				}
-			}
-			if want, err := os.ReadFile(path); err != nil || got != string(want) {
-				t.Errorf("the screen differs from %s (%v); -update rewrites it:\n%s", path, err, got)
-			}
-		})
-	}
-}
-
 func TestEverySizeIsFilledExactly(t *testing.T) {
 	o := demoFile(t)
 	o.Warnings = []string{strings.Repeat("the file is cut short ", 20), "another"}
 	a := start(o, 80, 24)
-	for _, keys := range []string{"", "\t", "\t", "\t", "?", "?/a"} {
+	for _, keys := range []string{"", "\t", "\t", "\t", "2", "3", "4", "5", "6", "7", "?", "?:", "x\r", "\x1b1/a"} {
 		typeKeys(a, keys)
 		for _, width := range []int{0, 1, minWidth, splitWidth - 1, splitWidth, wideWidth} {
 			for _, height := range []int{0, 1, minHeight, splitHeight + 4, 24, 60} {

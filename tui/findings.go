@@ -3,7 +3,6 @@ package tui
 import (
 	"fmt"
 	"sort"
-	"time"
 
 	"ticktap/internal/timecode"
 	"ticktap/model"
@@ -15,11 +14,16 @@ import (
 type findingsPane struct {
 	theme *theme
 	scene *scene
-	// stop pauses the view at a moment.
-	stop func(time.Duration)
 
 	cursor, top, height int
 	pinned              bool
+}
+
+func newFindingsPane(t *theme, s *scene) *findingsPane { return &findingsPane{theme: t, scene: s} }
+
+func findingsView(t *theme, s *scene) *view {
+	p := newFindingsPane(t, s)
+	return &view{name: "Findings", panes: []pane{p}, layout: func(int, int) region { return rest(p) }}
 }
 
 func isFault(f model.Finding) bool { return f.Severity != rule.Info }
@@ -52,11 +56,7 @@ func (p *findingsPane) visit() {
 		return
 	}
 	p.move(0)
-	f := p.scene.findings[p.current()]
-	p.stop(f.At)
-	if f.Entity != "" {
-		p.scene.choose(f.Entity)
-	}
+	p.scene.debug.GoToFinding(p.scene.findings[p.current()])
 }
 
 func (p *findingsPane) view(width, height int) panel {

@@ -30,6 +30,11 @@ func (a *app) header() string {
 			first, client = t.dim.Render("as ")+inert(client), ""
 		}
 		parts = append(parts, first, t.dim.Render("ping ")+measure(s.conn.Ledger.Ping, 0, " ms"))
+		if s.status.Guessed {
+			parts = slices.Insert(parts, 1, t.warning.Render("guessed mapping"))
+		} else if s.status.Decoding != "" {
+			parts = append(parts, inert(s.status.Decoding))
+		}
 		if s.status.TPS.Known {
 			parts = append(parts, t.dim.Render("TPS ")+measure(s.status.TPS, 1, ""))
 		}
@@ -45,9 +50,11 @@ func (a *app) header() string {
 
 // mode says how time is passing.
 func (a *app) mode() string {
-	t, p := a.theme, a.player
+	t, p := a.theme, a.debug.Player()
 	speed := strconv.FormatFloat(p.Speed(), 'f', -1, 64) + "×"
 	switch {
+	case a.debug.Hunting():
+		return t.accent.Render("▸▸ TO BREAKPOINT")
 	case p.Following():
 		return t.good.Bold(true).Render("● LIVE")
 	case p.Ended():

@@ -1,11 +1,16 @@
 package tui
 
-import "slices"
+import (
+	"slices"
+
+	"ticktap/internal/debugger"
+)
 
 // helpPane lists every binding, in as many columns as fit.
 type helpPane struct {
 	theme       *theme
 	groups      []keyGroup
+	commands    []debugger.Command
 	open        bool
 	top, height int
 }
@@ -33,6 +38,14 @@ func (p *helpPane) view(width, height int) panel {
 			band = beside(band, block(column, min(columnWidth, width), rows))
 		}
 		lines = append(lines, band...)
+	}
+	lines = append(lines, "  "+p.theme.bold.Render("Commands, after :"))
+	for _, c := range p.commands {
+		const usageWidth = 20
+		usage := p.theme.accent.Render(fit(c.Name+" "+c.Args, usageWidth))
+		for _, line := range wrap(c.Summary, width-usageWidth-3) {
+			lines, usage = append(lines, "  "+usage+line), blank(usageWidth)
+		}
 	}
 	p.height, p.top = height, clamp(p.top, 0, len(lines)-height)
 	return panel{title: "Keys", footer: p.theme.more(len(lines) - p.top - height - 1), lines: lines[p.top:]}

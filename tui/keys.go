@@ -2,7 +2,7 @@ package tui
 
 import (
 	"slices"
-	"time"
+	"strconv"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
@@ -70,46 +70,92 @@ func scrollKeys(page int, move func(rows int)) []action {
 	}
 }
 
+// does returns an effect that is a command, so that keys and scripts can't differ.
+func (a *app) does(line string) func() { return func() { a.run(line) } }
+
 func (a *app) timeKeys() keyGroup {
-	skip := func(d time.Duration) func() { return func() { a.player.Seek(a.player.At() + d) } }
-	step := func(ticks time.Duration) func() {
-		return func() { a.player.Stop(a.player.At() + ticks*a.scene.tick()) }
+	toggle := func() {
+		if p := a.debug.Player(); p.Paused() && !a.debug.Hunting() {
+			a.run("play")
+		} else {
+			a.run("pause")
+		}
 	}
 	return keyGroup{"Time", []action{
-		bind("space", "pause or play", func() { a.player.Toggle() }, "space").hint("space", "pause"),
-		bind("← h", "back 1 s", skip(-time.Second), "left", "h").hint("←→", "seek"),
-		bind("→ l", "forward 1 s", skip(time.Second), "right", "l"),
-		bind("⇧← H", "back 10 s", skip(-10*time.Second), "shift+left", "H"),
-		bind("⇧→ L", "forward 10 s", skip(10*time.Second), "shift+right", "L"),
-		bind(",", "back one tick", step(-1), ","),
-		bind(".", "forward one tick", step(1), ".").hint(", .", "step"),
-		bind("[", "slower", func() { a.player.Shift(-1) }, "[").hint("[ ]", "speed"),
-		bind("]", "faster", func() { a.player.Shift(1) }, "]"),
-		bind("0 home", "the start", func() { a.player.Seek(0) }, "0", "home"),
-		bind("n end", "now, or the end", func() { a.player.Now() }, "n", "end"),
+		bind("space", "pause or play", toggle, "space").hint("space", "pause"),
+		bind("← h", "back 1 s", a.does("seek -1s"), "left", "h").hint("←→", "seek"),
+		bind("→ l", "forward 1 s", a.does("seek +1s"), "right", "l"),
+		bind("⇧← H", "back 10 s", a.does("seek -10s"), "shift+left", "H"),
+		bind("⇧→ L", "forward 10 s", a.does("seek +10s"), "shift+right", "L"),
+		bind(",", "back one tick", a.does("back tick"), ","),
+		bind(".", "forward one tick", a.does("step tick"), ".").hint(", .", "step"),
+		bind("<", "back one packet", a.does("back packet"), "<"),
+		bind(">", "forward one packet", a.does("step packet"), ">"),
+		bind("{", "previous finding", a.does("back finding"), "{"),
+		bind("}", "next finding", a.does("step finding"), "}").hint("{ }", "finding"),
+		bind("[", "slower", a.does("speed down"), "["),
+		bind("]", "faster", a.does("speed up"), "]"),
+		bind("0 home", "the start", a.does("seek start"), "0", "home"),
+		bind("n end", "now, or the end", a.does("now"), "n", "end"),
+	}}
+}
+
+func (a *app) debugKeys() keyGroup {
+	typing := func(text string) func() { return func() { a.prompt.command(text) } }
+	return keyGroup{"Debugging", []action{
+		bind(":", "type a command", typing(""), ":").hint(":", "command"),
+		bind("/", "search", func() { a.prompt.find(a.view.search) }, "/").hint("/", "search"),
+		bind("b", "set a breakpoint", typing("break "), "b").hint("b", "break"),
+		bind("r", "run to a breakpoint", a.does("continue"), "r"),
+		bind("m", "set a mark", typing("mark "), "m"),
+		bind("c", "next connection", a.nextConnection, "c"),
 	}}
 }
 
 func (a *app) screenKeys() keyGroup {
-	return keyGroup{"Screen", []action{
-		bind("/", "filter entities", func() { a.focus = a.table; a.filter.edit() }, "/").hint("/", "filter"),
+	var tabs []action
+	for i, v := range a.views {
+		number := strconv.Itoa(i + 1)
+		tabs = append(tabs, bind(number, v.name, func() { a.open(v.name) }, number))
+	}
+	return keyGroup{"Screen", append(tabs,
 		bind("tab", "next pane", func() { a.moveFocus(1) }, "tab").hint("tab", "pane"),
 		bind("⇧tab", "previous pane", func() { a.moveFocus(-1) }, "shift+tab"),
 		bind("z", "enlarge the pane", func() { a.zoomed = !a.zoomed }, "z").hint("z", "enlarge"),
-		bind("+", "zoom the map in", func() { a.world.camera.zoom(0.5) }, "+", "=").hint("+ -", "zoom"),
-		bind("-", "zoom the map out", func() { a.world.camera.zoom(2) }, "-"),
-		bind("f", "follow the selection", func() { a.world.camera.toggleFollow() }, "f").hint("f", "follow"),
-		bind("a", "fit all on the map", func() { a.world.camera = camera{} }, "a"),
-		bind("c", "next connection", a.nextConnection, "c"),
 		bind("esc", "dismiss or clear", a.dismiss, "esc"),
 		bind("?", "help", func() { a.help.open = true }, "?"),
 		bind("q ^c", "quit", func() { a.quitting = true }, "q"),
-	}}
+	)}
 }
 
-func (a *app) moveFocus(by int) {
-	panes := []pane{a.table, a.world, a.details, a.findings}
-	a.focus = panes[(slices.Index(panes, a.focus)+by+len(panes))%len(panes)]
+// activeKeys are in order of precedence.
+func (a *app) activeKeys() []keyGroup {
+	return append([]keyGroup{a.view.focus.keys(), a.view.keys}, a.global...)
+}
+
+// allKeys has every group once, for the help.
+func (a *app) allKeys() []keyGroup {
+	all := slices.Clone(a.global)
+	add := func(g keyGroup) {
+		if len(g.actions) > 0 && !slices.ContainsFunc(all, func(known keyGroup) bool { return known.name == g.name }) {
+			all = append(all, g)
+		}
+	}
+	for _, v := range a.views {
+		add(v.keys)
+		for _, p := range v.panes {
+			add(p.keys())
+		}
+	}
+	add(a.prompt.keys())
+	return all
+}
+
+// nextConnection shows the following connection, from its start if that is yet to come.
+func (a *app) nextConnection() {
+	if all := a.options.Timeline.Head().Connections(); len(all) > 1 {
+		a.run("conn " + strconv.Itoa(all[a.scene.ordinal%len(all)].ID))
+	}
 }
 
 // dismiss undoes one thing that covers or narrows the view.
@@ -119,8 +165,10 @@ func (a *app) dismiss() {
 		a.notices = a.notices[1:]
 	case a.zoomed:
 		a.zoomed = false
+	case a.view.search.query() != "":
+		a.view.search.setQuery("")
 	default:
-		a.filter.clear()
+		a.run("filter")
 	}
 }
 

@@ -3,6 +3,7 @@ package tui
 import (
 	"slices"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 )
@@ -12,8 +13,6 @@ const (
 	minWidth, minHeight = 30, 9
 	// Below this size the body holds only the focused pane.
 	splitWidth, splitHeight = 72, 14
-	// From this width the table has room for its positions beside the map.
-	wideWidth = 150
 )
 
 // A panel is a pane's content, and the texts set into its frame.
@@ -24,8 +23,9 @@ type panel struct {
 
 // View implements [tea.Model].
 func (a *app) View() tea.View {
-	v := tea.NewView(strings.Join(a.screen(), "\n"))
-	v.AltScreen = true
+	began := time.Now()
+	v := fullScreen(a.screen(), a.options.ASCII)
+	a.cost += time.Since(began)
 	return v
 }
 
@@ -34,40 +34,54 @@ func (a *app) screen() []string {
 	if a.width < minWidth || a.height < minHeight {
 		return block(wrap("Too small. q quits.", a.width), a.width, a.height)
 	}
-	top := slices.Concat([]string{a.header(), a.counters()}, a.moves(), a.banner())
-	bottom := []string{a.timeline(), a.footer()}
-	lines := block(top, a.width, len(top))
-	lines = append(lines, a.body(a.width, a.height-len(top)-len(bottom))...)
-	return append(lines, block(bottom, a.width, len(bottom))...)
+	top := slices.Concat([]string{a.header(), a.tabs()}, a.banner())
+	bottom := append(a.answerLines(), a.timeline(), a.footer())
+	a.slots = a.slots[:0]
+	body := a.body(slot{y: len(top), width: a.width, height: a.height - len(top) - len(bottom)})
+	return slices.Concat(block(top, a.width, len(top)), body, block(bottom, a.width, len(bottom)))
 }
 
-func (a *app) body(width, height int) []string {
+func (a *app) body(at slot) []string {
 	if a.help.open {
-		return a.framed(a.help, width, height)
+		return a.draw(rest(a.help), at)
 	}
-	if lines := a.splash(min(width-4, 72)); lines != nil {
-		return block(centre(lines, width, height), width, height)
+	if lines := a.splash(min(at.width-4, 72)); lines != nil {
+		return block(centre(lines, at.width, at.height), at.width, at.height)
 	}
-	if a.zoomed || width < splitWidth || height < splitHeight {
-		return a.framed(a.focus, width, height)
+	if a.zoomed || at.width < splitWidth || at.height < splitHeight {
+		return a.draw(rest(a.view.focus), at)
 	}
-	left, lower := width*11/20, clamp(height*2/5+1, 7, 13)
-	if width >= wideWidth {
-		left = width * 13 / 20
-		return beside(
-			append(a.framed(a.table, left, height-lower), a.framed(a.findings, left, lower)...),
-			append(a.framed(a.world, width-left, height-lower), a.framed(a.details, width-left, lower)...))
+	return a.draw(a.view.layout(at.width, at.height), at)
+}
+
+// answerLines show what a command said, or guide the one being typed.
+func (a *app) answerLines() (lines []string) {
+	if a.answer.text == "" {
+		if a.prompt.editing() && a.prompt.search == nil {
+			return []string{a.prompt.guide(a.width)}
+		}
+		return nil
 	}
-	return append(
-		beside(a.framed(a.table, left, height-lower), a.framed(a.world, width-left, height-lower)),
-		beside(a.framed(a.details, left, lower), a.framed(a.findings, width-left, lower))...)
+	style, sign := a.theme.accent, " › "
+	if a.answer.failed {
+		style, sign = a.theme.bad, " ✗ "
+	}
+	for paragraph := range strings.Lines(a.answer.text) {
+		for _, line := range wrap(strings.TrimSpace(inert(paragraph)), a.width-4) {
+			lines, sign = append(lines, style.Render(sign+line)), "   "
+		}
+		if a.answer.failed {
+			style = a.theme.dim
+		}
+	}
+	return lines[:min(len(lines), a.height/6)]
 }
 
 // framed draws a pane in a border, which is heavy when the pane has the focus.
 func (a *app) framed(p pane, width, height int) []string {
 	t, content := a.theme, p.view(width-2, height-2)
 	edge, title, parts := t.faint, t.bold, strings.Split("╭╮╰╯─│", "")
-	if p == a.focus || a.help.open {
+	if p == a.view.focus || a.help.open {
 		edge, title, parts = t.accent.UnsetBold(), t.accent, strings.Split("┏┓┗┛━┃", "")
 	}
 	rule := func(first, last, left, right string) string {
@@ -113,15 +127,19 @@ func beside(left, right []string) []string {
 func (a *app) footer() string {
 	t := a.theme
 	switch {
-	case a.filter.editing():
-		return a.filter.view(a.width)
+	case a.prompt.editing():
+		return a.prompt.view(a.width)
 	case a.help.open:
 		return " " + t.hints(a.width-1, a.help.keys())
 	}
 	always := t.accent.Render("?") + t.dim.Render(" help  ") + t.accent.Render("q") + t.dim.Render(" quit ")
-	groups := []keyGroup{a.focus.keys()}
-	for _, g := range a.global {
-		groups = append(groups, g.without(groups[0]))
+	groups := a.activeKeys()
+	for i := range groups {
+		for _, first := range groups[:i] {
+			groups[i] = groups[i].without(first)
+		}
 	}
+	// The view's own keys are the least known, but time comes before them.
+	groups = slices.Concat(groups[:1], groups[2:4], groups[1:2], groups[4:])
 	return spread(" "+t.hints(a.width-cells(always)-3, groups...), always, a.width)
 }

@@ -37,6 +37,23 @@ type mapPane struct {
 	axis int
 }
 
+func newMapPane(t *theme, s *scene) *mapPane { return &mapPane{theme: t, scene: s} }
+
+func mapView(t *theme, s *scene) *view {
+	p := newMapPane(t, s)
+	return &view{name: "Map", panes: []pane{p}, keys: p.cameraKeys(), layout: func(int, int) region { return rest(p) }}
+}
+
+// cameraKeys work wherever the map is shown, with or without the focus.
+func (p *mapPane) cameraKeys() keyGroup {
+	return keyGroup{"Map", []action{
+		bind("+", "zoom in", func() { p.camera.zoom(0.5) }, "+", "=").hint("+ -", "zoom"),
+		bind("-", "zoom out", func() { p.camera.zoom(2) }, "-"),
+		bind("f", "follow the selection", func() { p.camera.toggleFollow() }, "f").hint("f", "follow"),
+		bind("a", "fit all", func() { p.camera = camera{} }, "a"),
+	}}
+}
+
 func (p *mapPane) keys() keyGroup {
 	const stride = 8 // dots
 	pan := func(x, z float64) func() { return func() { p.camera.pan(x*stride, z*stride) } }

@@ -52,6 +52,7 @@ func TestSwitchingConnections(t *testing.T) {
 }
 
 func TestProgressWhileLoading(t *testing.T) {
+	const loadSlice = 20_000
 	records := []record.Record{opening(1, 767, 0)}
 	for i := range 2 * loadSlice {
 		records = append(records, record.Record{Time: time.Duration(i) * time.Millisecond, Conn: 1,
@@ -60,8 +61,9 @@ func TestProgressWhileLoading(t *testing.T) {
 	a := newApp(fileOf(t, records...))
 	a.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
 	expect(t, a, "Loading test.ttap", "█░", "loading 49%")
-	a.Update(frameMsg{})
-	a.Update(frameMsg{})
+	for a.debug.Busy() {
+		a.Update(frameMsg{})
+	}
 	expect(t, a, "END", "ping 42 ms")
 }
 

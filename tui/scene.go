@@ -1,8 +1,10 @@
 package tui
 
 import (
+	"slices"
 	"time"
 
+	"ticktap/internal/debugger"
 	"ticktap/model"
 	"ticktap/model/rule"
 	"ticktap/replay"
@@ -10,6 +12,11 @@ import (
 
 // scene is the moment on screen, and the selection that the panes share.
 type scene struct {
+	debug *debugger.Debugger
+	// open brings up a view by name, and run carries out a command and shows its answer.
+	open func(name string) bool
+	run  func(line string)
+
 	now time.Duration
 	// conn is nil while the connection has yet to open.
 	conn *replay.Connection
@@ -19,7 +26,8 @@ type scene struct {
 	// entities are those that pass the filter, out of total.
 	entities []model.Entity
 	total    int
-	query    string
+	// wanted is the search, and narrowing the search and filter as last applied.
+	wanted, narrowing string
 	// findings cover all that is loaded, in order of time, so that going back
 	// to one doesn't hide the next.
 	findings []model.Finding
@@ -27,37 +35,31 @@ type scene struct {
 	// selected is an entity's id. Once the user has chosen, it outlives the
 	// entity, which may be back after a seek.
 	selected string
-	chosen   bool
 	// row is the index of the selected entity, or -1.
 	row int
 }
 
-func (s *scene) show(session, head *replay.Session, connection int, query string) {
-	s.now, s.connections = session.Now(), len(head.Connections())
-	s.conn, _ = findConnection(session, connection)
-	s.status, s.entities, s.findings = model.Status{}, s.entities[:0], nil
-
-	var newest *replay.Connection
-	if newest, s.ordinal = findConnection(head, connection); newest != nil {
-		s.findings = newest.Ledger.Findings()
+// show takes the debugger's present moment.
+func (s *scene) show() {
+	d, all := s.debug, s.debug.Timeline().Head().Connections()
+	s.now, s.conn, s.findings = d.Session().Now(), d.Conn(), d.Findings()
+	s.connections, s.ordinal = len(all), 1+slices.IndexFunc(all, func(c *replay.Connection) bool { return c.ID == d.ConnID() })
+	if s.status = (model.Status{}); s.conn != nil {
+		s.status = s.conn.World.Status()
 	}
-	if s.conn != nil && s.conn.World != nil {
-		s.status, s.entities = s.conn.World.Status(), s.conn.World.Entities(s.entities)
-	}
-	s.total = len(s.entities)
-	s.entities = keepMatches(s.entities, query)
+	s.entities, s.total = keepMatches(d.Entities(s.entities[:0]), s.wanted), max(s.status.Entities, 0)
+	s.total = max(s.total, len(s.entities))
 
+	s.selected = d.Selected()
 	s.row = s.find(s.selected)
-	if query != s.query && s.row < 0 {
-		s.chosen = false
-	}
-	s.query = query
-	if !s.chosen {
-		s.selected, s.row = "", -1
-		if len(s.entities) > 0 {
-			s.row = max(s.find(s.status.Self), 0)
-			s.selected = s.entities[s.row].ID
+	if narrowing := s.wanted + d.Filter(); narrowing != s.narrowing {
+		if s.narrowing = narrowing; s.row < 0 {
+			s.choose("")
 		}
+	}
+	if s.selected == "" && len(s.entities) > 0 {
+		s.row = max(s.find(s.status.Self), 0)
+		s.selected = s.entities[s.row].ID
 	}
 }
 
@@ -71,7 +73,8 @@ func (s *scene) find(id string) int {
 }
 
 func (s *scene) choose(id string) {
-	s.selected, s.chosen, s.row = id, true, s.find(id)
+	s.debug.Select(id)
+	s.selected, s.row = id, s.find(id)
 }
 
 // selection returns the selected entity, even one that the filter hides.
@@ -95,12 +98,4 @@ func (s *scene) obstacle() (model.Finding, bool) {
 		}
 	}
 	return model.Finding{}, false
-}
-
-// tick is the length of one step.
-func (s *scene) tick() time.Duration {
-	if s.status.Tick > 0 {
-		return s.status.Tick
-	}
-	return time.Second / 20
 }

@@ -21,15 +21,15 @@ func (a *app) splash(width int) []string {
 			lines = append(lines, style.Render(line))
 		}
 	}
-	extent := a.player.Extent()
+	extent := a.debug.Player().Extent()
 	obstacle, blocked := s.obstacle()
 	switch {
-	case a.player.Waiting() || s.connections == 0 && !a.caughtUp:
+	case a.debug.Player().Waiting() || s.connections == 0 && a.debug.Loading():
 		say(t.bold, "Loading "+o.Title)
 		done := share(extent.Loaded, extent.End, width)
 		lines = append(lines, "", t.accent.Render(strings.Repeat("█", done))+t.faint.Render(strings.Repeat("░", width-done)))
 		say(t.dim, fmt.Sprintf("%s of %s", timecode.Format(extent.Loaded), timecode.Format(extent.End)))
-	case blocked:
+	case blocked && a.view.name != "Packets":
 		say(t.bad.Bold(true), "This connection can't be decoded")
 		say(t.plain, obstacle.Message)
 		say(t.accent, obstacle.Fix)

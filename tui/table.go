@@ -103,9 +103,9 @@ func (p *tablePane) view(width, height int) panel {
 	t, s := p.theme, p.scene
 	out := panel{title: "Entities", note: fmt.Sprint(s.total)}
 	empty := "No entities yet"
-	if s.query != "" {
+	if s.narrowing != "" {
 		out.note = fmt.Sprintf("%d of %d", len(s.entities), s.total)
-		out.footer = t.accent.Render("/") + inert(s.query) + t.dim.Render("  esc clears")
+		out.footer = t.accent.Render("/") + inert(s.narrowing) + t.dim.Render("  esc clears")
 		empty = "Nothing matches"
 	}
 	if len(s.entities) == 0 {

@@ -45,7 +45,7 @@ func runChild(t *testing.T) bool {
 		conn := o.Timeline.Head().Connections()[0]
 		conn.World = crashingWorld{conn.World}
 	}
-	if err := Run(ctx, o); (err != nil) != (mode == "panic") {
+	if err := New(o).Run(ctx); (err != nil) != (mode == "panic") {
 		t.Fatalf("Run returned %v", err)
 	}
 	return true

@@ -10,48 +10,71 @@ import (
 	"ticktap/internal/timecode"
 )
 
-// timeline draws the whole recording: what is played, loaded and still to
-// load, with the findings on it.
-func (a *app) timeline() string {
-	t, p := a.theme, a.player
+// timelineEnds returns the texts on either side of the bar.
+func (a *app) timelineEnds() (left, right string) {
+	t, p := a.theme, a.debug.Player()
 	e := p.Extent()
-	left, right := " "+t.bold.Render(timecode.Format(p.At()))+" ", " "+timecode.Format(e.End)+" "
+	left, right = " "+t.bold.Render(timecode.Format(p.At()))+" ", " "+timecode.Format(e.End)+" "
+	if n := a.debug.Packet(); n > 0 {
+		left += t.dim.Render(fmt.Sprintf("#%d ", n))
+	}
 	switch {
-	case !a.caughtUp && !e.Live:
+	case a.debug.Loading() && !p.Following():
 		right += t.dim.Render(fmt.Sprintf("loading %2d%% ", share(e.Loaded, e.End, 100)))
 	case e.Live && !p.Following():
 		right += t.accent.Render("n") + t.dim.Render(" now ")
 	}
+	return left, right
+}
+
+// seekToColumn goes to the moment under a click.
+func (a *app) seekToColumn(x int) {
+	left, right := a.timelineEnds()
+	last := max(a.width-cells(left)-cells(right)-1, 1)
+	a.debug.Seek(a.debug.Player().Extent().End / time.Duration(last) * time.Duration(clamp(x-cells(left), 0, last)))
+}
+
+// timeline draws the whole recording: what is played, loaded and still to
+// load, with the findings and marks on it.
+func (a *app) timeline() string {
+	t, p := a.theme, a.debug.Player()
+	e := p.Extent()
+	left, right := a.timelineEnds()
 	width := a.width - cells(left) - cells(right)
 	if width < 2 {
 		return left
 	}
 
-	glyphs := []rune(strings.Repeat("┄", width))
+	bar := []rune(strings.Repeat("┄", width))
 	cursor := share(p.At(), e.End, width-1)
 	for i := range share(e.Loaded, e.End, width-1) + 1 {
-		glyphs[i] = '─'
+		bar[i] = '─'
 		if i < cursor {
-			glyphs[i] = '━'
+			bar[i] = '━'
 		}
 	}
 	for _, f := range a.scene.findings {
 		if isFault(f) {
-			glyphs[share(f.At, e.End, width-1)] = '▲'
+			bar[share(f.At, e.End, width-1)] = '▲'
 		}
 	}
-	glyphs[cursor] = '●'
+	for _, m := range a.debug.Marks() {
+		if m.Name != "" {
+			bar[share(m.At, e.End, width-1)] = '◆'
+		}
+	}
+	bar[cursor] = '●'
 
-	styles := map[rune]lipgloss.Style{'┄': t.faint, '─': t.faint, '━': t.accent, '▲': t.warning, '●': t.bold}
-	var bar strings.Builder
+	styles := map[rune]lipgloss.Style{'┄': t.faint, '─': t.faint, '━': t.accent, '▲': t.warning, '◆': t.good, '●': t.bold}
+	var drawn strings.Builder
 	start := 0
-	for i, g := range glyphs {
-		if i+1 == width || glyphs[i+1] != g {
-			bar.WriteString(styles[g].Render(string(glyphs[start : i+1])))
+	for i, g := range bar {
+		if i+1 == width || bar[i+1] != g {
+			drawn.WriteString(styles[g].Render(string(bar[start : i+1])))
 			start = i + 1
 		}
 	}
-	return left + bar.String() + right
+	return left + drawn.String() + right
 }
 
 // share scales part of whole to the range 0 to n.

@@ -42,6 +42,7 @@ func Main(args []string) int {
 }
 
 func rootCommand() *cobra.Command {
+	var screen screenFlags
 	root := &cobra.Command{
 		Use:   "ticktap",
 		Short: "A terminal debugger for networked movement",
@@ -54,6 +55,8 @@ func rootCommand() *cobra.Command {
 		// Once the arguments have parsed, an error is no longer about usage.
 		PersistentPreRun: func(cmd *cobra.Command, _ []string) { cmd.SilenceUsage = true },
 	}
+	root.RunE = func(cmd *cobra.Command, _ []string) error { return showHome(cmd, screen) }
+	screen.addFlags(root)
 	root.AddGroup(&cobra.Group{ID: groupAttach, Title: "Attach:"}, &cobra.Group{ID: groupInspect, Title: "Inspect a recording:"})
 	root.AddCommand(demoCommand(), mcCommand(), wsCommand(), replayCommand(), reportCommand(), stateCommand(), eventsCommand(), mapCommand(), rulesCommand())
 	return root

@@ -4,10 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -28,6 +25,7 @@ type live struct {
 	analysis
 	output
 	linkFlags
+	screenFlags
 	headless bool
 	duration timeFlag
 	// link is the simulated network. It is set before a source runs.
@@ -38,6 +36,7 @@ func (l *live) addFlags(cmd *cobra.Command) {
 	l.analysis.addFlags(cmd)
 	l.output.addFlags(cmd, "record to `FILE` (default: a dated file in the state folder)")
 	l.linkFlags.addFlags(cmd)
+	l.screenFlags.addFlags(cmd)
 	cmd.Flags().BoolVar(&l.headless, "headless", false, "record without the screen, as when there is no terminal")
 	cmd.Flags().Var(&l.duration, "duration", "stop after this long")
 }
@@ -54,13 +53,14 @@ type source struct {
 // liveRun is one run of a tap, from its first record to the closed file.
 type liveRun struct {
 	source
-	cmd     *cobra.Command
-	options replay.Options
-	decoder string
-	link    *link.Link
-	log     *ttap.Log
-	path    string
-	notices chan string
+	cmd      *cobra.Command
+	options  replay.Options
+	decoder  string
+	link     *link.Link
+	log      *ttap.Log
+	path     string
+	notices  chan string
+	controls *controls
 }
 
 // run records s and shows it until the user, a signal or --duration ends it.
@@ -69,7 +69,7 @@ func (l *live) run(cmd *cobra.Command, s source) error {
 	if err != nil {
 		return err
 	}
-	ctx, stopSignals := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stopSignals := interruptible(cmd)
 	defer stopSignals()
 	log, path, err := l.createLog(time.Now())
 	if err != nil {
@@ -82,15 +82,16 @@ func (l *live) run(cmd *cobra.Command, s source) error {
 	}
 
 	l.link = link.New(l.conditions)
-	r := &liveRun{s, cmd, options, l.decoder, l.link, log, path, make(chan string, 16)}
+	r := &liveRun{s, cmd, options, l.decoder, l.link, log, path, make(chan string, 16), &controls{link: l.link}}
 	tapped := make(chan error, 1)
 	go func() { tapped <- r.tap(ctx) }()
 	if l.headless || !hasTerminal() {
 		err = r.narrate(replay.NewSession(log, options))
 	} else {
-		err = tui.Run(ctx, tui.Options{
+		err = tui.New(tui.Options{
 			Timeline: replay.NewTimeline(log, options), Title: s.title, Join: s.join, File: path, Notices: r.notices,
-		})
+			Tap: r.controls, ASCII: l.onlyASCII(),
+		}).Run(ctx)
 	}
 	stop()
 	err = errors.Join(err, <-tapped, log.Close())
@@ -107,6 +108,7 @@ func (r *liveRun) tap(ctx context.Context) error {
 		log, finishDecoding = tee, tee.Close
 	}
 	recorder := tap.NewRecorder(log)
+	r.controls.recorder.Store(recorder)
 	r.link.NoteTo(recorder.Set)
 	if m := r.options.Mapping; m != nil {
 		recorder.Set(record.MappingKey, m.Source)

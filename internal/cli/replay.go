@@ -2,10 +2,7 @@ package cli
 
 import (
 	"errors"
-	"os"
-	"os/signal"
 	"path/filepath"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -17,6 +14,7 @@ import (
 func replayCommand() *cobra.Command {
 	var a analysis
 	var at timeFlag
+	var screen screenFlags
 	cmd := &cobra.Command{
 		Use:     "replay FILE",
 		Short:   "Open a recording in the debugger",
@@ -33,16 +31,17 @@ func replayCommand() *cobra.Command {
 						return err
 					}
 				}
-				ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+				ctx, stop := interruptible(cmd)
 				defer stop()
-				return tui.Run(ctx, tui.Options{
+				return tui.New(tui.Options{
 					Timeline: replay.NewTimeline(in.Log, in.options), Title: filepath.Base(in.path),
-					At: min(at.Duration, in.Log.Horizon()), Paused: at.set, Warnings: in.Warnings,
-				})
+					At: min(at.Duration, in.Log.Horizon()), Paused: at.set, Warnings: in.Warnings, ASCII: screen.onlyASCII(),
+				}).Run(ctx)
 			})
 		},
 	}
 	a.addFlags(cmd)
+	screen.addFlags(cmd)
 	cmd.Flags().Var(&at, "at", "start paused at this moment")
 	return cmd
 }

@@ -90,7 +90,11 @@ func (d *Debugger) chooseConnection(args string) (string, error) {
 		return "", fmt.Errorf("there is no connection %s", args)
 	}
 	d.chosen, d.selected = id, ""
-	d.jump(func(*playback.Player) {})
+	d.jump(func(p *playback.Player) {
+		if opened := d.timeline.Head().Connection(id).OpenedAt; opened > p.At() {
+			p.Seek(opened)
+		}
+	})
 	return "", nil
 }
 

@@ -95,6 +95,15 @@ func (d *Debugger) Advance(elapsed time.Duration) {
 // Busy reports whether Advance has work to do right away, and not only as time passes.
 func (d *Debugger) Busy() bool { return !d.caughtUp || d.hunting }
 
+// Hunting reports whether it is running to a breakpoint.
+func (d *Debugger) Hunting() bool { return d.hunting }
+
+// Loading reports whether part of the recording has yet to be analysed.
+func (d *Debugger) Loading() bool { return !d.caughtUp }
+
+// Packet is the packet just after which the position is pinned, or 0.
+func (d *Debugger) Packet() int { return d.packet }
+
 // Still reports whether nothing can change without a command.
 func (d *Debugger) Still() bool { return !d.Busy() && d.player.Paused() && !d.live }
 
@@ -172,8 +181,11 @@ func (d *Debugger) Timeline() *replay.Timeline { return d.timeline }
 // Revision changes when the recording is analysed again, which outdates whatever was derived from it.
 func (d *Debugger) Revision() int { return d.revision }
 
-// Player tells the position and speed. Commands change them.
-func (d *Debugger) Player() playback.Player { return *d.player }
+// Player returns a copy that tells the position and speed. Commands change them.
+func (d *Debugger) Player() *playback.Player {
+	p := *d.player
+	return &p
+}
 
 // Session is the analysis at the position. It is valid until the next command or Advance.
 func (d *Debugger) Session() *replay.Session { return d.session }

@@ -144,7 +144,7 @@ func TestMistakesChangeNothing(t *testing.T) {
 	b := open(t, "crates")
 	b.do("seek 3s", "select red", `filter id != "x"`)
 	state := func() string {
-		return fmt.Sprint(b.Player(), b.Selected(), b.Filter(), b.Breakpoints(), b.ConnID(), b.Revision())
+		return fmt.Sprint(*b.Player(), b.Selected(), b.Filter(), b.Breakpoints(), b.ConnID(), b.Revision())
 	}
 	before := state()
 	for _, line := range []string{

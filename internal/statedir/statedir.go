@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 )
 
@@ -47,4 +48,26 @@ func CreateRecording(start time.Time) (*os.File, error) {
 		}
 		name = fmt.Sprintf("%s-%d", stem, n)
 	}
+}
+
+// Recording is a file in the state folder.
+type Recording struct {
+	fs.FileInfo
+	Path string
+}
+
+// Recent returns up to n recordings, newest first. A folder that can't be read has none.
+func Recent(n int) (recent []Recording) {
+	dir, err := Path()
+	if err != nil {
+		return nil
+	}
+	entries, _ := os.ReadDir(dir)
+	for _, e := range entries {
+		if info, err := e.Info(); err == nil && filepath.Ext(e.Name()) == ".ttap" {
+			recent = append(recent, Recording{info, filepath.Join(dir, e.Name())})
+		}
+	}
+	slices.SortFunc(recent, func(a, b Recording) int { return b.ModTime().Compare(a.ModTime()) })
+	return recent[:min(n, len(recent))]
 }

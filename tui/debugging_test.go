@@ -1,0 +1,85 @@
+package tui
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"ticktap/replay"
+)
+
+func sampleAt(tb testing.TB, name string, at time.Duration) Options {
+	tb.Helper()
+	rec, err := replay.Open("sample:" + name)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return Options{Timeline: replay.NewTimeline(rec.Log, replay.Options{}), Title: "sample:" + name, At: at, Paused: true}
+}
+
+func TestCommandLineCompletesAndRemembers(t *testing.T) {
+	a := start(sampleAt(t, "course", time.Second), 80, 24)
+	typeKeys(a, ":se")
+	expect(t, a, "seek  select  set")
+	typeKeys(a, "\t ")
+	expect(t, a, "seek TIME  go to a time")
+	typeKeys(a, "+2s\r:")
+	a.Update(tea.KeyPressMsg{Code: tea.KeyUp})
+	typeKeys(a, "\r")
+	expect(t, a, " 0:05.000 ━")
+}
+
+func TestWrongCommandShowsItsErrorInPlace(t *testing.T) {
+	a := start(sampleAt(t, "course", time.Second), 80, 24)
+	typeKeys(a, "beror > 1\r")
+	expect(t, a, "✗ column 1", "unknown name eror", ": break eror > 1")
+	if typeKeys(a, "\x1b"); len(a.debug.Breakpoints()) != 0 || strings.Contains(plain(a), "eror") {
+		t.Errorf("something is left:\n%s", plain(a))
+	}
+}
+
+func TestMouse(t *testing.T) {
+	a := start(sampleAt(t, "village", time.Second), 100, 30)
+	a.View()
+	a.Update(tea.MouseClickMsg{X: 99, Y: 28, Button: tea.MouseLeft})
+	a.Update(tea.MouseWheelMsg{X: 50, Y: 28, Button: tea.MouseWheelUp})
+	expect(t, a, " 0:29.9")
+	a.Update(tea.MouseClickMsg{X: 14, Y: tabsRow, Button: tea.MouseLeft})
+	if a.view.name != "Map" {
+		t.Errorf("the view is %s", a.view.name)
+	}
+}
+
+func TestASCIIModeKeepsEveryCell(t *testing.T) {
+	o := sampleAt(t, "faults", 7*time.Second)
+	o.ASCII = true
+	a := start(o, 120, 40)
+	for _, key := range "1234567?" {
+		typeKeys(a, string(key))
+		fancy := a.screen()
+		for i, line := range strings.Split(ansi.Strip(a.View().Content), "\n") {
+			if len(line) != a.width || strings.Count(line, "?") != strings.Count(ansi.Strip(fancy[i]), "?") {
+				t.Fatalf("view %c has a glyph with no stand-in:\n%s\n%s", key, ansi.Strip(fancy[i]), line)
+			}
+		}
+	}
+}
+
+func TestHomeScreen(t *testing.T) {
+	h := &home{theme: newTheme(true), chosen: -1, HomeOptions: HomeOptions{Entries: []Entry{
+		{"See it run", "demo", "a built-in server and client"}, {"Recent recordings", "2026-01-02-030405.ttap", "18 kB"},
+		{"Samples", "faults", "four faults at once"}, {"Samples", "village", "healthy traffic"},
+	}}}
+	h.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+	h.Update(tea.KeyPressMsg{Code: 'j', Text: "j"})
+	golden(t, "testdata/home-80x24.txt", trimmed(h.screen()))
+	if h.Update(tea.KeyPressMsg{Code: tea.KeyEnter}); h.chosen != 1 {
+		t.Errorf("enter chose %d", h.chosen)
+	}
+	if h.Update(tea.MouseClickMsg{Y: h.listTop + 9}); h.chosen != 3 {
+		t.Errorf("a click chose %d", h.chosen)
+	}
+}

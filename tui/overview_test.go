@@ -1,0 +1,10 @@
+package tui
+
+import (
+	"testing"
+	"time"
+)
+
+func TestOverview(t *testing.T) {
+	goldenAtBothSizes(t, "overview", "faults", 6700*time.Millisecond, "")
+}
