@@ -107,6 +107,9 @@ type Entity struct {
 	Updates    int           `json:"updates"`
 	LastPacket int           `json:"last_packet"`
 	LastAt     time.Duration `json:"-"`
+	// SpawnPacket and ParentPacket are the packets that made it, and that gave it its parent.
+	SpawnPacket  int `json:"spawn_packet,omitempty"`
+	ParentPacket int `json:"parent_packet,omitempty"`
 	// Traffic is what has been sent about the entity in the time since its spawn, Age.
 	Traffic
 	Age time.Duration `json:"-"`

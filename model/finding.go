@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"time"
@@ -56,6 +57,9 @@ type epoch struct{ _ byte }
 
 // Entities returns the ids of the entities affected, in order.
 func (f *Finding) Entities() []string { return slices.SortedFunc(maps.Keys(f.affected), CompareIDs) }
+
+// Affected yields the same ids in no order.
+func (f *Finding) Affected() iter.Seq[string] { return maps.Keys(f.affected) }
 
 // Affects reports whether the entity has the fault.
 func (f *Finding) Affects(id string) bool {

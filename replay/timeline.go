@@ -134,3 +134,8 @@ func (t *Timeline) Fork(at time.Duration) *Session {
 func (t *Timeline) ForkBefore(conn, number int) *Session {
 	return t.before(func(s *Session) bool { return s.packets(conn) >= number }).clone()
 }
+
+// Reach is how much of the recording can be played for about the work of the given number of small packets.
+func (t *Timeline) Reach(work int) time.Duration {
+	return time.Duration(float64(t.head.now) * float64(work) / float64(max(t.head.work, work)))
+}

@@ -9,6 +9,7 @@ import (
 
 	"ticktap/internal/debugger"
 	"ticktap/internal/hint"
+	"ticktap/model"
 )
 
 const (
@@ -64,7 +65,7 @@ func newApp(o Options) *app {
 	d := debugger.New(o.Timeline, debugger.Options{At: o.At, Paused: o.Paused, Tap: o.Tap})
 	t := newTheme(true)
 	a := &app{options: o, debug: d, theme: t}
-	a.scene = &scene{debug: d, open: a.open, run: a.run}
+	a.scene = &scene{debug: d, open: a.open, run: a.run, faults: map[string]*model.Finding{}}
 	a.views = newViews(t, a.scene)
 	a.view = a.views[0]
 	a.prompt = newPrompt(a)

@@ -116,7 +116,7 @@ func startWith(tb testing.TB, w fixedWorld, width, height int) *app {
 	o.At = time.Hour
 	a := start(o, width, height)
 	conn := o.Timeline.Head().Connections()[0]
-	w.World = conn.World
+	w.World, w.status.Entities = conn.World, len(w.entities)
 	conn.World = w
 	a.refresh()
 	return a

@@ -1,6 +1,99 @@
 package tui
 
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"ticktap/internal/report"
+	"ticktap/internal/timecode"
+	"ticktap/model"
+	"ticktap/replay"
+)
+
 func connectionsView(t *theme, s *scene) *view {
-	p := &detailsPane{theme: t, scene: s}
-	return &view{name: "Connections", panes: []pane{p}, layout: func(int, int) region { return rest(p) }}
+	conns, facts := &connectionsPane{theme: t, scene: s}, &factsPane{t, s}
+	moves, corrections := &movesPane{theme: t, scene: s}, &correctionsPane{theme: t, scene: s}
+	return &view{name: "Connections", panes: []pane{conns, moves, corrections}, layout: func(width, height int) region {
+		return down(
+			sized(clamp(s.connections+2, 3, height/4), conns), sized(clamp(height/4+1, 4, 9), facts),
+			across(sized(width*9/20, moves), rest(corrections)))
+	}}
+}
+
+// connectionsPane lists every connection that is loaded.
+type connectionsPane struct {
+	theme *theme
+	scene *scene
+	list
+}
+
+func (p *connectionsPane) all() []*replay.Connection {
+	return p.scene.debug.Timeline().Head().Connections()
+}
+
+func (p *connectionsPane) choose(row int) {
+	if all := p.all(); len(all) > 0 {
+		p.scene.run("conn " + strconv.Itoa(all[clamp(row, 0, len(all)-1)].ID))
+	}
+}
+
+func (p *connectionsPane) click(_, y int) { p.choose(p.top + y) }
+
+func (p *connectionsPane) keys() keyGroup {
+	return keyGroup{"Connections", scrollKeys(p.height, func(rows int) { p.choose(p.cursor + rows) })}
+}
+
+func (p *connectionsPane) view(width, height int) panel {
+	all := p.all()
+	p.cursor = p.scene.ordinal - 1
+	return panel{title: "Connections", note: strconv.Itoa(len(all)), lines: p.rows(p.theme, len(all), width, height, func(i int) string {
+		c, state := all[i], "open"
+		if c.Closed {
+			state = "closed"
+		}
+		return spread(fmt.Sprintf("%2d %s", c.ID, inert(report.Describe(c))), fmt.Sprintf("from %s, %s ", timecode.Format(c.OpenedAt), state), width-1)
+	})}
+}
+
+// factsPane says what is assumed of the connection in view, and gives all its counters.
+type factsPane struct {
+	theme *theme
+	scene *scene
+}
+
+func (*factsPane) keys() keyGroup { return keyGroup{} }
+
+func (p *factsPane) view(width, _ int) panel {
+	t, s := p.theme, p.scene
+	out := panel{title: "At this moment"}
+	say := func(name, text string) {
+		for _, line := range wrap(text, width-11) {
+			if line != "" {
+				out.lines, name = append(out.lines, t.dim.Render(fit(" "+name, 10))+strings.ReplaceAll(line, "=", " ")), ""
+			}
+		}
+	}
+	say("counters", strings.Join(s.counters(), "  "))
+	say("client", inert(strings.TrimSuffix(s.status.Client+": "+s.status.Assumes, ": ")))
+	say("link", inert(report.Link(s.conn)))
+	say("read as", inert(s.status.Decoding))
+	return out
+}
+
+// counters returns every counter as name=value.
+func (s *scene) counters() (all []string) {
+	for _, c := range s.conn.Ledger.Counters.List() {
+		value := strconv.Itoa(c.Value)
+		if !s.conn.Ledger.Knows(c.Name) {
+			value = unknown
+		}
+		all = append(all, c.Name+"="+value)
+	}
+	return all
+}
+
+// ledger is that of all that is loaded, so that going back to a correction doesn't hide the next.
+func (s *scene) ledger() *model.Ledger {
+	return s.debug.Timeline().Head().Connection(s.debug.ConnID()).Ledger
 }

@@ -17,7 +17,7 @@ type detailsPane struct {
 }
 
 func (p *detailsPane) keys() keyGroup {
-	return keyGroup{"Details pane", scrollKeys(p.height, func(rows int) { p.top += rows })}
+	return keyGroup{"Details", scrollKeys(p.height, func(rows int) { p.top += rows })}
 }
 
 func (p *detailsPane) view(width, height int) panel {
@@ -34,9 +34,9 @@ func (p *detailsPane) view(width, height int) panel {
 	const nameWidth = 12
 	axis := clamp((width-nameWidth-1)/3, 4, 14)
 	lines := []string{
-		t.wire.Render(fit(" "+wireMark+" wire", nameWidth)) + point(e.Wire, 3, axis),
-		t.drawn.Render(fit(" "+drawnMark+" drawn", nameWidth)) + point(e.Drawn, 3, axis),
-		t.predicted.Render(fit(" "+predictedMark+" predicted", nameWidth)) + point(e.Predicted, 3, axis),
+		t.wire.Render(fit(" "+string(wireMark)+" wire", nameWidth)) + point(e.Wire, 3, axis),
+		t.drawn.Render(fit(" "+string(drawnMark)+" drawn", nameWidth)) + point(e.Drawn, 3, axis),
+		t.predicted.Render(fit(" "+string(predictedMark)+" predicted", nameWidth)) + point(e.Predicted, 3, axis),
 	}
 	if d := e.Display; d != nil {
 		lines = append(lines, t.plain.Render(fit("   model", nameWidth))+point(d.Origin, 3, axis))
@@ -52,6 +52,9 @@ func (p *detailsPane) view(width, height int) panel {
 			lines = append(lines, t.dim.Render(fit(" "+name, 8))+line)
 			name = ""
 		}
+	}
+	if f := s.faults[e.ID]; f != nil {
+		lines = append(lines, t.dim.Render(fit(" fault", 8))+t.warning.Render(f.Rule.Name))
 	}
 	pair("state", t.state(e.State).Render(string(e.State)), "error", measure(e.Error, 3, ""))
 	depthUnit := " ticks"

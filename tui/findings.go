@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"sort"
 
+	"ticktap/internal/debugger"
 	"ticktap/internal/timecode"
 	"ticktap/model"
 	"ticktap/model/rule"
@@ -17,19 +18,14 @@ type findingsPane struct {
 
 	cursor, top, height int
 	pinned              bool
-}
-
-func newFindingsPane(t *theme, s *scene) *findingsPane { return &findingsPane{theme: t, scene: s} }
-
-func findingsView(t *theme, s *scene) *view {
-	p := newFindingsPane(t, s)
-	return &view{name: "Findings", panes: []pane{p}, layout: func(int, int) region { return rest(p) }}
+	// bare leaves the explanation to another pane.
+	bare bool
 }
 
 func isFault(f model.Finding) bool { return f.Severity != rule.Info }
 
 func (p *findingsPane) keys() keyGroup {
-	return keyGroup{"Findings pane", append(scrollKeys(p.height, p.move),
+	return keyGroup{"Findings", append(scrollKeys(p.height, p.move),
 		bind("enter", "go to the finding", p.visit, "enter").hint("enter", "go to it"))}
 }
 
@@ -56,7 +52,20 @@ func (p *findingsPane) visit() {
 		return
 	}
 	p.move(0)
-	p.scene.debug.GoToFinding(p.scene.findings[p.current()])
+	f := p.scene.findings[p.current()]
+	p.scene.debug.GoToFinding(f)
+	p.scene.packetSearch = debugger.PacketSearch{Entity: f.Entity}
+	if p.bare && f.Entity != "" {
+		p.scene.open("entity")
+	} else if p.bare {
+		p.scene.open("packets")
+	}
+}
+
+func (p *findingsPane) click(_, y int) {
+	if y < p.height {
+		p.cursor, p.pinned = p.top+y, true
+	}
 }
 
 func (p *findingsPane) view(width, height int) panel {
@@ -75,6 +84,9 @@ func (p *findingsPane) view(width, height int) panel {
 		}
 	}
 
+	if p.bare {
+		story = nil
+	}
 	p.height = min(len(all), max(height-len(story), (height+1)/2))
 	p.top = window(p.top, cursor, p.height, len(all))
 	out := panel{title: "Findings", note: fmt.Sprint(len(all))}
@@ -112,7 +124,7 @@ func (p *findingsPane) row(f model.Finding, current, future bool, width int) str
 		text += fmt.Sprintf(" ×%d", f.Count)
 	}
 	line := cursor + t.dim.Render(timecode.Format(f.At)) + " " + style.Render(text)
-	if room := width - cells(line) - 3; room >= 30 && !current {
+	if room := width - cells(line) - 3; room >= 30 && (p.bare || !current) {
 		line += "  " + t.dim.Render(cut(inert(f.Message), room))
 	}
 	return line

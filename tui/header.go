@@ -35,10 +35,15 @@ func (a *app) header() string {
 		} else if s.status.Decoding != "" {
 			parts = append(parts, inert(s.status.Decoding))
 		}
-		if s.status.TPS.Known {
+		if move := s.conn.Ledger.CurrentSegment(); move != "" {
+			parts = append(parts, t.dim.Render("move ")+cut(inert(move), a.width/5))
+		}
+		if s.isStream() {
+			parts = append(parts, number(1/s.status.Tick.Seconds(), 0, 4)+t.dim.Render(" Hz"))
+		} else if s.status.TPS.Known {
 			parts = append(parts, t.dim.Render("TPS ")+measure(s.status.TPS, 1, ""))
 		}
-		for _, fact := range [][2]string{{"as ", client}, {"link ", report.Link(s.conn)}, {"player ", s.status.Player}, {"in ", s.status.Place}} {
+		for _, fact := range [][2]string{{"as ", client}, {"link ", report.Link(s.conn)}, {"player ", s.status.Player}, {"in ", s.status.Place}, {"", s.status.Assumes}} {
 			if fact[1] != "" {
 				parts = append(parts, t.dim.Render(fact[0])+inert(fact[1]))
 			}
@@ -65,59 +70,6 @@ func (a *app) mode() string {
 		return t.warning.Bold(true).Render("‖ PAUSED " + speed)
 	}
 	return t.accent.Render("▸ PLAY " + speed)
-}
-
-// counters lists the counters that fit. Faults that have happened are the last to go.
-func (a *app) counters() string {
-	if a.scene.conn == nil {
-		return ""
-	}
-	t, ledger := a.theme, a.scene.conn.Ledger
-	type counter struct {
-		name, label string
-		value       int
-		fault       bool
-	}
-	c := ledger.Counters
-	all := []counter{
-		{"packets", "packets", c.Packets, false},
-		{"corrections", "corrections", c.Corrections, true},
-		{"starved", "starved", c.Starved, true},
-		{"unresolved", "unresolved", c.Unresolved, true},
-		{"ghosts", "ghosts", c.Ghosts, true},
-		{"hard_snaps", "snaps", c.HardSnaps, true},
-		{"undecoded", "undecoded", c.Undecoded, true},
-		{"buffered", "buffered", c.Buffered, false},
-		{"sampled", "sampled", c.Sampled, false},
-		{"evicted", "evicted", c.Evicted, false},
-	}
-	text := func(c counter) string {
-		value := t.bold.Render(strconv.Itoa(c.value))
-		if !ledger.Knows(c.name) {
-			value = t.dim.Render(unknown)
-		} else if c.fault && c.value > 0 {
-			value = t.bad.Bold(true).Render(strconv.Itoa(c.value))
-		}
-		return t.dim.Render(c.label+" ") + value
-	}
-	const gap = "  "
-	parts, width := make([]string, len(all)), 0
-	for i, c := range all {
-		parts[i] = text(c)
-		width += cells(parts[i]) + len(gap)
-	}
-	for _, spare := range []func(counter) bool{
-		func(c counter) bool { return !ledger.Knows(c.name) && c.name != "corrections" },
-		func(c counter) bool { return !c.fault || c.value == 0 },
-	} {
-		for i := len(all) - 1; i > 0 && width > a.width+1; i-- {
-			if spare(all[i]) {
-				width -= cells(parts[i]) + len(gap)
-				all, parts = slices.Delete(all, i, i+1), slices.Delete(parts, i, i+1)
-			}
-		}
-	}
-	return " " + joinFitting(parts, gap, a.width-1)
 }
 
 // banner shows the oldest notice that hasn't been dismissed.

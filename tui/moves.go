@@ -1,43 +1,90 @@
 package tui
 
 import (
+	"fmt"
+	"strconv"
+	"strings"
+
 	"ticktap/internal/timecode"
-	"ticktap/replay/record"
 )
 
-// moves is the line that says what a WebSocket game's player is doing, and under which assumptions.
-func (a *app) moves() []string {
-	t, s := a.theme, a.scene
-	if !s.isStream() {
-		return nil
-	}
-	var parts []string
-	if move := s.conn.Ledger.CurrentSegment(); move != "" {
-		parts = append(parts, t.dim.Render("move ")+cut(inert(move), a.width/4))
-	}
-	if all := s.conn.Ledger.Corrections(); len(all) > 0 {
-		last := all[len(all)-1]
-		parts = append(parts, t.dim.Render("last correction ")+measure(last.Distance, 3, "")+t.dim.Render(" at ")+timecode.Format(last.At))
-	}
-	const gap = " · "
-	line := " " + joinFitting(parts, t.faint.Render(gap), a.width-1)
-	if len(parts) > 0 && s.status.Assumes != "" {
-		line += t.faint.Render(gap)
-	}
-	return []string{line + t.dim.Render(cut(inert(s.status.Assumes), max(a.width-cells(line), 0)))}
+// movesPane is the table of corrections per move.
+type movesPane struct {
+	theme *theme
+	scene *scene
+	list
 }
 
-func (s *scene) isStream() bool { return s.conn != nil && s.conn.Opening.Game == record.WebSocket }
+func (p *movesPane) click(x, y int) { p.list.click(x, y-1) }
 
-// mapAxis returns the axis that runs down the map: z, or y in a 2D game, where every z is 0.
-func (s *scene) mapAxis() int {
-	if !s.isStream() {
-		return 2
-	}
-	for i := range s.entities {
-		if e := &s.entities[i]; e.Wire.Vec[2] != 0 || e.Drawn.Vec[2] != 0 {
-			return 2
+func (p *movesPane) keys() keyGroup {
+	return keyGroup{"Moves", append(p.scrollKeys(), bind("enter", "go to its first run", func() {
+		if all := p.scene.ledger().Segments(); p.cursor < len(all) {
+			p.scene.run("pause")
+			p.scene.debug.Seek(all[p.cursor].First)
 		}
+	}, "enter").hint("enter", "go to it"))}
+}
+
+func (p *movesPane) view(width, height int) panel {
+	t, ledger := p.theme, p.scene.ledger()
+	all, out := ledger.Segments(), panel{title: "Corrections per move"}
+	if len(all) == 0 {
+		out.lines = centre(wrap(t.dim.Render("No moves are named. Press m to mark one while live."), width-2), width, height)
+		return out
 	}
-	return 1
+	row := func(name, runs, total, each, largest string) string {
+		return spread(name, fmt.Sprintf("%4s %5s %5s %7s ", runs, total, each, largest), min(width-1, 56))
+	}
+	out.lines = append([]string{" " + t.dim.Bold(true).Render(row("MOVE", "RUNS", "TOTAL", "EACH", "LARGEST"))},
+		p.rows(t, len(all), width, height-1, func(i int) string {
+			s, total, each := all[i], unknown, unknown
+			if ledger.Knows("corrections") {
+				total, each = strconv.Itoa(s.Corrections), number(float64(s.Corrections)/float64(max(s.Runs, 1)), 1, 5)
+			}
+			return row(inert(s.Name), strconv.Itoa(s.Runs), total, each, measure(s.Largest, 3, ""))
+		})...)
+	return out
+}
+
+// correctionsPane lists each correction.
+type correctionsPane struct {
+	theme *theme
+	scene *scene
+	list
+}
+
+func (p *correctionsPane) click(x, y int) { p.list.click(x, y-1) }
+
+func (p *correctionsPane) keys() keyGroup {
+	return keyGroup{"Corrections", append(p.scrollKeys(), bind("enter", "see it on the map", func() {
+		if all := p.scene.ledger().Corrections(); p.cursor < len(all) {
+			p.scene.run("pause")
+			p.scene.debug.Seek(all[p.cursor].At)
+			p.scene.choose(all[p.cursor].Entity)
+			p.scene.open("map")
+		}
+	}, "enter").hint("enter", "on the map"))}
+}
+
+func (p *correctionsPane) view(width, height int) panel {
+	t, ledger := p.theme, p.scene.ledger()
+	all, out := ledger.Corrections(), panel{title: "Corrections"}
+	if len(all) == 0 {
+		text := "None"
+		if !ledger.Knows("corrections") {
+			text = "This source can't tell"
+		}
+		out.lines = centre([]string{t.dim.Render(text)}, width, height)
+		return out
+	}
+	const format = "%-9s %8s %7s  %s"
+	out.note = strconv.Itoa(len(all))
+	out.lines = append([]string{" " + t.dim.Bold(true).Render(fmt.Sprintf(format, "AT", "DISTANCE", "PING", "DURING"))},
+		p.rows(t, len(all), width, height-1, func(i int) string {
+			c := all[i]
+			return fmt.Sprintf(format, timecode.Format(c.At), measure(c.Distance, 3, ""), measure(c.Ping, 0, " ms"),
+				fit(inert(strings.TrimSpace(strings.Join(c.Segments, ", ")+" "+c.Kind)), 14)) + t.dim.Render(point(c.To, 2, 9))
+		})...)
+	return out
 }

@@ -4,16 +4,18 @@ package tui
 const wideWidth = 150
 
 func overviewView(t *theme, s *scene) *view {
-	table, world := &tablePane{theme: t, scene: s}, newMapPane(t, s)
-	details, findings := &detailsPane{theme: t, scene: s}, newFindingsPane(t, s)
+	table, world := &tablePane{theme: t, scene: s}, &mapPane{theme: t, scene: s}
+	details, findings := &detailsPane{theme: t, scene: s}, &findingsPane{theme: t, scene: s}
+	trends := across(trendPanes(t, s)...).taking(3)
 	return &view{
 		name: "Overview", panes: []pane{table, world, details, findings}, keys: world.cameraKeys(),
 		layout: func(width, height int) region {
-			lower := clamp(height*2/5+1, 7, 13)
+			lower := clamp((height-3)*2/5, 5, 16)
+			left := width * 11 / 20
 			if width >= wideWidth {
-				return across(down(rest(table), sized(lower, findings)).taking(width*13/20), down(rest(world), sized(lower, details)))
+				left = width * 13 / 20
 			}
-			return across(down(rest(table), sized(lower, details)).taking(width*11/20), down(rest(world), sized(lower, findings)))
+			return down(trends, across(down(rest(table), sized(lower, findings)).taking(left), down(rest(world), sized(lower, details))))
 		},
 	}
 }

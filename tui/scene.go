@@ -8,6 +8,7 @@ import (
 	"ticktap/model"
 	"ticktap/model/rule"
 	"ticktap/replay"
+	"ticktap/replay/record"
 )
 
 // scene is the moment on screen, and the selection that the panes share.
@@ -35,8 +36,18 @@ type scene struct {
 	// selected is an entity's id. Once the user has chosen, it outlives the
 	// entity, which may be back after a seek.
 	selected string
-	// row is the index of the selected entity, or -1.
-	row int
+	// rows are the indices of the entities in the chosen ordering, and row is the selected one's, or −1.
+	rows          []int
+	row, ordering int
+	ranks         []float64
+	// faults has the finding that best explains each entity.
+	faults map[string]*model.Finding
+	// worstError is the largest prediction error of the last second.
+	worstError model.Measure
+
+	moments      []debugger.Moment
+	span         time.Duration
+	packetSearch debugger.PacketSearch
 }
 
 // show takes the debugger's present moment.
@@ -47,8 +58,16 @@ func (s *scene) show() {
 	if s.status = (model.Status{}); s.conn != nil {
 		s.status = s.conn.World.Status()
 	}
-	s.entities, s.total = keepMatches(d.Entities(s.entities[:0]), s.wanted), max(s.status.Entities, 0)
-	s.total = max(s.total, len(s.entities))
+	s.entities, s.total = keepMatches(d.Entities(s.entities[:0]), s.wanted), s.status.Entities
+
+	s.faultsSoFar()
+	s.sort()
+	s.worstError, s.moments = model.Measure{}, nil
+	for i := range s.entities {
+		if e := &s.entities[i]; e.Error.Known && e.Error.Value >= s.worstError.Value && s.now-e.LastAt < time.Second {
+			s.worstError = e.Error
+		}
+	}
 
 	s.selected = d.Selected()
 	s.row = s.find(s.selected)
@@ -58,19 +77,31 @@ func (s *scene) show() {
 		}
 	}
 	if s.selected == "" && len(s.entities) > 0 {
-		s.row = max(s.find(s.status.Self), 0)
-		s.selected = s.entities[s.row].ID
+		s.row, s.selected = 0, s.entities[s.rows[0]].ID
 	}
 }
 
+// find returns an entity's row, or −1.
 func (s *scene) find(id string) int {
-	for i := range s.entities {
-		if s.entities[i].ID == id {
-			return i
-		}
-	}
-	return -1
+	return slices.IndexFunc(s.rows, func(i int) bool { return s.entities[i].ID == id })
 }
+
+// move selects the entity so many rows on.
+func (s *scene) move(rows int) {
+	if len(s.rows) > 0 {
+		s.choose(s.entities[s.rows[clamp(s.row+rows, 0, len(s.rows)-1)]].ID)
+	}
+}
+
+// history returns the moments before this one, which are gathered when first asked for.
+func (s *scene) history() ([]debugger.Moment, time.Duration) {
+	if s.moments == nil {
+		s.moments, s.span = s.debug.History(s.selected)
+	}
+	return s.moments, s.span
+}
+
+func (s *scene) isStream() bool { return s.conn != nil && s.conn.Opening.Game == record.WebSocket }
 
 func (s *scene) choose(id string) {
 	s.debug.Select(id)
@@ -80,7 +111,7 @@ func (s *scene) choose(id string) {
 // selection returns the selected entity, even one that the filter hides.
 func (s *scene) selection() (model.Entity, bool) {
 	if s.row >= 0 {
-		return s.entities[s.row], true
+		return s.entities[s.rows[s.row]], true
 	}
 	if s.conn == nil || s.conn.World == nil || s.selected == "" {
 		return model.Entity{}, false

@@ -29,10 +29,13 @@ func (a *app) splash(width int) []string {
 		done := share(extent.Loaded, extent.End, width)
 		lines = append(lines, "", t.accent.Render(strings.Repeat("█", done))+t.faint.Render(strings.Repeat("░", width-done)))
 		say(t.dim, fmt.Sprintf("%s of %s", timecode.Format(extent.Loaded), timecode.Format(extent.End)))
-	case blocked && a.view.name != "Packets":
+	case blocked && a.view.name != "Packets" && a.view.name != "Connections":
 		say(t.bad.Bold(true), "This connection can't be decoded")
 		say(t.plain, obstacle.Message)
 		say(t.accent, obstacle.Fix)
+		if s.conn != nil {
+			say(t.dim, strings.ReplaceAll(strings.Join(s.counters()[:3], "  "), "=", " "))
+		}
 		if extent.Live {
 			say(t.dim, "The traffic is still forwarded and recorded.")
 		}

@@ -30,19 +30,19 @@ type column struct {
 }
 
 func (p *tablePane) keys() keyGroup {
-	return keyGroup{"Entities pane", scrollKeys(p.height, p.move)}
+	s := p.scene
+	return keyGroup{"Entities", append(scrollKeys(p.height, s.move),
+		bind("enter", "plot the entity", func() { s.open("entity") }, "enter").hint("enter", "plot"),
+		bind("p", "its packets", func() { s.showPackets(s.selected) }, "p"),
+		bind("s", "sort by something else", func() { s.ordering = (s.ordering + 1) % len(orderings) }, "s").hint("s", "sort"))}
 }
 
-func (p *tablePane) move(rows int) {
-	s := p.scene
-	if len(s.entities) == 0 {
-		return
+func (p *tablePane) click(_, y int) {
+	if y == 0 {
+		p.scene.ordering = (p.scene.ordering + 1) % len(orderings)
+	} else {
+		p.scene.move(p.top + y - 1 - p.scene.row)
 	}
-	from := s.row
-	if from < 0 {
-		from = p.top - 1
-	}
-	s.choose(s.entities[clamp(from+rows, 0, len(s.entities)-1)].ID)
 }
 
 func (p *tablePane) columns(width int) []column {
@@ -59,18 +59,23 @@ func (p *tablePane) columns(width int) []column {
 		{"ID", idWidth, 0, 0, true, t.dim, func(e *model.Entity) string { return inert(e.ID) }},
 		{"TYPE", 10, 1, 10, false, t.plain, func(e *model.Entity) string { return inert(e.Type) }},
 		{"LABEL", 8, 3, 40, false, t.bold, label},
-		{"STATE", 12, 2, 0, false, t.plain, func(e *model.Entity) string { return string(e.State) }},
-		position("WIRE X Y Z", 6, t.wire, func(e *model.Entity) model.Point { return e.Wire }),
-		position("DRAWN X Y Z", 5, t.drawn, func(e *model.Entity) model.Point { return e.Drawn }),
-		position("PREDICTED X Y Z", 7, t.predicted, func(e *model.Entity) model.Point { return e.Predicted }),
-		{"ERROR", 6, 4, 0, true, t.plain, func(e *model.Entity) string { return measure(e.Error, 3, "") }},
+		{"FINDING", 14, 2, 12, false, t.warning, p.fault},
+		{"STATE", 12, 4, 0, false, t.plain, func(e *model.Entity) string { return string(e.State) }},
+		position("WIRE X Y Z", 7, t.wire, func(e *model.Entity) model.Point { return e.Wire }),
+		position("DRAWN X Y Z", 6, t.drawn, func(e *model.Entity) model.Point { return e.Drawn }),
+		position("PREDICTED X Y Z", 8, t.predicted, func(e *model.Entity) model.Point { return e.Predicted }),
+		{"ERROR", 6, 5, 0, true, t.plain, func(e *model.Entity) string { return measure(e.Error, 3, "") }},
+	}
+	if len(p.scene.faults) == 0 {
+		all = slices.DeleteFunc(all, func(c column) bool { return c.name == "FINDING" })
 	}
 	spare := width - 1
 	for _, c := range all {
 		spare -= c.width + 1
 	}
-	for rank := len(all) - 1; spare < 0 && rank > 1; rank-- {
-		i := slices.IndexFunc(all, func(c column) bool { return c.rank == rank })
+	for spare < 0 && len(all) > 2 {
+		last := slices.MaxFunc(all, func(a, b column) int { return a.rank - b.rank })
+		i := slices.IndexFunc(all, func(c column) bool { return c.rank == last.rank })
 		spare += all[i].width + 1
 		all = slices.Delete(all, i, i+1)
 	}
@@ -83,6 +88,13 @@ func (p *tablePane) columns(width int) []column {
 		spare -= extra
 	}
 	return all
+}
+
+func (p *tablePane) fault(e *model.Entity) string {
+	if f := p.scene.faults[e.ID]; f != nil {
+		return f.Rule.Name
+	}
+	return ""
 }
 
 func label(e *model.Entity) string {
@@ -105,9 +117,10 @@ func (p *tablePane) view(width, height int) panel {
 	empty := "No entities yet"
 	if s.narrowing != "" {
 		out.note = fmt.Sprintf("%d of %d", len(s.entities), s.total)
-		out.footer = t.accent.Render("/") + inert(s.narrowing) + t.dim.Render("  esc clears")
+		out.footer = inert(s.narrowing) + t.dim.Render("  esc clears")
 		empty = "Nothing matches"
 	}
+	out.note = orderings[s.ordering].name + " · " + out.note
 	if len(s.entities) == 0 {
 		out.lines = centre([]string{t.dim.Render(empty)}, width, height)
 		return out
@@ -122,7 +135,7 @@ func (p *tablePane) view(width, height int) panel {
 	p.height = height - 1
 	p.top = window(p.top, s.row, p.height, len(s.entities))
 	for i := p.top; i < min(p.top+p.height, len(s.entities)); i++ {
-		out.lines = append(out.lines, p.row(&s.entities[i], columns, i == s.row, width))
+		out.lines = append(out.lines, p.row(&s.entities[s.rows[i]], columns, i == s.row, width))
 	}
 	return out
 }

@@ -11,7 +11,7 @@ import (
 type theme struct {
 	plain, bold, dim, faint, accent, selected lipgloss.Style
 	good, warning, bad                        lipgloss.Style
-	wire, drawn, predicted                    lipgloss.Style
+	wire, drawn, predicted, trail             lipgloss.Style
 }
 
 func newTheme(dark bool) *theme {
@@ -32,6 +32,7 @@ func newTheme(dark bool) *theme {
 		bad:       ink("160", "203"),
 		wire:      ink("130", "215"),
 		drawn:     ink("29", "79"),
+		trail:     ink("74", "31"),
 		predicted: ink("127", "177"),
 	}
 }

@@ -55,6 +55,7 @@ type Debugger struct {
 	// hunting runs to the next breakpoint as fast as possible.
 	hunting bool
 
+	history  history
 	commands []Command
 	notices  []string
 	// revision changes whenever the analysis is done again.

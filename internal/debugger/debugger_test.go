@@ -197,3 +197,40 @@ func TestLiveViewPausesWhileTheRecordingGrows(t *testing.T) {
 		t.Errorf("the tap got %v", tap.calls)
 	}
 }
+
+func TestHistoryIsTheSameAfterSeekingAsAfterPlaying(t *testing.T) {
+	played, sought := open(t, "crates"), open(t, "crates")
+	played.do("play")
+	for range 360 {
+		played.Advance(momentEvery)
+		played.History("red")
+	}
+	sought.do("seek 11s")
+	sought.History("red")
+	sought.do("seek 9s", "back 80", "seek 9s")
+	a, span := played.History("red")
+	b, _ := sought.History("red")
+	if a = a[len(a)-min(len(a), len(b)):]; fmt.Sprint(a) != fmt.Sprint(b) || b[len(b)-1].At-b[0].At < span/2 || b[0].Of("red") == nil {
+		t.Errorf("%d moments against %d, from %v and %v", len(a), len(b), a[0].At, b[0].At)
+	}
+}
+
+func TestPacketsAreFoundOnEitherSide(t *testing.T) {
+	b := open(t, "faults")
+	for search, want := range map[PacketSearch]string{
+		{}:                                   "",
+		{Entity: "3", Text: "METADATA"}:      `"id":3`,
+		{Dir: "c2s", Text: "pos"}:            `"has_pos"`,
+		{Text: `type == "horse" && bytes>0`}: `"id":7`,
+	} {
+		rows, complete, err := b.Packets(search, 2000, 3)
+		if err != nil || !complete || len(rows) != 6 || rows[2].Number > 2000 || rows[3].Number <= 2000 {
+			t.Fatalf("%+v: %+v, %v", search, rows, err)
+		}
+		for _, row := range rows {
+			if row.Name == "" || len(row.Data) != row.Size || !strings.Contains(fmt.Sprint(row.Events), want) {
+				t.Errorf("%+v found %+v", search, row)
+			}
+		}
+	}
+}

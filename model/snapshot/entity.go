@@ -40,6 +40,8 @@ type entity struct {
 	traffic model.Traffic
 	born    time.Duration
 
+	spawnPacket int
+
 	buffer buffer
 	isBody bool
 	body   body.Body

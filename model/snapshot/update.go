@@ -72,7 +72,7 @@ func (w *World) spawn(p *event.Packet, id string) *entity {
 		w.ledger.Trouble(p, &event.Trouble{What: event.Undecoded, Detail: "an entity is ignored: the world is at its limit of 100,000"})
 		return nil
 	}
-	e := &entity{id: id, kind: "entity", fresh: true, born: p.At}
+	e := &entity{id: id, kind: "entity", fresh: true, born: p.At, spawnPacket: p.Number}
 	e.Rot = event.NoRotation
 	w.byID[id], w.all, w.sorted = e, append(w.all, e), nil
 	return e

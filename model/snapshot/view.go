@@ -45,7 +45,10 @@ func (w *World) Entity(id string) (model.Entity, bool) {
 
 // ownView describes e in its parent's frame.
 func (w *World) ownView(e *entity) model.Entity {
-	v := model.Entity{ID: e.id, Type: e.kind, Label: e.label, Parent: cmp.Or(e.parent, e.owner), Local: e.id == w.self, Traffic: e.traffic, Age: w.now - e.born}
+	v := model.Entity{
+		ID: e.id, Type: e.kind, Label: e.label, Parent: cmp.Or(e.parent, e.owner), Local: e.id == w.self,
+		Traffic: e.traffic, Age: w.now - e.born, SpawnPacket: e.spawnPacket, ParentPacket: e.parentPacket,
+	}
 	e.track.Describe(&v, w.now, w.step)
 	switch {
 	case w.predicted(e):

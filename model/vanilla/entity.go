@@ -46,8 +46,8 @@ type entity struct {
 	vehicle *entity
 	riders  []*entity
 	mount   mount
-	// mountPacket is the list that last seated the entity.
-	mountPacket int
+	// spawnPacket made the entity, and mountPacket is the list that last seated it.
+	spawnPacket, mountPacket int
 	// wished is the vehicle that it ought to ride, as of tick wishedAt − 1.
 	wished   int32
 	wishedAt int64

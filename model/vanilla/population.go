@@ -47,7 +47,7 @@ func (w *World) spawn(p *event.Packet, s *event.Spawn) {
 	w.despawn(p, s.ID)
 	e := w.add(s.ID, s.Type)
 	e.traffic.Add(p.Bytes)
-	e.trail.packet, e.paces[positions].at = p.Number, p.At
+	e.spawnPacket, e.trail.packet, e.paces[positions].at = p.Number, p.Number, p.At
 	e.uuid, e.base, e.based = s.UUID, s.Pos, true
 	if isPlayer {
 		e.profile = name

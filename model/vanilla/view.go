@@ -65,12 +65,12 @@ func (w *World) describe(e *entity) model.Entity {
 	root := e.root()
 	v := model.Entity{
 		ID: e.key, Type: e.kind.Name, UUID: e.uuidText, Label: e.label(),
-		Traffic: e.traffic, Age: w.now - e.born,
+		SpawnPacket: e.spawnPacket, Traffic: e.traffic, Age: w.now - e.born,
 		Local: e == w.self, State: w.state(root), Motion: w.motion(e), Depth: w.depth(root),
 	}
 	e.track.Describe(&v, w.now, w.clock.length)
 	if e.vehicle != nil {
-		v.Parent = e.vehicle.key
+		v.Parent, v.ParentPacket = e.vehicle.key, e.mountPacket
 		w.describeRide(&v, e)
 	}
 	if e.wishedAt == w.clock.count+1 && e.vehicle == nil {

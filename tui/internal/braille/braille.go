@@ -2,7 +2,10 @@
 // four high, so that dots are about square.
 package braille
 
-import "strings"
+import (
+	"math"
+	"strings"
+)
 
 // The dots in a cell.
 const (
@@ -44,9 +47,11 @@ func (c *Canvas) Dot(x, y int, ink Ink) {
 		return
 	}
 	bits := [DotsHigh][DotsWide]uint8{{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}}
-	at.dots |= bits[y%DotsHigh][x%DotsWide]
-	if ink >= at.ink {
-		at.ink, at.glyph = ink, 0
+	if ink > at.ink {
+		*at = cell{ink: ink}
+	}
+	if ink == at.ink {
+		at.dots, at.glyph = at.dots|bits[y%DotsHigh][x%DotsWide], 0
 	}
 }
 
@@ -84,4 +89,30 @@ func (c cell) rune() rune {
 		return 0x2800 + rune(c.dots)
 	}
 	return ' '
+}
+
+// Line sets every so many of the dots from one to another.
+func (c *Canvas) Line(x0, y0, x1, y1, every int, ink Ink) {
+	length := max(x1-x0, x0-x1, y1-y0, y0-y1, 1)
+	// A line from far outside is drawn coarsely, so that it costs no more than one inside.
+	every = max(every, length/(4*(c.cols*DotsWide+c.rows*DotsHigh)))
+	for i := 0; i <= length; i += every {
+		share := float64(i) / float64(length)
+		c.Dot(x0+int(math.Round(float64(x1-x0)*share)), y0+int(math.Round(float64(y1-y0)*share)), ink)
+	}
+}
+
+// Text writes one-cell runes from the cell that holds a dot, and reports whether
+// it could: it covers only inks below over, and never runs off the edge.
+func (c *Canvas) Text(x, y int, text string, over, ink Ink) bool {
+	runes := []rune(text)
+	for i := range runes {
+		if at := c.cell(x+i*DotsWide, y); at == nil || at.ink >= over {
+			return false
+		}
+	}
+	for i, r := range runes {
+		*c.cell(x+i*DotsWide, y) = cell{glyph: r, ink: ink}
+	}
+	return true
 }

@@ -1,0 +1,76 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"ticktap/model"
+	"ticktap/model/rule"
+)
+
+// An ordering ranks the rows of the entity table. Ties keep the order of ids.
+type ordering struct {
+	name string
+	// Rows go by text, or by number from the largest down.
+	text   func(*model.Entity) string
+	number func(*scene, *model.Entity) float64
+}
+
+var orderings = []ordering{
+	{name: "worst first", number: (*scene).badness},
+	{name: "id"},
+	{name: "type", text: func(e *model.Entity) string { return e.Type }},
+	{name: "label", text: func(e *model.Entity) string { return cmp.Or(e.Label, "\xff") }},
+	{name: "error", number: func(_ *scene, e *model.Entity) float64 { return e.Error.Value }},
+	{name: "speed", number: func(_ *scene, e *model.Entity) float64 { return e.Speed.Value }},
+	{name: "bytes", number: func(_ *scene, e *model.Entity) float64 { return float64(e.Bytes) }},
+}
+
+// faultsSoFar maps each entity to the most serious and then latest finding about it up to the moment on screen.
+func (s *scene) faultsSoFar() {
+	clear(s.faults)
+	for i := range s.findings {
+		f := &s.findings[i]
+		if f.At > s.now || f.Severity == rule.Info {
+			continue
+		}
+		for id := range f.Affected() {
+			if known := s.faults[id]; known == nil || f.Severity >= known.Severity {
+				s.faults[id] = f
+			}
+		}
+	}
+}
+
+// badness goes by findings, which last. States and errors change too fast for a table to be read.
+func (s *scene) badness(e *model.Entity) float64 {
+	switch f := s.faults[e.ID]; {
+	case f != nil:
+		return 2 + float64(f.Severity)
+	case e.State == model.Unresolved:
+		return 2
+	case e.Local:
+		return 1
+	}
+	return 0
+}
+
+// sort fills s.rows with the indices of the entities, in order.
+func (s *scene) sort() {
+	o := orderings[s.ordering]
+	s.rows, s.ranks = s.rows[:0], s.ranks[:0]
+	for i := range s.entities {
+		if s.rows = append(s.rows, i); o.number != nil {
+			s.ranks = append(s.ranks, o.number(s, &s.entities[i]))
+		}
+	}
+	switch {
+	case o.number != nil:
+		slices.SortFunc(s.rows, func(a, b int) int { return cmp.Or(cmp.Compare(s.ranks[b], s.ranks[a]), a-b) })
+	case o.text != nil:
+		slices.SortFunc(s.rows, func(a, b int) int {
+			return cmp.Or(strings.Compare(o.text(&s.entities[a]), o.text(&s.entities[b])), a-b)
+		})
+	}
+}
