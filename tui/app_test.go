@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"ticktap/internal/crowd"
 	"ticktap/internal/demo"
 	"ticktap/model"
 	"ticktap/model/event"
@@ -108,7 +110,15 @@ type fixedWorld struct {
 }
 
 func (w fixedWorld) Entities(dst []model.Entity) []model.Entity { return append(dst, w.entities...) }
-func (w fixedWorld) Status() model.Status                       { return w.status }
+
+func (w fixedWorld) Entity(id string) (model.Entity, bool) {
+	if i := slices.IndexFunc(w.entities, func(e model.Entity) bool { return e.ID == id }); i >= 0 {
+		return w.entities[i], true
+	}
+	return model.Entity{}, false
+}
+
+func (w fixedWorld) Status() model.Status { return w.status }
 
 func startWith(tb testing.TB, w fixedWorld, width, height int) *app {
 	tb.Helper()
@@ -208,15 +218,18 @@ func TestRewindWhileLive(t *testing.T) {
 	}
 }
 
+// BenchmarkFrame works out and draws a frame of 10,000 moving entities, in each view.
 func BenchmarkFrame(b *testing.B) {
-	var w fixedWorld
-	for i := range 10_000 {
-		at := model.At(event.Vec{float64(i % 100), 64, float64(i / 100)})
-		w.entities = append(w.entities, model.Entity{ID: fmt.Sprint(i), Type: "cow", State: model.Idle, Wire: at, Drawn: at, Predicted: at})
-	}
-	a := startWith(b, w, 200, 60)
-	for b.Loop() {
-		a.refresh()
-		a.View()
+	log := crowd.Crowd{Mobs: 5000, Displays: 5000, Length: 3 * time.Second}.Record(b)
+	a := start(Options{Timeline: replay.NewTimeline(log, replay.Options{}), At: 2 * time.Second, Paused: true}, 200, 60)
+	for _, v := range a.views {
+		b.Run(v.name, func(b *testing.B) {
+			a.open(v.name)
+			a.View()
+			for b.Loop() {
+				a.refresh()
+				a.View()
+			}
+		})
 	}
 }

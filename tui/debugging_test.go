@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"ticktap/replay"
+	"ticktap/replay/ttap"
 )
 
 func sampleAt(tb testing.TB, name string, at time.Duration) Options {
@@ -65,6 +66,27 @@ func TestASCIIModeKeepsEveryCell(t *testing.T) {
 				t.Fatalf("view %c has a glyph with no stand-in:\n%s\n%s", key, ansi.Strip(fancy[i]), line)
 			}
 		}
+	}
+}
+
+func TestPausedPacketListStaysPutWhileTheRecordingGrows(t *testing.T) {
+	source, log := sampleAt(t, "faults", 0).Timeline.Fork(0), ttap.NewMemory()
+	grow := func(to time.Duration) {
+		for r, _ := source.Step(to); r != nil; r, _ = source.Step(to) {
+			if err := log.Append(*r); err != nil {
+				t.Fatal(err)
+			}
+		}
+		log.Advance(to)
+	}
+	grow(2 * time.Second)
+	a := start(Options{Timeline: replay.NewTimeline(log, replay.Options{})}, 80, 24)
+	typeKeys(a, "6kkk")
+	list := func() string { return strings.Join(strings.Split(plain(a), "\n")[2:13], "\n") }
+	before := list()
+	grow(2900 * time.Millisecond)
+	if a.Update(frameMsg{}); list() != before || !strings.Contains(before, "›") {
+		t.Errorf("the list was\n%s\nand is\n%s", before, list())
 	}
 }
 

@@ -42,7 +42,13 @@ func (p *detailsPane) view(width, height int) panel {
 		lines = append(lines, t.plain.Render(fit("   model", nameWidth))+point(d.Origin, 3, axis))
 	}
 	pair := func(name, value, name2, value2 string) {
-		lines = append(lines, t.dim.Render(fit(" "+name, 8))+fit(value, min(width/2-4, 22))+t.dim.Render(fit(name2, 7))+value2)
+		const column = 16 // room for "12.34 blocks/s" and a gap
+		first, second := t.dim.Render(fit(" "+name, 8))+fit(value, column), t.dim.Render(fit(name2, 7))+value2
+		if width < 41 {
+			lines = append(lines, first, " "+second)
+		} else {
+			lines = append(lines, first+second)
+		}
 	}
 	text := func(name, value string) {
 		if value == "" {

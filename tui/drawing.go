@@ -15,6 +15,8 @@ const (
 	wireMark      = '+'
 	drawnMark     = '⠶'
 	predictedMark = '◇'
+	// modelMark is where a display's transform puts it.
+	modelMark = '□'
 	// A correction is a line from this mark to where the player was put.
 	correctedMark = '✗'
 )
@@ -111,9 +113,13 @@ func (d drawing) trails(moments []debugger.Moment) {
 			if sample.ID != s.selected {
 				ink = inkTrail
 			}
-			if sample.Drawn.Known && (ink == inkOwnTrail || s.now-m.At < trailLength && s.narrowing == "") {
-				x, y := d.dot(sample.Drawn)
+			// A display is seen where its transform puts it.
+			if at := cmp.Or(sample.Model, sample.Drawn); at.Known && (ink == inkOwnTrail || s.now-m.At < trailLength && s.narrowing == "") {
+				x, y := d.dot(at)
 				d.Dot(x, y, ink)
+			}
+			if m.At == s.now && sample.Model.Known && sample.Model != sample.Drawn {
+				d.mark(sample.Model, modelMark, inkPredicted)
 			}
 		}
 	}

@@ -45,6 +45,9 @@ func (p *plotsPane) positions(axis int, e *model.Entity) []curve {
 		{of: func(s *debugger.Sample) model.Measure { return along(s.Predicted) }, ink: inkPredicted},
 		{of: func(s *debugger.Sample) model.Measure { return along(s.Drawn) }, ink: inkDrawn},
 	}
+	if e.Display != nil {
+		curves = append(curves, curve{of: func(s *debugger.Sample) model.Measure { return along(s.Model) }, ink: inkSelected})
+	}
 	// A rider's own position is an offset, or stale.
 	if e.Parent == "" {
 		curves = append(curves, curve{func(s *debugger.Sample) model.Measure { return along(s.Wire) }, inkWire, '+'})
@@ -57,6 +60,9 @@ func (p *plotsPane) view(width, height int) panel {
 	e, _ := s.selection()
 	tr := s.trace(s.selected)
 	out := panel{title: "Last " + tr.span.String(), footer: t.legend() + "  " + t.bad.Render("▒ starved")}
+	if e.Display != nil {
+		out.footer = t.accent.Render("⠒ model") + "  " + out.footer
+	}
 	if s.selected == "" {
 		out.lines = centre([]string{t.dim.Render("Nothing selected")}, width, height)
 		return out

@@ -80,11 +80,15 @@ func (p *correctionsPane) view(width, height int) panel {
 	}
 	const format = "%-9s %8s %7s  %s"
 	out.note = strconv.Itoa(len(all))
-	out.lines = append([]string{" " + t.dim.Bold(true).Render(fmt.Sprintf(format, "AT", "DISTANCE", "PING", "DURING"))},
+	put := ""
+	if width >= 64 {
+		put = fitRight("PUT AT X Y Z", 24)
+	}
+	out.lines = append([]string{" " + t.dim.Bold(true).Render(fmt.Sprintf(format, "AT", "DISTANCE", "PING", fit("DURING", 10)+put))},
 		p.rows(t, len(all), width, height-1, func(i int) string {
 			c := all[i]
 			return fmt.Sprintf(format, timecode.Format(c.At), measure(c.Distance, 3, ""), measure(c.Ping, 0, " ms"),
-				fit(inert(strings.TrimSpace(strings.Join(c.Segments, ", ")+" "+c.Kind)), 14)) + t.dim.Render(point(c.To, 2, 9))
+				fit(inert(strings.TrimSpace(strings.Join(c.Segments, ", ")+" "+c.Kind)), 10)) + t.dim.Render(point(c.To, 2, 8)[:len(put)])
 		})...)
 	return out
 }

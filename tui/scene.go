@@ -110,10 +110,7 @@ func (s *scene) choose(id string) {
 
 // selection returns the selected entity, even one that the filter hides.
 func (s *scene) selection() (model.Entity, bool) {
-	if s.row >= 0 {
-		return s.entities[s.rows[s.row]], true
-	}
-	if s.conn == nil || s.conn.World == nil || s.selected == "" {
+	if s.conn == nil || s.selected == "" {
 		return model.Entity{}, false
 	}
 	return s.conn.World.Entity(s.selected)

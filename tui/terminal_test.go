@@ -38,6 +38,9 @@ func runChild(t *testing.T) bool {
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	defer stop()
 	o := demoFile(t)
+	if mode == "hunt" {
+		o = sampleAt(t, "faults", 0)
+	}
 	if mode == "panic" {
 		if _, err := o.Timeline.Load(1 << 30); err != nil {
 			t.Fatal(err)
@@ -176,6 +179,21 @@ func TestInATerminal(t *testing.T) {
 		if !colour.Match(x.raw) {
 			t.Error("no colour")
 		}
+	})
+	t.Run("a whole hunt", func(t *testing.T) {
+		x := openTerminal(t, "hunt")
+		x.send("5", "follower-lag")
+		x.send("j", "plays its last blend again")
+		x.send("\r", "block_display 3")
+		x.send("", " 0:03.000 ")
+		x.send(",", " 0:02.950 ")
+		x.send("p", "Packets of 3")
+		x.send("j", "start_interpolation")
+		x.send("brule == \"correction\"\r", "1 breakpoint")
+		x.send("r", "breakpoint 1 hit at 0:06.650 by 1")
+		x.send("1", "PAUSED")
+		x.send(":q\r", "")
+		x.expectRestored()
 	})
 	t.Run("no colour, and the context ends", func(t *testing.T) {
 		x := openTerminal(t, "file", "NO_COLOR=1")

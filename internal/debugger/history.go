@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"ticktap/model"
@@ -32,7 +33,9 @@ type Sample struct {
 	ID                     string
 	State                  model.State
 	Wire, Drawn, Predicted model.Point
-	Speed, Error, Depth    model.Measure
+	// Model is where a display's transform puts it.
+	Model               model.Point
+	Speed, Error, Depth model.Measure
 	// Updates counts the positions that have arrived.
 	Updates int
 }
@@ -95,7 +98,12 @@ func (h *history) take(s *replay.Session, watched string) {
 		m.Samples = make([]Sample, len(h.entities))
 		for i := range h.entities {
 			e := &h.entities[i]
-			m.Samples[i] = Sample{e.ID, e.State, e.Wire, e.Drawn, e.Predicted, e.Speed, e.Error, e.Depth, e.Updates}
+			m.Samples[i] = Sample{e.ID, e.State, e.Wire, e.Drawn, e.Predicted, model.Point{}, e.Speed, e.Error, e.Depth, e.Updates}
+			if strings.HasSuffix(e.Type, "_display") {
+				if whole, _ := c.World.Entity(e.ID); whole.Display != nil {
+					m.Samples[i].Model = whole.Display.Origin
+				}
+			}
 		}
 	}
 	h.moments = append(h.moments, m)

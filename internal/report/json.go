@@ -31,6 +31,9 @@ func NewState(s *replay.Session) State {
 	state := State{at: Millis(s.Now())}
 	if conns := s.Connections(); len(conns) > 0 {
 		state.conn, state.entities = conns[0].ID, conns[0].World.Entities(nil)
+		for i, e := range state.entities {
+			state.entities[i], _ = conns[0].World.Entity(e.ID)
+		}
 	}
 	return state
 }

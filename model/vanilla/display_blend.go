@@ -210,9 +210,6 @@ func (w *World) describeDisplay(v *model.Entity, e *entity) {
 	if look, ok := w.facing(d.blend.billboard, w.drawn(e).Look); v.Drawn.Known && (ok || now.Translation == event.Vec{}) {
 		v.Display.Origin = model.At(v.Drawn.Add(orient(now.Translation, look)))
 	}
-	if v.Display.Blending() && (v.State == model.Idle || v.State == model.Starved) {
-		v.State = model.Interpolated
-	}
 }
 
 // facing returns the angles by which a display is turned, or false if they depend on a camera that isn't known.

@@ -35,9 +35,10 @@ func (w *World) Status() model.Status {
 
 // Entities implements [model.World].
 func (w *World) Entities(dst []model.Entity) []model.Entity {
-	dst = slices.Grow(dst, len(w.byID))
-	for _, e := range w.inOrder() {
-		dst = append(dst, w.describe(e))
+	from := len(dst)
+	dst = slices.Grow(dst, len(w.byID))[:from+len(w.byID)]
+	for i, e := range w.inOrder() {
+		w.describe(&dst[from+i], e)
 	}
 	return dst
 }
@@ -50,28 +51,32 @@ func (w *World) inOrder() []*entity {
 }
 
 // Entity implements [model.World].
-func (w *World) Entity(id string) (model.Entity, bool) {
+func (w *World) Entity(id string) (v model.Entity, ok bool) {
 	n, err := strconv.ParseInt(id, 10, 32)
-	if e := w.byID[int32(n)]; err == nil && e != nil {
-		return w.describe(e), true
+	e := w.byID[int32(n)]
+	if err != nil || e == nil {
+		return v, false
 	}
-	return model.Entity{}, false
+	if w.describe(&v, e); e.display != nil {
+		w.describeDisplay(&v, e)
+	}
+	return v, true
 }
 
-func (w *World) describe(e *entity) model.Entity {
+func (w *World) describe(v *model.Entity, e *entity) {
 	if e.uuidText == "" && e.uuid != uuid.Nil {
 		e.uuidText = e.uuid.String()
 	}
 	root := e.root()
-	v := model.Entity{
+	*v = model.Entity{
 		ID: e.key, Type: e.kind.Name, UUID: e.uuidText, Label: e.label(),
 		SpawnPacket: e.spawnPacket, Traffic: e.traffic, Age: w.now - e.born,
 		Local: e == w.self, State: w.state(root), Motion: w.motion(e), Depth: w.depth(root),
 	}
-	e.track.Describe(&v, w.now, w.clock.length)
+	e.track.Describe(v, w.now, w.clock.length)
 	if e.vehicle != nil {
 		v.Parent, v.ParentPacket = e.vehicle.key, e.mountPacket
-		w.describeRide(&v, e)
+		w.describeRide(v, e)
 	}
 	if e.wishedAt == w.clock.count+1 && e.vehicle == nil {
 		v.Parent, v.State = strconv.Itoa(int(e.wished)), model.Unresolved
@@ -85,10 +90,9 @@ func (w *World) describe(e *entity) model.Entity {
 			v.Drawn = model.At(drawn.pos)
 		}
 	}
-	if e.display != nil {
-		w.describeDisplay(&v, e)
+	if d := e.display; d != nil && (v.State == model.Idle || v.State == model.Starved) && w.progress(e) < 1 && d.blend.from != d.blend.to {
+		v.State = model.Interpolated
 	}
-	return v
 }
 
 // describeRide gives a rider the motion of its vehicle.
