@@ -12,7 +12,9 @@ const (
 	firstSpacing = 20_000
 	// checkpointBudget bounds the bytes of all checkpoints together.
 	// Past it, every other checkpoint goes and the spacing doubles.
-	checkpointBudget = 64 << 20
+	checkpointBudget = 96 << 20
+	// waypointLead covers what follows a seek: plots of the seconds before, and steps back.
+	waypointLead = 9 * time.Second
 )
 
 // Timeline gives the analysis of a recording at any moment. Seeking to a time
@@ -23,8 +25,10 @@ type Timeline struct {
 	head, view *Session
 	// checkpoints are in order of time, and the first is the start.
 	checkpoints []*Session
-	spacing     int
-	weight      int
+	// waypoint is an extra one, a little before the last far seek.
+	waypoint *Session
+	spacing  int
+	weight   int
 }
 
 // NewTimeline returns a timeline with nothing loaded.
@@ -90,7 +94,11 @@ func (t *Timeline) Restart(o Options) { *t = *NewTimeline(t.log, o) }
 // before returns the last checkpoint that isn't past some point.
 func (t *Timeline) before(past func(*Session) bool) *Session {
 	after := sort.Search(len(t.checkpoints), func(i int) bool { return past(t.checkpoints[i]) })
-	return t.checkpoints[max(0, after-1)]
+	nearest := t.checkpoints[max(0, after-1)]
+	if w := t.waypoint; w != nil && w.work > nearest.work && !past(w) {
+		return w
+	}
+	return nearest
 }
 
 // approach returns the view, from which the point can be reached by playing a little.
@@ -105,6 +113,12 @@ func (t *Timeline) approach(past func(*Session) bool) *Session {
 func (t *Timeline) Seek(at time.Duration) (*Session, error) {
 	at = max(0, min(at, t.head.now))
 	s := t.approach(func(s *Session) bool { return s.now > at })
+	if at-s.now > 2*waypointLead {
+		if err := s.PlayTo(at - waypointLead); err != nil {
+			return s, err
+		}
+		t.waypoint = s.clone()
+	}
 	return s, s.PlayTo(at)
 }
 

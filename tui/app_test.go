@@ -167,8 +167,10 @@ func TestFilterAndUnknownValues(t *testing.T) {
 			t.Errorf("%q selects %q, want %q", query, a.scene.selected, want)
 		}
 	}
-	expect(t, a, "error  ?", "No positions yet")
-	typeKeys(a, "/zzz")
+	expect(t, a, "No positions yet")
+	typeKeys(a, "3")
+	expect(t, a, "error  ?")
+	typeKeys(a, "1/zzz")
 	expect(t, a, "Nothing matches")
 }
 

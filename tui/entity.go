@@ -59,10 +59,11 @@ func (p *plotsPane) view(width, height int) panel {
 	t, s := p.theme, p.scene
 	e, _ := s.selection()
 	tr := s.trace(s.selected)
-	out := panel{title: "Last " + tr.span.String(), footer: t.legend() + "  " + t.bad.Render("▒ starved")}
+	out := panel{title: "Last " + tr.span.String(), footer: t.legend()}
 	if e.Display != nil {
 		out.footer = t.accent.Render("⠒ model") + "  " + out.footer
 	}
+	out.footer = joinFitting([]string{out.footer, t.bad.Render("▒ starved")}, "  ", width-2)
 	if s.selected == "" {
 		out.lines = centre([]string{t.dim.Render("Nothing selected")}, width, height)
 		return out

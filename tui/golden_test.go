@@ -54,7 +54,7 @@ func TestWaitingScreen(t *testing.T) {
 
 func TestReadmeScreenshot(t *testing.T) {
 	const width, height = 124, 36
-	s := New(sampleAt(t, "faults", 6700*time.Millisecond))
+	s := New(sampleAt(t, "faults", 6800*time.Millisecond))
 	if err := s.Debugger().Settle(); err != nil {
 		t.Fatal(err)
 	}

@@ -58,8 +58,8 @@ func (p *tablePane) columns(width int) []column {
 	all := []column{
 		{"ID", idWidth, 0, 0, true, t.dim, func(e *model.Entity) string { return inert(e.ID) }},
 		{"TYPE", 10, 1, 10, false, t.plain, func(e *model.Entity) string { return inert(e.Type) }},
-		{"LABEL", 12, 3, 40, false, t.bold, label},
-		{"FINDING", 12, 2, 12, false, t.warning, p.fault},
+		{"LABEL", 10, 3, 40, false, t.bold, label},
+		{"FINDING", 14, 2, 12, false, t.warning, p.fault},
 		{"STATE", 12, 4, 0, false, t.plain, func(e *model.Entity) string { return string(e.State) }},
 		position("WIRE X Y Z", 7, t.wire, func(e *model.Entity) model.Point { return e.Wire }),
 		position("DRAWN X Y Z", 6, t.drawn, func(e *model.Entity) model.Point { return e.Drawn }),

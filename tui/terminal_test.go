@@ -188,7 +188,7 @@ func TestInATerminal(t *testing.T) {
 		x.send("", " 0:03.000 ")
 		x.send(",", " 0:02.950 ")
 		x.send("p", "Packets of 3")
-		x.send("j", "start_interpolation")
+		x.send("jj", "0008 fe 03 ff")
 		x.send("brule == \"correction\"\r", "1 breakpoint")
 		x.send("r", "breakpoint 1 hit at 0:06.650 by 1")
 		x.send("1", "PAUSED")
