@@ -48,6 +48,11 @@ func newConnection(r *record.Record, o Options, earlier []*Connection) (*Connect
 		c.World = vanilla.New(c.Ledger, vanilla.Options{ReplayMod: opening.Source == record.ReplayMod})
 	case record.WebSocket:
 		c.game, c.options = game.New(opening, o.Mapping), o
+		for _, before := range slices.Backward(earlier) {
+			if before.game != nil && c.game.Follow(before.game) {
+				break
+			}
+		}
 		c.decoder = adapt(c.game)
 		c.World = snapshot.New(c.Ledger, o.Client)
 	default:

@@ -189,7 +189,7 @@ func TestInATerminal(t *testing.T) {
 		x.send(",", " 0:02.950 ")
 		x.send("p", "Packets of 3")
 		x.send("jj", "0008 fe 03 ff")
-		x.send("brule == \"correction\"\r", "1 breakpoint")
+		x.send("brule == \"correction\"\r", "◆1")
 		x.send("r", "breakpoint 1 hit at 0:06.650 by 1")
 		x.send("1", "PAUSED")
 		x.send(":q\r", "")

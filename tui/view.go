@@ -162,12 +162,12 @@ func (a *app) tabs() string {
 	}
 	var notes []string
 	if n := len(a.debug.Breakpoints()); n > 0 {
-		notes = append(notes, a.theme.bad.Render("◆ "+plural(n, "breakpoint")))
+		notes = append(notes, a.theme.bad.Render("◆"+strconv.Itoa(n)))
 	}
 	if filter := a.debug.Filter(); filter != "" {
 		notes = append(notes, a.theme.dim.Render("filter ")+inert(filter))
 	}
-	return spread(line, joinFitting(notes, "  ", a.width-cells(line)-2), a.width-1)
+	return spread(line, joinFitting(notes, "  ", a.width-cells(line)-1), a.width)
 }
 
 // commands are those that need the screen.

@@ -3,6 +3,7 @@ package game
 import (
 	"cmp"
 
+	"ticktap/decode/colyseus"
 	"ticktap/decode/mapping"
 	"ticktap/decode/message"
 	"ticktap/decode/native"
@@ -35,9 +36,20 @@ func (d *Decoder) choose(first *record.Record) protocol {
 	}
 	switch {
 	case m != nil:
-		return adapt(mapping.NewDecoder(m, NewReader(d.opening, first, m.Framing, m.Codec)))
+		reader := NewReader(d.opening, first, m.Framing, m.Codec)
+		room, isRoom := reader.(*colyseus.Reader)
+		if earlier, ok := d.earlier.(adapted[*mapping.Decoder]); ok && isRoom {
+			room.Resume(earlier.inner.Reader())
+		}
+		return adapt(mapping.NewDecoder(m, reader))
 	case d.opening.External:
 		return adapt(&derived{})
+	case framing == message.Colyseus:
+		room := colyseus.New(d.opening)
+		if earlier, ok := d.earlier.(adapted[*colyseus.Decoder]); ok {
+			room.Resume(earlier.inner)
+		}
+		return adapt(room)
 	case framing == message.SocketIO:
 		return adapt(&unread{reader: NewReader(d.opening, first, framing, "")})
 	}

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"ticktap/decode/colyseus"
 	"ticktap/decode/message"
 	"ticktap/decode/socketio"
 	"ticktap/replay/record"
@@ -11,6 +12,9 @@ func Detect(o record.Opening, first *record.Record) message.Framing {
 	if socketio.Recognise(o, first) {
 		return message.SocketIO
 	}
+	if colyseus.Recognise(o, first) {
+		return message.Colyseus
+	}
 	return message.Plain
 }
 
@@ -19,8 +23,11 @@ func NewReader(o record.Opening, first *record.Record, framing message.Framing, 
 	if framing == "" {
 		framing = Detect(o, first)
 	}
-	if framing == message.SocketIO {
+	switch framing {
+	case message.SocketIO:
 		return socketio.NewReader()
+	case message.Colyseus:
+		return colyseus.NewReader(o)
 	}
 	return message.NewPlain(codec)
 }

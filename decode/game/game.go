@@ -3,6 +3,7 @@
 package game
 
 import (
+	"ticktap/decode/colyseus"
 	"ticktap/decode/mapping"
 	"ticktap/model/event"
 	"ticktap/replay/record"
@@ -14,6 +15,8 @@ type Decoder struct {
 	mapping *mapping.Mapping
 	// inner is nil until the first message has shown what the game speaks.
 	inner protocol
+	// earlier is a copy of the decoder of the socket that this one reconnects, or nil.
+	earlier protocol
 }
 
 // protocol is one way to decode.
@@ -40,6 +43,16 @@ func (a adapted[D]) clone() protocol { return adapt(a.inner.Clone()) }
 
 // New returns a decoder. m may be nil.
 func New(o record.Opening, m *mapping.Mapping) *Decoder { return &Decoder{opening: o, mapping: m} }
+
+// Follow takes over from before if this connection reconnects that one's session, and reports whether it does.
+func (d *Decoder) Follow(before *Decoder) bool {
+	room := colyseus.Room(d.opening)
+	if room == "" || room != colyseus.Room(before.opening) || before.inner == nil {
+		return false
+	}
+	d.earlier = before.inner.clone()
+	return true
+}
 
 // Clone returns a decoder that goes on from here independently.
 func (d *Decoder) Clone() *Decoder {

@@ -63,6 +63,9 @@ func NewDecoder(m *Mapping, reader message.Reader) *Decoder {
 	return &Decoder{mapping: m, reader: reader, memory: memory{known: map[string]listing{}, used: make([]progress, len(m.rules))}}
 }
 
+// Reader returns the reader that the messages come from.
+func (d *Decoder) Reader() message.Reader { return d.reader }
+
 // Clone returns a decoder that goes on from here independently.
 func (d *Decoder) Clone() *Decoder {
 	twin := &Decoder{mapping: d.mapping, reader: d.reader.Clone(), memory: d.memory}

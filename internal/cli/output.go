@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -32,7 +35,7 @@ func (o *output) addFlags(cmd *cobra.Command, usage string) {
 func (o *output) createLog(start time.Time) (*ttap.Log, string, error) {
 	f, err := o.create(start)
 	if errors.Is(err, fs.ErrExist) {
-		return nil, "", hint.With(fmt.Errorf("%s exists already", o.path), "choose another name, or add --force to overwrite it")
+		return nil, "", o.exists()
 	}
 	if err != nil {
 		return nil, "", hint.With(fmt.Errorf("can't create the recording: %w", err), "name a writable place with -o FILE")
@@ -55,4 +58,65 @@ func (o *output) create(start time.Time) (*os.File, error) {
 		}
 	}
 	return os.OpenFile(o.path, os.O_RDWR|os.O_CREATE|os.O_EXCL, private)
+}
+
+// write fills a temporary file and only then gives it the output's name, so
+// that the output is whole or absent. It never replaces the input.
+func (o *output) write(input string, fill func(*os.File) error) (err error) {
+	if o.path == "" {
+		return hint.With(errors.New("there is nowhere to write to"), "name the output with -o FILE")
+	}
+	if existing, err := os.Stat(o.path); err == nil {
+		source, _ := os.Stat(input) // a sample is no file
+		switch {
+		case source != nil && os.SameFile(source, existing):
+			return hint.With(fmt.Errorf("%s is the input", o.path), "choose another name for the output")
+		case !existing.Mode().IsRegular():
+			return hint.With(fmt.Errorf("%s is not a plain file", o.path), "name a file with -o FILE")
+		case !o.force:
+			return o.exists()
+		}
+	}
+	f, err := os.CreateTemp(filepath.Dir(o.path), ".ticktap-*")
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return hint.With(fmt.Errorf("can't write %s: %w", o.path, pathErr.Err), "name a writable place with -o FILE")
+	} else if err != nil {
+		return err
+	}
+	if err = errors.Join(fill(f), f.Sync(), f.Close()); err == nil {
+		err = os.Rename(f.Name(), o.path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(f.Name()))
+	}
+	return nil
+}
+
+func (o *output) exists() error {
+	return hint.With(fmt.Errorf("%s exists already", o.path), "choose another name, or add --force to overwrite it")
+}
+
+// writeFile writes the output whole or not at all.
+func (o *output) writeFile(input string, fill func(io.Writer) error) error {
+	return o.write(input, func(f *os.File) error {
+		w := bufio.NewWriter(f)
+		if err := fill(w); err != nil {
+			return err
+		}
+		return w.Flush()
+	})
+}
+
+// writeLog writes the output as a recording, whole or not at all. It bears no date, for that of writing would mislead.
+func (o *output) writeLog(input string, fill func(*ttap.Log) error) error {
+	return o.write(input, func(f *os.File) error {
+		log, err := ttap.Create(f, time.UnixMilli(0))
+		if err == nil {
+			err = fill(log)
+		}
+		if err != nil {
+			return err
+		}
+		return log.Finish()
+	})
 }

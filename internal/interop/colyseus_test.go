@@ -3,8 +3,13 @@
 package interop_test
 
 import (
+	"reflect"
+	"slices"
+	"strconv"
 	"testing"
 
+	"ticktap/decode/colyseus"
+	"ticktap/decode/message"
 	"ticktap/internal/interop"
 )
 
@@ -18,6 +23,8 @@ func TestColyseus(t *testing.T) {
 			tap, address, file := tapPeer(t, server)
 			client := interop.Peer(t, "colyseus/client.js", c.line, "ws://"+address)
 			played := interop.Next[struct {
+				Self   string
+				States []any
 				Tokens []string
 			}](client)
 			client.Wait()
@@ -28,6 +35,38 @@ func TestColyseus(t *testing.T) {
 			sockets := recordedSockets(t, file, played.Tokens...)
 			if len(sockets) != c.sockets {
 				t.Fatalf("recorded %d connections, want %d", len(sockets), c.sockets)
+			}
+
+			var states []any
+			var earlier message.Reader
+			for _, socket := range sockets {
+				reader := colyseus.NewReader(socket.opening)
+				if earlier != nil {
+					reader.(*colyseus.Reader).Resume(earlier.(*colyseus.Reader))
+				}
+				socket.read(t, reader, func(m *message.Message) {
+					if m.Event == "$state" {
+						states = append(states, asJSON(m.Root))
+					}
+				})
+				earlier = reader
+			}
+			// Patches may still be under way when the client prints.
+			if len(states) < len(played.States) || len(played.States) < 48 {
+				t.Fatalf("decoded %d states, and the client %d", len(states), len(played.States))
+			}
+			for i, want := range played.States {
+				if !reflect.DeepEqual(states[i], want) {
+					t.Errorf("state %d is\n%v, but the client has\n%v", i, states[i], want)
+				}
+			}
+
+			var ids []string
+			for _, e := range interop.Result[struct{ Entities []struct{ ID string } }](ticktap(t, "state", file, "--conn", strconv.Itoa(c.sockets))).Entities {
+				ids = append(ids, e.ID)
+			}
+			if want := []string{"ann", "boss", played.Self}; !slices.Equal(slices.Sorted(slices.Values(ids)), slices.Sorted(slices.Values(want))) {
+				t.Errorf("the entities are %q, want %q", ids, want)
 			}
 		})
 	}
