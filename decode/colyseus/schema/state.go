@@ -121,7 +121,7 @@ func (n *Node) Items() iter.Seq2[string, Value] {
 	}
 }
 
-func (s *State) create(id int, f *form) *Node {
+func (s *State) create(id int, f *form) {
 	n := &Node{ID: id, Kind: f.kind, Type: f.class, item: f.item}
 	if f.kind == Object {
 		n.slots = make([]slot, len(f.class.Fields))
@@ -133,7 +133,6 @@ func (s *State) create(id int, f *form) *Node {
 	}
 	s.nodes[id], s.loose = n, append(s.loose, id)
 	s.slots += nodeCost + len(n.slots)
-	return n
 }
 
 func (s *State) touch(n *Node) {
