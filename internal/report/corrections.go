@@ -62,6 +62,11 @@ func (p *page) moves(segments []Segment, counted bool) {
 	if len(segments) == 0 {
 		return
 	}
+	p.gap()
+	p.table("lrrrr", moveRows(segments, counted))
+}
+
+func moveRows(segments []Segment, counted bool) [][]string {
 	rows := [][]string{{"move", "runs", "corrections", "per run", "largest"}}
 	for _, s := range segments {
 		row := []string{s.Name, strconv.Itoa(s.Runs), unknown, unknown, distance(s.Largest)}
@@ -70,8 +75,7 @@ func (p *page) moves(segments []Segment, counted bool) {
 		}
 		rows = append(rows, row)
 	}
-	p.gap()
-	p.table("lrrrr", rows)
+	return rows
 }
 
 // shownPlacings is the rows of corrections, or of teleports, in text. JSON has them all.

@@ -11,7 +11,7 @@ import (
 	"ticktap/replay"
 )
 
-func writeJSON(w io.Writer, r *Report) error {
+func writeJSON[T Report | Diff](w io.Writer, r *T) error {
 	text, err := json.MarshalIndent(r, "", "  ")
 	if err == nil {
 		_, err = w.Write(append(safetext.JSON(text), '\n'))

@@ -4,13 +4,11 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"ticktap/internal/hint"
 	"ticktap/internal/timecode"
 	"ticktap/model"
 	"ticktap/model/event"
@@ -31,6 +29,8 @@ type Report struct {
 	Connections []Connection `json:"connections"`
 
 	name string
+	// from is where a clip's window starts.
+	from time.Duration
 }
 
 // Connection sums up one client's traffic.
@@ -70,7 +70,9 @@ type Connection struct {
 	Cost      Cost       `json:"cost"`
 	Findings  []Finding  `json:"findings"`
 
-	title, link string
+	title, link, self, unit string
+	// from and until bound the time in which the connection was seen.
+	from, until time.Duration
 }
 
 // Finding is one episode of a fault.
@@ -122,6 +124,8 @@ func New(name string, s *replay.Session, play func(*replay.Session) error, warni
 		compared := *c
 		compared.Ledger = viewers[v].Among(viewers)
 		out := newConnection(&compared, ends[c.ID])
+		out.from = max(c.OpenedAt, r.from)
+		out.until = max(ends[c.ID], out.from)
 		for i := range out.Findings {
 			number++
 			out.Findings[i].Number = number
@@ -138,7 +142,7 @@ func newConnection(c *replay.Connection, end time.Duration) Connection {
 		Client: status.Client, Player: status.Player, Ping: c.Ledger.Ping, TPS: status.TPS, Entities: status.Entities,
 		Counters: c.Ledger.Counters, Unknown: c.Ledger.Unknown(),
 		Assumes: status.Assumes, Decoding: status.Decoding, Guessed: status.Guessed,
-		URL: c.Opening.URL, Findings: []Finding{}, title: Describe(c),
+		URL: c.Opening.URL, Findings: []Finding{}, title: Describe(c), self: status.Self, unit: status.Unit,
 		Cost: newCost(c.Ledger, c.World.Entities(nil), end), Followers: newFollowers(model.FollowersOf(c.World)),
 	}
 	out.addCorrections(c.Ledger)
@@ -199,17 +203,6 @@ func Link(c *replay.Connection) string {
 		parts[i] = s.Key + " " + s.Value
 	}
 	return strings.Join(parts, ", ")
-}
-
-// Writer returns the function that writes a report in the named format.
-func Writer(format string) (func(io.Writer, *Report) error, error) {
-	switch strings.ToLower(format) {
-	case "text":
-		return writeText, nil
-	case "json":
-		return writeJSON, nil
-	}
-	return nil, hint.With(fmt.Errorf("there is no format %q", format), "the formats are text and json")
 }
 
 // Conditions are those of a simulated link, as its flags take them.

@@ -89,7 +89,12 @@ func (p *page) counters(c Connection) {
 }
 
 func (f Finding) headline() string {
-	text := fmt.Sprintf("%s %s at %s", f.Severity, f.Rule.Name, f.At)
+	return fmt.Sprintf("%s %s %s", f.Severity, f.Rule.Name, f.Where())
+}
+
+// Where says when the finding was seen, on what, and how often. It holds text from the game.
+func (f Finding) Where() string {
+	text := "at " + f.At.String()
 	if f.Entity != "" {
 		text += ", entity " + f.Entity
 	}

@@ -1,0 +1,227 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"ticktap/model"
+	"ticktap/model/rule"
+)
+
+// tolerance is the change in a rate that counts as none: two runs of one scene are never equally long.
+const tolerance = 0.05
+
+// Change is how B compares with A.
+type Change string
+
+// The changes. Neutral is for figures that are neither good nor bad.
+const (
+	Better    Change = "better"
+	Worse     Change = "worse"
+	Same      Change = "same"
+	Neutral   Change = "neutral"
+	Uncertain Change = unknown
+)
+
+// Diff compares two recordings, each summed over its connections.
+type Diff struct {
+	Schema   int                `json:"schema"`
+	A        Side               `json:"a"`
+	B        Side               `json:"b"`
+	Counters []Row[Tally]       `json:"counters"`
+	Findings []Row[RuleTally]   `json:"findings"`
+	Segments []Row[SegmentRate] `json:"segments"`
+}
+
+// Side is one of the two recordings.
+type Side struct {
+	Name        string `json:"name"`
+	Connections int    `json:"connections"`
+	// Connected is the sum of the connections' lengths, which the rates are averaged over.
+	Connected Millis `json:"connected_ms"`
+
+	conns []Connection
+}
+
+// Row is one figure in both recordings.
+type Row[T Tally | RuleTally | SegmentRate] struct {
+	Name   string `json:"name"`
+	A      T      `json:"a"`
+	B      T      `json:"b"`
+	Change Change `json:"change"`
+}
+
+// Tally is how often something happened.
+type Tally struct {
+	Count     model.Measure `json:"count"`
+	PerMinute model.Measure `json:"per_minute"`
+}
+
+// RuleTally is the sightings of one rule.
+type RuleTally struct {
+	Tally
+	Episodes int `json:"episodes"`
+	// Severity is the gravest, or nil without any episode.
+	Severity *rule.Severity `json:"severity"`
+}
+
+// SegmentRate is the corrections during one kind of move.
+type SegmentRate struct {
+	Runs        int           `json:"runs"`
+	Corrections model.Measure `json:"corrections"`
+	PerRun      model.Measure `json:"per_run"`
+	Largest     model.Measure `json:"largest"`
+}
+
+// Compare returns how b differs from a.
+func Compare(a, b *Report) *Diff {
+	d := &Diff{Schema: schema, A: newSide(a), B: newSide(b), Findings: []Row[RuleTally]{}, Segments: []Row[SegmentRate]{}}
+	for i, counter := range (model.Counters{}).List() {
+		row := Row[Tally]{counter.Name, d.A.counter(i, counter.Name), d.B.counter(i, counter.Name), Neutral}
+		switch counter.Name {
+		case "buffered": // a number of entities, not of events
+			row.A.PerMinute, row.B.PerMinute = model.Measure{}, model.Measure{}
+		case "packets", "sampled":
+		default:
+			row.Change = lowerIsBetter(row.A.PerMinute, row.B.PerMinute)
+		}
+		d.Counters = append(d.Counters, row)
+	}
+	for _, r := range rule.All() {
+		if a, b := d.A.sightings(r), d.B.sightings(r); a.Episodes+b.Episodes > 0 {
+			d.Findings = append(d.Findings, Row[RuleTally]{r.Name, a, b, compareRule(a, b)})
+		}
+	}
+	movesA, movesB := d.A.moves(), d.B.moves()
+	all := maps.Clone(movesA)
+	maps.Copy(all, movesB)
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		a, b := movesA[name], movesB[name]
+		change := lowerIsBetter(a.PerRun, b.PerRun)
+		if change == Same && a.Largest.Known && b.Largest.Known {
+			change = lowerIsBetter(a.Largest, b.Largest)
+		}
+		d.Segments = append(d.Segments, Row[SegmentRate]{name, a, b, change})
+	}
+	return d
+}
+
+func newSide(r *Report) Side {
+	s := Side{Name: r.name, Connections: len(r.Connections), conns: r.Connections}
+	for _, c := range r.Connections {
+		s.Connected += Millis(c.until - c.from)
+	}
+	return s
+}
+
+// knows reports whether every connection can tell the counter. A sum over only some would pass for the whole.
+func (s Side) knows(counter string) bool {
+	return len(s.conns) > 0 && !slices.ContainsFunc(s.conns, func(c Connection) bool { return !c.knows(counter) })
+}
+
+func (s Side) tally(count int) Tally {
+	return Tally{model.Number(float64(count)), model.Number(float64(count) / time.Duration(s.Connected).Minutes())}
+}
+
+func (s Side) counter(index int, name string) Tally {
+	if !s.knows(name) {
+		return Tally{}
+	}
+	sum := 0
+	for _, c := range s.conns {
+		sum += c.Counters.List()[index].Value
+	}
+	return s.tally(sum)
+}
+
+func (s Side) sightings(r *rule.Rule) (t RuleTally) {
+	count := 0
+	for _, c := range s.conns {
+		for _, f := range c.Findings {
+			if f.Rule != r {
+				continue
+			}
+			count, t.Episodes = count+f.Count, t.Episodes+1
+			if t.Severity == nil || f.Severity > *t.Severity {
+				t.Severity = &f.Severity
+			}
+		}
+	}
+	if count > 0 || s.couldSee(r) {
+		t.Tally = s.tally(count)
+	}
+	return t
+}
+
+// couldSee reports whether the lack of a finding means that the fault was absent.
+func (s Side) couldSee(r *rule.Rule) bool {
+	switch r {
+	case rule.Undecoded, rule.UnknownVersion, rule.Encrypted, rule.RecordingGap:
+		return s.knows("undecoded")
+	case rule.Correction, rule.AckStalled:
+		return s.knows("corrections")
+	case rule.HardSnap:
+		return s.knows("hard_snaps")
+	case rule.Starved:
+		return s.knows("starved")
+	}
+	return s.knows("sampled")
+}
+
+func (s Side) moves() map[string]SegmentRate {
+	sums := map[string]Segment{}
+	for _, c := range s.conns {
+		for _, m := range c.Segments {
+			sum := sums[m.Name]
+			if sum.Corrections == 0 || m.Largest.Value > sum.Largest.Value {
+				sum.Largest = m.Largest
+			}
+			sum.Runs, sum.Corrections = sum.Runs+m.Runs, sum.Corrections+m.Corrections
+			sums[m.Name] = sum
+		}
+	}
+	rates := map[string]SegmentRate{}
+	for name, sum := range sums {
+		rates[name] = SegmentRate{Runs: sum.Runs}
+		if n := float64(sum.Corrections); s.knows("corrections") {
+			rates[name] = SegmentRate{sum.Runs, model.Number(n), model.Number(n / float64(sum.Runs)), sum.Largest}
+		}
+	}
+	return rates
+}
+
+// compareRule goes by severity, then by rate. Info is no fault, so it is neither better nor worse.
+func compareRule(a, b RuleTally) Change {
+	grade := func(t RuleTally) rule.Severity {
+		if t.Severity == nil {
+			return rule.Info
+		}
+		return *t.Severity
+	}
+	switch order := cmp.Compare(grade(b), grade(a)); {
+	case !a.Count.Known || !b.Count.Known:
+		return Uncertain
+	case order < 0:
+		return Better
+	case order > 0:
+		return Worse
+	case grade(a) == rule.Info:
+		return Neutral
+	}
+	return lowerIsBetter(a.PerMinute, b.PerMinute)
+}
+
+func lowerIsBetter(a, b model.Measure) Change {
+	switch {
+	case !a.Known || !b.Known:
+		return Uncertain
+	case math.Abs(a.Value-b.Value) <= tolerance*max(a.Value, b.Value):
+		return Same
+	case b.Value < a.Value:
+		return Better
+	}
+	return Worse
+}
