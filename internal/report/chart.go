@@ -20,6 +20,8 @@ const maxMarks = 40
 // chart is one SVG plot, in the units of its view box.
 type chart struct {
 	Title, Note string
+	// Plane is true for a path, where the drawn line would hide the wire's: that is shown as dots.
+	Plane       bool
 	X, Y        []tick
 	Lines       []line
 	Findings    []findingMark
@@ -50,11 +52,14 @@ type correctionMark struct {
 
 // Charts returns the plots that have something to show.
 func (t *trace) Charts() []*chart {
-	axes := t.axes()
+	axes, depth := t.axes(), "Buffer depth, ticks"
+	if t.local {
+		depth = "Replay depth, inputs"
+	}
 	return slices.DeleteFunc([]*chart{
 		t.pathChart(axes[0], axes[1]), t.positionChart(axes[0]),
 		t.bucketChart("Prediction error, "+t.unit, "error", t.errors[:]),
-		t.bucketChart("Buffer depth, ticks", "depth", t.depths[:]),
+		t.bucketChart(depth, "depth", t.depths[:]),
 	}, func(c *chart) bool { return c == nil })
 }
 
@@ -69,10 +74,10 @@ func (t *trace) pathChart(across, up axis) *chart {
 	}
 	scale := 1.15 * max(across.size()/(right-left), up.size()/(bottom-top))
 	c := &chart{
-		Title: fmt.Sprintf("Path, %s against %s", up.name(), across.name()), Note: "close-up",
+		Title: fmt.Sprintf("Path, %s against %s", up.name(), across.name()), Note: "close-up", Plane: true,
 		x: across.widened(scale * (right - left)), y: up.widened(scale * (bottom - top)),
 	}
-	c.X, c.Y = ticks(c.x, 6, c.px, ""), ticks(c.y, 4, c.py, "")
+	c.X, c.Y = ticks(c.x, 6, c.px, ""), ticks(c.y, 5, c.py, "")
 	c.addCloseUp(t, func(_ time.Duration, p model.Point) (x, y float64) { return p.Vec[across.index], p.Vec[up.index] })
 	return c
 }
@@ -127,7 +132,7 @@ func (t *trace) bucketChart(title, name string, all []extent) *chart {
 
 func timeChart(title, note string, from, until time.Duration, y extent) *chart {
 	c := &chart{Title: title, Note: note, x: extent{from.Seconds(), until.Seconds(), true}, y: y}
-	c.X, c.Y = ticks(c.x, 7, c.px, " s"), ticks(y, 4, c.py, "")
+	c.X, c.Y = ticks(c.x, 7, c.px, " s"), ticks(y, 5, c.py, "")
 	return c
 }
 
@@ -146,8 +151,11 @@ func (e extent) widened(size float64) extent {
 func (c *chart) addCloseUp(t *trace, project func(time.Duration, model.Point) (x, y float64)) {
 	for _, s := range t.series() {
 		var path pen
-		for _, p := range t.closeUp {
+		for i, p := range t.closeUp {
 			if at := s.of(p); at.Known {
+				if c.Plane && s.name == "wire" && i > 0 && at != s.of(t.closeUp[i-1]) {
+					path.lift()
+				}
 				x, y := project(p.at, at)
 				path.to(c.px(x), c.py(y))
 			} else {
