@@ -53,7 +53,7 @@ type correctionMark struct {
 // Charts returns the plots that have something to show.
 func (t *trace) Charts() []*chart {
 	axes, depth := t.axes(), "Buffer depth, ticks"
-	if t.local {
+	if t.predicts {
 		depth = "Replay depth, inputs"
 	}
 	return slices.DeleteFunc([]*chart{

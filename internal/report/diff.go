@@ -123,7 +123,7 @@ func (s Side) knows(counter string) bool {
 }
 
 func (s Side) tally(count int) Tally {
-	return Tally{model.Number(float64(count)), model.Number(float64(count) / time.Duration(s.Connected).Minutes())}
+	return Tally{model.Number(float64(count)), model.Number(float64(count) * 60_000 / float64(time.Duration(s.Connected).Milliseconds()))}
 }
 
 func (s Side) counter(index int, name string) Tally {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ticktap/model"
+	"ticktap/model/owner"
 	"ticktap/replay"
 )
 
@@ -29,7 +30,9 @@ type trace struct {
 	conn           int
 	id, kind, unit string
 	local, rides   bool
-	from, until    time.Duration
+	// predicts is true for a player whose depth is that of unacknowledged inputs.
+	predicts    bool
+	from, until time.Duration
 	// findings name the entity, the gravest first.
 	findings    []Finding
 	corrections []Correction
@@ -153,7 +156,7 @@ func (t *trace) sample(at time.Duration, e model.Entity, present bool) {
 	if !present {
 		return
 	}
-	t.kind, t.local = e.Type, e.Local
+	t.kind, t.local, t.predicts = e.Type, e.Local, strings.HasPrefix(e.Motion, owner.Motion)
 	i := column(at, t.from, t.until, buckets)
 	if e.Error.Known {
 		t.errors[i].add(e.Error.Value)
