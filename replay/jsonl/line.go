@@ -31,7 +31,7 @@ const (
 
 // line holds the raw values of one line's keys. Those that it lacks are nil.
 type line struct {
-	t, dir, conn, subprotocol jsontext.Value
+	t, dir, conn, subprotocol, external jsontext.Value
 	// what is the key that says what happened, and content is its value.
 	what    string
 	content jsontext.Value
@@ -97,7 +97,9 @@ func (l *line) set(key string, v jsontext.Value) error {
 		slot = &l.conn
 	case "subprotocol":
 		slot = &l.subprotocol
-	case "data", "text", "base64", "url", "ping", "mark", "close", "gap", "setting":
+	case "external":
+		slot = &l.external
+	case "data", "text", "base64", "derived", "url", "ping", "mark", "close", "gap", "setting":
 		if l.what != "" && l.what != name {
 			return hint.With(fmt.Errorf("it has both %q and %q", l.what, name), keysAdvice)
 		}
@@ -126,7 +128,10 @@ func (l *line) record() (r record.Record, err error) {
 	if l.subprotocol != nil && r.Kind != record.Open {
 		return r, hint.With(errors.New(`"subprotocol" has no "url" beside it`), adviceFor("url"))
 	}
-	if l.dir != nil || r.Kind == record.Text || r.Kind == record.Binary {
+	if l.external != nil && (r.Kind != record.Open || l.external.Kind() != 't') {
+		return r, hint.With(errors.New(`"external" can only be true, beside "url"`), adviceFor("derived"))
+	}
+	if l.dir != nil || r.Kind == record.Text || r.Kind == record.Binary || r.Kind == record.Derived {
 		if r.Dir, err = direction(l.dir); err != nil {
 			return r, hint.With(err, dirAdvice)
 		}
@@ -152,6 +157,12 @@ func (l *line) payload() (record.Kind, []byte, error) {
 	case "text":
 		text, err := unquote(l.what, l.content)
 		return record.Text, []byte(text), err
+	case "derived":
+		if l.content.Kind() != '"' {
+			return record.Derived, l.content, nil
+		}
+		text, err := unquote(l.what, l.content)
+		return record.Derived, []byte(text), err
 	case "base64":
 		data, err := unbase64(l.content)
 		return record.Binary, data, err
@@ -185,6 +196,8 @@ func adviceFor(key string) string {
 		return `"text" takes a string; a JSON message goes in "data"`
 	case "base64":
 		return `write a binary message as "base64":"AQID"`
+	case "derived":
+		return `a connection opened with "external":true is read through its "derived" lines, which hold the native stream`
 	case "url":
 		return `open a connection with {"t":0,"url":"ws://localhost:3000"}`
 	case "ping":
@@ -206,7 +219,7 @@ func (l *line) opening() (o record.Opening, err error) {
 	if o.URL, err = unquote("url", l.content); err == nil && l.subprotocol != nil {
 		o.Subprotocol, err = unquote("subprotocol", l.subprotocol)
 	}
-	o.URL = credential.URL(o.URL)
+	o.URL, o.External = credential.URL(o.URL), l.external != nil
 	return o, err
 }
 

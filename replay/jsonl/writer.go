@@ -50,6 +50,11 @@ func appendContent(b []byte, r *record.Record) ([]byte, error) {
 		return appendOpening(b, r.Data)
 	case record.Text, record.Binary, record.Opaque:
 		return appendMessage(fmt.Appendf(b, `,"dir":"%v"`, r.Dir), r), nil
+	case record.Derived:
+		if b = fmt.Appendf(b, `,"dir":"%v"`, r.Dir); fitsInLine(r.Data) {
+			return append(append(b, `,"derived":`...), r.Data...), nil
+		}
+		return appendString(b, "derived", r.Data), nil
 	case record.Close:
 		return appendString(b, "close", r.Data), nil
 	case record.Mark:
@@ -80,6 +85,9 @@ func appendOpening(b, data []byte) ([]byte, error) {
 	}
 	if b = appendString(b, "url", []byte(o.URL)); o.Subprotocol != "" {
 		b = appendString(b, "subprotocol", []byte(o.Subprotocol))
+	}
+	if o.External {
+		b = append(b, `,"external":true`...)
 	}
 	return b, nil
 }

@@ -1,4 +1,4 @@
-// Package mcpr imports ReplayMod recordings: ZIP archives that hold the packets
+// Package mcpr reads and writes ReplayMod recordings: ZIP archives that hold the packets
 // one client received, with the time of each.
 package mcpr
 

@@ -1,0 +1,132 @@
+package serve
+
+import (
+	"bufio"
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"net"
+	"sync"
+	"time"
+
+	"ticktap/decode/minecraft/protocol"
+	"ticktap/replay/record"
+)
+
+// Ids of the status and login phases, which are the same in every version.
+const (
+	statusRequest   = 0
+	statusResponse  = 0
+	loginDisconnect = 0
+	loginCompress   = 3
+)
+
+func (s *Server) serveMinecraft(ctx context.Context, listener net.Listener) error {
+	ctx, stop := context.WithCancel(ctx)
+	var clients sync.WaitGroup
+	defer clients.Wait()
+	defer stop()
+	for {
+		socket, err := listener.Accept()
+		if err != nil {
+			return err
+		}
+		clients.Go(func() {
+			defer socket.Close()
+			defer context.AfterFunc(ctx, func() { _ = socket.Close() })() // to end a read or write that waits
+			// What isn't a client is owed no answer, and the fate of a client has been told.
+			_ = s.greet(ctx, &wire{socket: socket, in: bufio.NewReader(socket)})
+		})
+	}
+}
+
+// greet takes a client from its handshake to the point where the recorded login succeeds.
+func (s *Server) greet(ctx context.Context, w *wire) error {
+	if err := w.socket.SetReadDeadline(time.Now().Add(patience)); err != nil {
+		return err
+	}
+	handshake, err := w.read()
+	if err != nil {
+		return err
+	}
+	var client protocol.Tracker
+	client.Observe(record.ToServer, handshake)
+	if phase := client.Phase(record.ToServer); phase == protocol.Status {
+		return s.answerStatus(w)
+	} else if phase != protocol.Login {
+		return nil
+	}
+	if _, err := w.read(); err != nil { // login start: the client becomes the recorded player, whatever its name
+		return err
+	}
+	if client.Protocol() != s.Show.Version.Number {
+		return s.refuse(w, &client)
+	}
+	if err := w.write(binary.AppendUvarint([]byte{loginCompress}, threshold)); err != nil {
+		return err
+	}
+	w.compressed = true
+	if err := w.socket.SetReadDeadline(time.Time{}); err != nil {
+		return err
+	}
+	return s.playMinecraft(ctx, w, client)
+}
+
+type chatText struct {
+	Text string `json:"text"`
+}
+
+type status struct {
+	Version struct {
+		Name     string `json:"name"`
+		Protocol int    `json:"protocol"`
+	} `json:"version"`
+	Players struct {
+		Max    int `json:"max"`
+		Online int `json:"online"`
+	} `json:"players"`
+	Description chatText `json:"description"`
+}
+
+func (s *Server) answerStatus(w *wire) error {
+	v := s.Show.Version
+	reply := status{Description: chatText{"A ticktap recording of Minecraft " + Releases(v)}}
+	reply.Version.Name, reply.Version.Protocol, reply.Players.Max = v.Name, v.Number, 1
+	request, err := w.read()
+	if err == nil && request[0] == statusRequest {
+		if err = writeJSON(w, statusResponse, reply); err == nil {
+			request, err = w.read()
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return w.write(request) // a pong is the ping's own bytes
+}
+
+func (s *Server) refuse(w *wire, client *protocol.Tracker) error {
+	has := fmt.Sprintf("protocol %d", client.Protocol())
+	if v := client.Version(); v != nil {
+		has = Releases(v)
+	}
+	needs := Releases(s.Show.Version)
+	s.Tell(fmt.Sprintf("refused a client of %s: the recording needs Minecraft %s", has, needs))
+	return writeJSON(w, loginDisconnect, chatText{fmt.Sprintf("This recording needs Minecraft %s, and you joined with %s.", needs, has)})
+}
+
+func writeJSON[T status | chatText](w *wire, id byte, v T) error {
+	text, err := json.Marshal(v)
+	if err != nil {
+		return err
+	}
+	return w.write(appendString([]byte{id}, text))
+}
+
+// Releases names the releases that speak a version, as in "1.21 to 1.21.1".
+func Releases(v *protocol.Version) string {
+	if n := len(v.Releases); n > 1 {
+		return v.Name + " to " + v.Releases[n-1]
+	}
+	return v.Name
+}

@@ -1,0 +1,241 @@
+// Package serve plays the server's side of a recording to real clients.
+package serve
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"ticktap/decode/game"
+	"ticktap/decode/message"
+	"ticktap/decode/minecraft/protocol"
+	"ticktap/decode/socketio"
+	"ticktap/internal/hint"
+	"ticktap/internal/timecode"
+	"ticktap/replay/record"
+	"ticktap/replay/ttap"
+)
+
+// The settings that a clip holds.
+const (
+	redactedKey = "clip.redacted"
+	fromKey     = "clip.from"
+)
+
+// Show is one connection of a recording, and what is known about playing it.
+type Show struct {
+	Conn    int
+	Opening record.Opening
+	// Version is nil for a WebSocket game and for an unknown Minecraft protocol.
+	Version *protocol.Version
+	// Others is the number of other connections that could have been chosen.
+	Others int
+
+	log *ttap.Log
+	// What was recorded before start is sent without waiting.
+	start, end time.Duration
+	redacted   bool
+	gaps       int
+	firstGap   time.Duration
+	// messages counts the server's. Only the first playable of them are played.
+	messages, playable int
+
+	tracker                        protocol.Tracker
+	encrypted, terrain, registries bool
+	joined, leaving                bool
+
+	socketIO, colyseus bool
+}
+
+// Choose looks through log for connection conn or, when conn is 0, for the
+// first that has something to play.
+func Choose(log *ttap.Log, conn int) (*Show, error) {
+	s := survey{byConn: map[int]*Show{}}
+	if err := log.Each(s.take); err != nil {
+		return nil, err
+	}
+	shows := slices.DeleteFunc(s.shows, func(c *Show) bool { return c.tracker.Phase(record.ToClient) == protocol.Status })
+	i := slices.IndexFunc(shows, func(c *Show) bool { return c.Conn == conn || conn == 0 && c.playable > 0 })
+	switch {
+	case i < 0 && conn != 0:
+		return nil, hint.With(fmt.Errorf("there is no connection %d", conn), "'ticktap report' lists the connections")
+	case len(shows) == 0:
+		return nil, hint.With(errors.New("it holds no connection"), "record again, and join the tap while it runs")
+	}
+	show := shows[max(i, 0)]
+	show.log, show.Others, show.Version = log, len(shows)-1, show.tracker.Version()
+	show.redacted, show.start = s.redacted, max(show.start, s.from)
+	return show, nil
+}
+
+type survey struct {
+	shows    []*Show
+	byConn   map[int]*Show
+	redacted bool
+	from     time.Duration
+}
+
+func (s *survey) take(r *record.Record) error {
+	switch {
+	case r.Kind == record.Open:
+		o, err := record.Unmarshal[record.Opening](r.Data)
+		show := &Show{Conn: r.Conn, Opening: o, start: r.Time, tracker: trackerFor(o)}
+		s.shows, s.byConn[r.Conn] = append(s.shows, show), show
+		return err
+	case r.Kind == record.Setting:
+		setting, err := record.Unmarshal[record.KeyValue](r.Data)
+		if s.redacted = s.redacted || setting.Key == redactedKey; setting.Key == fromKey {
+			s.from = r.Time
+		}
+		return err
+	case r.Kind == record.Close:
+		delete(s.byConn, r.Conn)
+	case r.Kind == record.Gap && r.Conn == 0:
+		for _, show := range s.byConn {
+			show.lose(r.Time)
+		}
+	case s.byConn[r.Conn] != nil:
+		s.byConn[r.Conn].take(r)
+	}
+	return nil
+}
+
+func trackerFor(o record.Opening) protocol.Tracker {
+	if o.Source == record.ReplayMod {
+		return protocol.StartAtLogin(o.Protocol)
+	}
+	return protocol.Tracker{}
+}
+
+func (s *Show) take(r *record.Record) {
+	switch {
+	case r.Kind == record.Opaque && s.tracker.Encrypted(record.ToClient):
+		s.encrypted = true
+	case r.Dir == record.ToClient && (r.Kind == record.Gap || r.Kind == record.Opaque):
+		s.lose(r.Time)
+	case !isMessage(r):
+	case s.Opening.Game == record.Minecraft:
+		s.takePacket(r)
+	case r.Dir == record.ToClient:
+		if s.messages == 0 {
+			s.socketIO, s.colyseus = socketio.Recognise(s.Opening, r), game.Detect(s.Opening, r) == message.Colyseus
+		}
+		s.messages++
+		s.playable, s.end = s.messages, r.Time
+	}
+}
+
+func isMessage(r *record.Record) bool {
+	return r.Dir <= record.ToServer && (r.Kind == record.Text || r.Kind == record.Binary)
+}
+
+func (s *Show) lose(at time.Duration) {
+	if s.gaps++; s.gaps == 1 {
+		s.firstGap = at
+	}
+}
+
+func (s *Show) takePacket(r *record.Record) {
+	p := identify(&s.tracker, r.Dir, r.Data)
+	if r.Dir != record.ToClient {
+		return
+	}
+	s.messages++
+	switch p.name {
+	case "login":
+		if !s.joined {
+			s.joined, s.start = true, r.Time
+		}
+		s.leaving = false
+		s.registries = s.registries || s.tracker.Version().Layout.JoinRegistries && len(p.body) >= leastRegistries
+	case "start_configuration":
+		s.leaving = true // the client drops its world, so this is played only if another follows
+	case "registry_data":
+		s.registries = true
+	case "map_chunk":
+		s.terrain = s.terrain || len(p.body) >= leastTerrain
+	}
+	if s.joined && !s.leaving {
+		s.playable, s.end = s.messages, r.Time
+	}
+}
+
+// Packets that ticktap writes itself, for clips and demos, are under these
+// sizes. A game's chunk has 6 bytes or more for each of at least 16 sections,
+// and its registries take many kilobytes.
+const (
+	leastTerrain    = 96
+	leastRegistries = 1024
+)
+
+// Length is how long the show lasts at its original speed.
+func (s *Show) Length() time.Duration { return max(s.end-s.start, 0) }
+
+// Readable fails if the server's messages can't be had from the recording.
+func (s *Show) Readable() error {
+	switch {
+	case s.encrypted:
+		return hint.With(fmt.Errorf("connection %d is encrypted, so its packets can't be read", s.Conn),
+			"record with 'ticktap mc' in front of an offline-mode server")
+	case s.messages == 0:
+		return hint.With(fmt.Errorf("connection %d holds nothing from the server", s.Conn), "'ticktap report' lists the connections; choose one with --conn")
+	}
+	return nil
+}
+
+// Playable fails if no client could join the show.
+func (s *Show) Playable() error {
+	if err := s.Readable(); err != nil || s.Opening.Game != record.Minecraft {
+		return err
+	}
+	switch {
+	case s.redacted:
+		return hint.With(errors.New("it is a redacted clip, which lacks the terrain and registry data that a client needs"),
+			"serve the original, or a clip made with --no-redact; 'ticktap replay' shows this one")
+	case s.Version == nil && s.tracker.Protocol() != 0:
+		return hint.With(fmt.Errorf("its Minecraft protocol, %d, is unknown to ticktap", s.tracker.Protocol()), "docs/minecraft-versions.md lists the versions")
+	case !s.joined:
+		return hint.With(fmt.Errorf("connection %d holds no login that reaches the world", s.Conn), "start recording before the player joins")
+	}
+	return nil
+}
+
+// Lacks says what a client will miss, a line for each.
+func (s *Show) Lacks() (lines []string) {
+	note := func(lacking bool, format string, args ...any) {
+		if lacking {
+			lines = append(lines, fmt.Sprintf(format, args...))
+		}
+	}
+	minecraft := s.Opening.Game == record.Minecraft
+	note(s.redacted && minecraft, "it is a redacted clip: it holds only what ticktap's model needs")
+	note(s.redacted && !minecraft, "it is a redacted clip: it holds ticktap's native stream, which the game's own client can't read; a clip made with --no-redact keeps the game's messages")
+	note(s.Version != nil && !s.terrain, "it has no terrain: the game has no ground to show, and may stay on its loading screen")
+	note(s.Version != nil && !s.registries, "it has no registry data, without which the game refuses to enter a world")
+	note(s.colyseus, "it has no matchmaking, which a Colyseus client asks for first: only a client that opens the room's socket itself can join")
+	note(s.gaps > 0, "it has gaps (%d, the first at %s): a client misses what was lost there", s.gaps, timecode.Format(s.firstGap))
+	return lines
+}
+
+// each passes the messages of both directions to f, up to the last that is played.
+func (s *Show) each(f func(*record.Record) error) error {
+	cursor := s.log.Cursor(ttap.Position{})
+	var r record.Record
+	for played := 0; played < s.playable; {
+		if more, err := cursor.Next(&r, ttap.MaxTime); !more || err != nil {
+			return cmp.Or(err, errors.New("the recording has changed"))
+		}
+		if r.Conn != s.Conn || !isMessage(&r) {
+			continue
+		}
+		if r.Dir == record.ToClient {
+			played++
+		}
+		if err := f(&r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
