@@ -3,6 +3,7 @@ package model
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"ticktap/model/rule"
 )
@@ -95,4 +96,21 @@ func (l *Ledger) Clone() *Ledger {
 	c.teleports, c.costs = slices.Clip(l.teleports), l.costs.clone()
 	l.epoch, c.epoch = new(epoch), new(epoch)
 	return &c
+}
+
+// Restart drops what was counted and found before now. Packets goes on, for it numbers
+// them, and so do the segments under way and the findings that say why nothing is decoded.
+func (l *Ledger) Restart(now time.Duration) {
+	old, running := l.findings, l.moves
+	l.Counters = Counters{Packets: l.Counters.Packets, Buffered: l.Counters.Buffered}
+	l.findings, l.latest, l.episodes = nil, map[findingKey]int{}, map[*rule.Rule]ruleEpisodes{}
+	for _, f := range old {
+		if f.Rule == rule.UnknownVersion || f.Rule == rule.Encrypted {
+			l.findings = append(l.findings, f)
+		}
+	}
+	l.corrections, l.teleports, l.segments, l.costs = nil, nil, nil, costs{}
+	l.begin(running.clientMark, now, 1, 0)
+	l.begin(running.serverMark, now, 1, 0)
+	l.begin(running.mode, now, 0, 1)
 }

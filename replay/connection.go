@@ -132,9 +132,10 @@ func (c *Connection) gap(r *record.Record) error {
 // maxSettings bounds the settings kept. A tap notes a handful.
 const maxSettings = 64
 
-// withSetting returns a new list, for clones share the old one. How to read the game is no condition of play.
+// withSetting returns a new list, for clones share the old one. How to read the
+// game, or where a clip was cut, is no condition of play.
 func withSetting(settings []record.KeyValue, setting record.KeyValue) []record.KeyValue {
-	if setting.Key == record.MappingKey || setting.Key == record.ShapesKey {
+	if setting.Key == record.MappingKey || setting.Key == record.ShapesKey || strings.HasPrefix(setting.Key, "clip.") {
 		return settings
 	}
 	settings = slices.Clone(settings)

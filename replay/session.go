@@ -33,6 +33,8 @@ type Session struct {
 	options Options
 	cursor  *ttap.Cursor
 	now     time.Duration
+	// from is the start of a clip's window, once it is reached.
+	from time.Duration
 	// work measures what has been played: see [workOf].
 	work  int
 	conns []*Connection
@@ -55,6 +57,24 @@ func NewSession(log *ttap.Log, o Options) *Session {
 
 // Now is the moment that the session shows.
 func (s *Session) Now() time.Duration { return s.now }
+
+// From is the start of a clip's window, once the session has reached it, and otherwise 0.
+func (s *Session) From() time.Duration { return s.from }
+
+// StartWindow drops all that was counted and found before a moment, up to which the session has been played.
+func (s *Session) StartWindow(at time.Duration) {
+	s.from, s.recent = at, nil
+	for i, c := range s.conns {
+		if c.Closed { // clones share it
+			own := *c
+			own.Ledger = new(*c.Ledger)
+			c, s.conns[i], s.byID[c.ID] = &own, &own, &own
+		} else {
+			c.World.Advance(at)
+		}
+		c.Ledger.Restart(at)
+	}
+}
 
 // Connections returns the connections opened so far, in order.
 func (s *Session) Connections() []*Connection { return s.conns }
@@ -191,6 +211,9 @@ func (s *Session) broadcast(r *record.Record) error {
 		if setting.Key == record.MappingKey && s.options.Mapping == nil {
 			return s.restartWith(setting.Value)
 		}
+		if setting.Key == record.ClipFromKey {
+			s.StartWindow(r.Time)
+		}
 		s.settings = withSetting(s.settings, setting)
 	}
 	for _, c := range s.conns {
@@ -231,6 +254,7 @@ func (s *Session) open(r *record.Record) error {
 func (s *Session) clone() *Session {
 	twin := NewSession(s.log, s.options)
 	twin.cursor, twin.now, twin.work = s.log.Cursor(s.cursor.Position()), s.now, s.work
+	twin.from = s.from
 	twin.conns, twin.settings, twin.marks = slices.Clone(s.conns), s.settings, slices.Clip(s.marks)
 	for i, c := range s.conns {
 		twin.conns[i] = c.clone()

@@ -58,7 +58,7 @@ func rootCommand() *cobra.Command {
 	root.RunE = func(cmd *cobra.Command, _ []string) error { return showHome(cmd, screen) }
 	screen.addFlags(root)
 	root.AddGroup(&cobra.Group{ID: groupAttach, Title: "Attach:"}, &cobra.Group{ID: groupInspect, Title: "Inspect a recording:"})
-	root.AddCommand(demoCommand(), mcCommand(), wsCommand(), replayCommand(), reportCommand(), stateCommand(), eventsCommand(), mapCommand(), rulesCommand())
+	root.AddCommand(demoCommand(), mcCommand(), wsCommand(), replayCommand(), reportCommand(), stateCommand(), eventsCommand(), clipCommand(), mapCommand(), rulesCommand())
 	return root
 }
 

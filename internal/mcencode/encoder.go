@@ -48,6 +48,13 @@ func (enc *Encoder) Encode(dir record.Dir, e event.Event) ([]byte, error) {
 	return data, nil
 }
 
+// Blank returns a play packet that says nothing: an empty plugin message.
+func (enc *Encoder) Blank(dir record.Dir) ([]byte, error) {
+	w := writer{Encoder: enc}
+	w.put(pk.String("ticktap:redacted"))
+	return w.packet(protocol.Play, dir, "custom_payload")
+}
+
 // writer builds one packet. Its methods for events write the body and return
 // the packet's name.
 type writer struct {

@@ -12,7 +12,7 @@ import (
 // byte of that is written as the type's first style option.
 func (w *writer) metadata(e *event.Metadata) string {
 	const endOfList = pk.UnsignedByte(0xFF)
-	w.refuse(e.Partial, "values that were never read")
+	w.refuse(e.Partial && !(w.layout.ItemComponents && e.Set.Has(event.FieldContent|event.FieldItem)), "values that were never read")
 	kind, spawned := w.types[e.ID]
 	if !spawned {
 		kind = -1 // which has only the fields that all entities share
@@ -87,7 +87,7 @@ func (w *writer) value(f protocol.Field, e *event.Metadata) {
 		if f.Sets == event.FieldItem {
 			count = e.Count
 		}
-		w.item(e.Content, count)
+		w.item(e.Content, count, e.Partial)
 	default:
 		w.fail("an event holds no value for serializer %q", f.Serializer)
 	}
@@ -146,8 +146,8 @@ func floatOf(field event.Fields, e *event.Metadata) float64 {
 	return 0
 }
 
-// item writes a stack with no NBT or components. One with no name is empty.
-func (w *writer) item(name string, count int) {
+// item writes a stack with no NBT. One with no name is empty, and empty custom data stands for unread components.
+func (w *writer) item(name string, count int, components bool) {
 	if name == "" || count == 0 {
 		w.put(none)
 		return
@@ -157,7 +157,12 @@ func (w *writer) item(name string, count int) {
 		w.fail("there is no item %q", name)
 	}
 	if w.layout.ItemComponents {
-		w.put(pk.VarInt(count), pk.VarInt(id), none, none)
+		const one, customData = pk.VarInt(1), pk.VarInt(0)
+		w.put(pk.VarInt(count), pk.VarInt(id))
+		if w.putIf(!components, none, none); components {
+			w.put(one, none, customData)
+			w.tag(struct{}{})
+		}
 		return
 	}
 	w.refuse(count != int(int8(count)), "a stack above 127")

@@ -42,7 +42,7 @@ func Choose(preset string, changes []string) (Choice, error) { return Choice{}.W
 
 // With returns c with another preset, unless that is empty, and further changes.
 func (c Choice) With(preset string, changes []string) (Choice, error) {
-	c = Choice{cmp.Or(strings.ToLower(preset), c.preset), slices.Clone(c.changes)}
+	c = Choice{cmp.Or(strings.ToLower(preset), c.preset), slices.Clone(c.changes), slices.Clone(c.texts)}
 	if _, ok := presetNamed(c.preset); !ok && preset != "" {
 		return c, hint.With(fmt.Errorf("there is no client %q", preset), "the clients are "+strings.Join(Presets(), ", "))
 	}
@@ -56,10 +56,13 @@ func (c Choice) With(preset string, changes []string) (Choice, error) {
 		if err != nil {
 			return c, hint.With(fmt.Errorf("%q is not a value for %s", value, key), err.Error())
 		}
-		c.changes = append(c.changes, change)
+		c.changes, c.texts = append(c.changes, change), append(c.texts, text)
 	}
 	return c, nil
 }
+
+// Words returns the preset and the changes that make c.
+func (c Choice) Words() (preset string, changes []string) { return c.preset, slices.Clone(c.texts) }
 
 func number(most float64, set func(*settings, float64)) parser {
 	return func(text string) (func(*settings), error) {

@@ -110,6 +110,8 @@ func (s *settings) describe(delay time.Duration) string {
 type Choice struct {
 	preset  string
 	changes []func(*settings)
+	// texts are the changes as KEY=VALUE.
+	texts []string
 }
 
 // over returns the settings of c, on top of what a stream suggests.

@@ -22,9 +22,9 @@ const (
 	relativeLook = event.RelativeYaw | event.RelativePitch
 )
 
-// isTeleportCommand knows the commands of the game and of common plugins that
+// IsTeleportCommand knows the commands of the game and of common plugins that
 // can lead to the very place where the player just was.
-func isTeleportCommand(name string) bool {
+func IsTeleportCommand(name string) bool {
 	name = name[strings.LastIndexByte(name, ':')+1:]
 	return slices.Contains([]string{"tp", "teleport", "tppos", "back", "home", "spawn", "warp"}, strings.ToLower(name))
 }

@@ -256,3 +256,11 @@ func (w *World) cartSteps(p *event.Packet, c *event.CartPath) {
 	w.track(p, e, e.target, nil)
 	w.wake(e)
 }
+
+// Base returns the position that an entity's next relative move adds to, if it is known.
+func (w *World) Base(id int32) (event.Vec, bool) {
+	if e := w.byID[id]; e != nil && e.based {
+		return e.base, true
+	}
+	return event.Vec{}, false
+}

@@ -82,6 +82,16 @@ const (
 	ShapesKey = "shapes"
 )
 
+// The settings that make a recording a clip.
+const (
+	// ClipFromKey stands at the start of the window. What comes before only sets the scene.
+	ClipFromKey = "clip.from"
+	// ClipToKey stands at its end.
+	ClipToKey = "clip.to"
+	// ClipRedactedKey is "true" if the messages were written anew, with only what the model needs.
+	ClipRedactedKey = "clip.redacted"
+)
+
 // Payload is the content of a record that isn't traffic. Payloads are stored
 // as JSON so that they can gain fields.
 type Payload interface {

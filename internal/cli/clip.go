@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"ticktap/internal/clip"
+	"ticktap/internal/hint"
+	"ticktap/internal/safetext"
+	"ticktap/internal/timecode"
+	"ticktap/replay/ttap"
+)
+
+func clipCommand() *cobra.Command {
+	var (
+		a        analysis
+		out      output
+		from, to timeFlag
+		finding  int
+		noRedact bool
+	)
+	cmd := &cobra.Command{
+		Use:   "clip FILE -o OUT",
+		Short: "Cut out a small, redacted part to share",
+		Long: "Write a recording that shows the same positions and findings as FILE, at the same times, within a window.\n" +
+			"Only what the model needs is kept: names, UUIDs, chat, display text, addresses and tokens are dropped or replaced by filler.",
+		Example: "  ticktap clip session.ttap --finding 2 -o bug.ttap\n  ticktap clip session.ttap --from 1:02 --to 1:10 -o bug.ttap",
+		GroupID: groupInspect,
+		Args:    needs("FILE"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			byFinding := cmd.Flags().Changed("finding")
+			if byFinding && (from.set || to.set) {
+				return hint.With(errors.New("--finding and --from or --to both say what to keep"), "give a finding or a range of time")
+			}
+			return a.with(cmd, args[0], func(in input) (err error) {
+				w := clip.Window{From: from.Duration, To: in.moment(cmd, to)}
+				if byFinding {
+					if w, err = clip.Finding(in.Log, in.options, finding); err != nil {
+						return fmt.Errorf("%s: %w", in.path, err)
+					}
+				}
+				return writeClip(cmd, in, &out, w, !noRedact)
+			})
+		},
+	}
+	a.addFlags(cmd)
+	out.addFlags(cmd, "write the clip to this `FILE`")
+	cmd.Flags().Var(&from, "from", "where the clip starts (default: the start)")
+	cmd.Flags().Var(&to, "to", "where it ends (default: the end)")
+	cmd.Flags().IntVar(&finding, "finding", 0, "keep the seconds around finding `N`, as the report numbers them")
+	cmd.Flags().BoolVar(&noRedact, "no-redact", false, "keep the original messages, with all that is private in them")
+	return cmd
+}
+
+func writeClip(cmd *cobra.Command, in input, out *output, w clip.Window, redact bool) error {
+	var summary clip.Summary
+	err := out.writeLog(in.path, func(log *ttap.Log) (err error) {
+		summary, err = clip.Write(log, in.Log, in.options, w, redact)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(out.path)
+	if err != nil {
+		return err
+	}
+	if n := len(summary.Differences); n > 0 {
+		say(cmd, "warning: the clip differs from the original (%d in all), first in %s; --no-redact is exact", n, safetext.Line(summary.Differences[0]))
+	}
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s to %s, %.1f KB\n%s\n",
+		out.path, timecode.Format(summary.From), timecode.Format(summary.To), float64(info.Size())/1000, summary)
+	return err
+}

@@ -1,0 +1,160 @@
+package clip
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"ticktap/decode/native"
+	"ticktap/model/event"
+	"ticktap/model/snapshot"
+	"ticktap/replay"
+	"ticktap/replay/record"
+)
+
+// pulse is the longest time between the snapshots kept, so that the client's clock never counts as stopped.
+const pulse = 10 * time.Second
+
+// stream writes any WebSocket game as the native stream.
+type stream struct {
+	filler *filler
+	client snapshot.Choice
+
+	// lasting are hellos, and the snapshots that set and carry the client's clock.
+	lasting   []*item
+	nextPulse time.Duration
+	recent    map[string][]*item
+	updates   map[string][]mention
+
+	greeted bool
+}
+
+// mention is an update, and the snapshot that it came in.
+type mention struct {
+	in *item
+	event.Update
+}
+
+func newStream(f *filler, client snapshot.Choice) game {
+	return &stream{filler: f, client: client, recent: map[string][]*item{}, updates: map[string][]mention{}}
+}
+
+func (s *stream) remember(it *item, _ *replay.Connection) {
+	switch e := it.event.(type) {
+	case *event.Hello:
+		s.lasting, s.nextPulse = append(s.lasting, it), 0
+		return
+	case *event.Snapshot:
+		for _, id := range e.Removed {
+			delete(s.updates, id)
+		}
+		for _, u := range e.Entities {
+			list := append(s.updates[u.ID], mention{it, u})
+			if len(list) > depth {
+				list[1].Update = merged(list[0].Update, list[1].Update)
+				list = slices.Delete(list, 0, 1)
+			}
+			s.updates[u.ID] = list
+		}
+		if e.Entities, e.Removed = nil, nil; it.Time >= s.nextPulse {
+			s.lasting, s.nextPulse = append(s.lasting, it), it.Time+pulse
+		}
+	}
+	s.recent[it.event.Kind()] = last(s.recent[it.event.Kind()], it, depth)
+}
+
+// merged returns the update that does the work of two.
+func merged(old, u event.Update) event.Update {
+	missing := old.Set &^ u.Set
+	for axis := range u.Pos {
+		inherit(missing, event.PartX<<axis, &u.Pos[axis], old.Pos[axis])
+	}
+	inherit(missing, event.PartType, &u.Type, old.Type)
+	inherit(missing, event.PartLabel, &u.Label, old.Label)
+	inherit(missing, event.PartRot, &u.Rot, old.Rot)
+	inherit(missing, event.PartVel, &u.Vel, old.Vel)
+	inherit(missing, event.PartAngVel, &u.AngVel, old.AngVel)
+	inherit(missing, event.PartParent, &u.Parent, old.Parent)
+	inherit(missing, event.PartParent, &u.InWorld, old.InWorld)
+	inherit(missing, event.PartTeleport, &u.Teleport, old.Teleport)
+	inherit(missing, event.PartBody, &u.Body, old.Body)
+	inherit(missing, event.PartAck, &u.Ack, old.Ack)
+	inherit(missing, event.PartMode, &u.Mode, old.Mode)
+	u.Set |= missing
+	return u
+}
+
+func inherit[T any](missing, part event.Parts, field *T, old T) {
+	if missing.Has(part) {
+		*field = old
+	}
+}
+
+func (s *stream) remembered() []*item {
+	all := slices.Clone(s.lasting)
+	for _, list := range s.recent {
+		all = append(all, list...)
+	}
+	for _, id := range slices.Sorted(maps.Keys(s.updates)) {
+		for _, m := range s.updates[id] {
+			in, _ := m.in.event.(*event.Snapshot)
+			in.Entities, all = append(in.Entities, m.Update), append(all, m.in)
+		}
+	}
+	return all
+}
+
+func (s *stream) write(it *item) (out []record.Record, err error) {
+	r := it.Record
+	r.Kind, r.Data = record.Text, []byte("{}")
+	if _, isHello := it.event.(*event.Hello); !s.greeted && !isHello {
+		// A hello is how the native stream is recognised.
+		if out, err = s.write(&item{Record: record.Record{Time: r.Time, Conn: r.Conn}, event: &event.Hello{}}); err != nil {
+			return nil, err
+		}
+	}
+	if it.event != nil {
+		if _, isHello := it.event.(*event.Hello); isHello {
+			r.Dir = record.ToClient // a mapping's comes with the first message, whoever sent it
+		}
+		s.redact(it.event)
+		r.Data, err = native.Append(nil, it.event)
+	}
+	return append(out, r), err
+}
+
+func (s *stream) redact(e event.Event) {
+	word := s.filler.word
+	switch e := e.(type) {
+	case *event.Hello:
+		e.Self, e.Unit = word(e.Self), word(e.Unit)
+		s.suggest(e)
+	case *event.Snapshot:
+		for i := range e.Entities {
+			u := &e.Entities[i]
+			u.ID, u.Parent, u.Type, u.Mode, u.Label = word(u.ID), word(u.Parent), word(u.Type), word(u.Mode), s.filler.text(u.Label)
+		}
+		for i, id := range e.Removed {
+			e.Removed[i] = word(id)
+		}
+	case *event.Correction:
+		e.ID, e.How = word(e.ID), word(e.How)
+	case *event.Mark:
+		e.Segment = word(e.Segment)
+	}
+}
+
+// suggest makes h name the client that the original was analysed with, so that a clip needs no flags.
+func (s *stream) suggest(h *event.Hello) {
+	own := strings.FieldsFunc(h.Settings, func(r rune) bool { return r == ',' })
+	if _, err := snapshot.Choose(h.Client, own); err != nil {
+		h.Client, own = "", nil // it could be any text
+	}
+	preset, changes := s.client.Words()
+	if h.Client, h.Settings = cmp.Or(preset, h.Client), ""; len(own) > 0 || !s.greeted {
+		h.Settings = strings.Join(append(own, changes...), ",")
+	}
+	s.greeted = true
+}
