@@ -6,6 +6,7 @@ import (
 
 	"ticktap/model"
 	"ticktap/model/rule"
+	"ticktap/replay"
 )
 
 func TestFindingsCompareBySeverityThenRate(t *testing.T) {
@@ -41,5 +42,22 @@ func TestConnectionsAreSummedOverTheirOwnTime(t *testing.T) {
 	}
 	if got, want := d.Segments[0].B, (SegmentRate{2, model.Number(2), model.Number(1), model.Number(0.5)}); got != want {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestAClipCountsFromItsWindow(t *testing.T) {
+	log := logOf(t, vault(1, 0))
+	r, err := New("clip", replay.NewSession(log, replay.Options{}), func(s *replay.Session) error {
+		if err := s.PlayTo(time.Second); err != nil {
+			return err
+		}
+		s.StartWindow(time.Second)
+		return s.PlayTo(log.Horizon())
+	}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if over, from := Compare(r, r).A.Connected, newTraces(r.Connections[0])[0].from; over != Millis(time.Second) || from != time.Second {
+		t.Errorf("rates cover %s, and plots start at %s", over, from)
 	}
 }

@@ -113,7 +113,7 @@ func New(name string, s *replay.Session, play func(*replay.Session) error, warni
 	if err := play(s); err != nil {
 		return nil, err
 	}
-	r := &Report{Schema: schema, Duration: Millis(s.Now()), Warnings: warnings, Connections: []Connection{}, name: name}
+	r := &Report{Schema: schema, Duration: Millis(s.Now()), Warnings: warnings, Connections: []Connection{}, name: name, from: s.From()}
 	var viewers []model.Viewer
 	for _, c := range s.Connections() {
 		viewers = append(viewers, model.Viewer{Name: fmt.Sprintf("connection %d", c.ID), World: c.World, Ledger: c.Ledger})
