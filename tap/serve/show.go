@@ -86,7 +86,7 @@ func (s *survey) take(r *record.Record) error {
 		return err
 	case r.Kind == record.Setting:
 		setting, err := record.Unmarshal[record.KeyValue](r.Data)
-		if s.redacted = s.redacted || setting.Key == redactedKey; setting.Key == fromKey {
+		if s.redacted = s.redacted || setting.Key == redactedKey && setting.Value == "true"; setting.Key == fromKey {
 			s.from = r.Time
 		}
 		return err
