@@ -118,7 +118,7 @@ func TestPlaying(t *testing.T) {
 			want:     []line{{200, "set_ticking_state", rate(10)}, {1000, "set_ticking_state", rate(5)}}, speed: 0.5,
 		},
 		"a clip hurries to its window": {
-			recorded: []line{{5000, "spawn_entity", other}, {60300, "rel_entity_move", other}}, extra: []record.Record{setting(time.Minute, fromKey)},
+			recorded: []line{{5000, "spawn_entity", other}, {60300, "rel_entity_move", other}}, extra: []record.Record{setting(time.Minute, record.ClipFromKey)},
 			want: []line{{200, "spawn_entity", other}, {500, "rel_entity_move", other}}, speed: 1,
 		},
 		"the world is left standing": {
@@ -144,7 +144,7 @@ func TestPlaying(t *testing.T) {
 
 func TestARedactedClipIsRefused(t *testing.T) {
 	check(t, replayOf(t, nil).Playable())
-	if err := replayOf(t, nil, setting(0, redactedKey)).Playable(); err == nil || !strings.Contains(err.Error(), "redacted clip") {
+	if err := replayOf(t, nil, setting(0, record.ClipRedactedKey)).Playable(); err == nil || !strings.Contains(err.Error(), "redacted clip") {
 		t.Errorf("got %v", err)
 	}
 }

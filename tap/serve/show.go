@@ -18,12 +18,6 @@ import (
 	"ticktap/replay/ttap"
 )
 
-// The settings that a clip holds.
-const (
-	redactedKey = "clip.redacted"
-	fromKey     = "clip.from"
-)
-
 // Show is one connection of a recording, and what is known about playing it.
 type Show struct {
 	Conn    int
@@ -86,7 +80,7 @@ func (s *survey) take(r *record.Record) error {
 		return err
 	case r.Kind == record.Setting:
 		setting, err := record.Unmarshal[record.KeyValue](r.Data)
-		if s.redacted = s.redacted || setting.Key == redactedKey && setting.Value == "true"; setting.Key == fromKey {
+		if s.redacted = s.redacted || setting.Key == record.ClipRedactedKey && setting.Value == "true"; setting.Key == record.ClipFromKey {
 			s.from = r.Time
 		}
 		return err
