@@ -101,7 +101,11 @@ func (p *player) listen(client protocol.Tracker) {
 		if !p.Show.Version.Layout.ConfigurationPhase {
 			continue
 		}
-		switch name := identify(&client, record.ToServer, data).name; name {
+		heard := identify(&client, record.ToServer, data)
+		if heard.name == "select_known_packs" && p.Show.knewPacks && !listsPacks(heard) {
+			p.Tell("warning: this client lacks the data packs that the recorded one had, so the registry data is incomplete for it; join with the game itself")
+		}
+		switch name := heard.name; name {
 		case "login_acknowledged", "configuration_acknowledged", "select_known_packs", "finish_configuration":
 			select {
 			case p.answers <- name:

@@ -39,6 +39,8 @@ type Show struct {
 	tracker                        protocol.Tracker
 	encrypted, terrain, registries bool
 	joined, leaving                bool
+	// knewPacks is true if the server left out registry data that the recorded client had already.
+	knewPacks bool
 
 	socketIO, colyseus bool
 }
@@ -134,6 +136,7 @@ func (s *Show) lose(at time.Duration) {
 func (s *Show) takePacket(r *record.Record) {
 	p := identify(&s.tracker, r.Dir, r.Data)
 	if r.Dir != record.ToClient {
+		s.knewPacks = s.knewPacks || listsPacks(p)
 		return
 	}
 	s.messages++
@@ -154,6 +157,10 @@ func (s *Show) takePacket(r *record.Record) {
 	if s.joined && !s.leaving {
 		s.playable, s.end = s.messages, r.Time
 	}
+}
+
+func listsPacks(p packet) bool {
+	return p.name == "select_known_packs" && len(p.body) > 0 && p.body[0] > 0
 }
 
 // Packets that ticktap writes itself, for clips and demos, are under these
