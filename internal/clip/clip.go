@@ -1,7 +1,7 @@
 // Package clip cuts a window out of a recording, so that it can be shared.
 //
-// A clip keeps the original's times. Before its window come some seconds of real
-// lead-in, and before those only the events that the state still rests on.
+// A clip keeps the original's times. Before its window comes a real
+// lead-in, and before that only the events that the state still rests on.
 package clip
 
 import (
@@ -18,9 +18,9 @@ import (
 )
 
 const (
-	// firstLead covers glides, buffers and what most rules remember. Where
+	// firstLead covers most glides and buffers. Where
 	// that is too little, each further try has leadGrowth times as much.
-	firstLead  = 3 * time.Second
+	firstLead  = time.Second
 	leadGrowth = 3
 	// maxLead bounds the size of a clip and the time to make it.
 	maxLead = 5 * time.Minute

@@ -150,6 +150,9 @@ func TestAClipAgreesWithItsOriginal(t *testing.T) {
 
 func TestAClipOfAFindingIsSmallAndShowsIt(t *testing.T) {
 	eachRecording(t, func(t *testing.T, log *ttap.Log, o replay.Options) {
+		var err error
+		o.Client, err = snapshot.Choose("", []string{"delay=20ms"}) // so that healthy streams have a fault too
+		must(t, err)
 		number := 0
 		for _, c := range played(t, log, o, log.Horizon()).Connections() {
 			for _, f := range c.Ledger.Findings() {
@@ -165,11 +168,6 @@ func TestAClipOfAFindingIsSmallAndShowsIt(t *testing.T) {
 					t.Errorf("%s at %v: the clip has %d bytes, and finds %v", f.Rule.Name, f.At, size, found)
 				}
 			}
-		}
-		end := log.Horizon()
-		_, size := saved(t, log, o, clip.Window{From: end - 6*time.Second, To: end})
-		if t.Logf("the last seconds: %d bytes", size); size > 100_000 {
-			t.Error("that is too large")
 		}
 	})
 }

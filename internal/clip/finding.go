@@ -1,7 +1,9 @@
 package clip
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"time"
 
@@ -15,6 +17,9 @@ import (
 
 // reach is how long before a finding its first evidence still counts as near.
 const reach = 15 * time.Second
+
+// smallClip is the size, in bytes, that the clip of a finding should stay under.
+const smallClip = 100_000
 
 // Finding returns the window for the finding that the report gives a number.
 func Finding(log *ttap.Log, o replay.Options, number int) (Window, error) {
@@ -49,6 +54,48 @@ func windowOf(log *ttap.Log, o replay.Options, c *replay.Connection, f model.Fin
 			w.From = min(w.From, p.At)
 		}
 	})
-	err := s.PlayTo(w.From)
-	return w, err
+	if err := s.PlayTo(w.From); err != nil {
+		return w, err
+	}
+	return narrow(log, o, w, f)
 }
+
+// narrow closes in on the finding while the clip of a busy game is too large, as far as the finding still shows.
+func narrow(log *ttap.Log, o replay.Options, w Window, f model.Finding) (Window, error) {
+	if w.Conn != 0 {
+		o.Conn = w.Conn
+	}
+	w.To = min(w.To, log.Horizon())
+	for side := margin; side > margin/8 && !fits(log, o, w); side /= 2 {
+		closer := Window{w.Conn, max(w.From, f.At-side), min(w.To, f.At+side)}
+		shown, err := watch(replay.NewSession(log, o), closer, true)
+		if err != nil || !slices.ContainsFunc(shown.facts, func(g fact) bool { return g.rule == f.Rule.Name }) {
+			return w, err
+		}
+		w = closer
+	}
+	return w, nil
+}
+
+// fits reports whether the redacted clip is small enough. One that can't be made is for [Write] to explain.
+func fits(log *ttap.Log, o replay.Options, w Window) bool {
+	var size tally
+	out, err := ttap.Create(&size, time.UnixMilli(0))
+	if err == nil {
+		_, err = Write(out, log, o, w, true)
+		err = errors.Join(err, out.Close())
+	}
+	return err != nil || size < smallClip
+}
+
+// tally is a file that keeps only its size.
+type tally int64
+
+func (t *tally) WriteAt(p []byte, at int64) (int, error) {
+	*t = max(*t, tally(at)+tally(len(p)))
+	return len(p), nil
+}
+
+func (*tally) ReadAt([]byte, int64) (int, error) { return 0, io.EOF }
+
+func (*tally) Close() error { return nil }

@@ -1,6 +1,7 @@
 package clip
 
 import (
+	"math"
 	"slices"
 
 	"ticktap/model/event"
@@ -17,7 +18,7 @@ type scene struct {
 	lasting []*item
 	// recent are the events of which the last few of a topic count.
 	recent map[topic][]*item
-	chunks map[[2]int32]*item
+	chunks map[[2]int32][]*item
 	lives  map[int32]*life
 	// vehicles are gone, but may have left a rider somewhere.
 	vehicles  []*life
@@ -70,7 +71,7 @@ func (s *scene) remember(it *item, c *replay.Connection) {
 
 func (s *scene) enter(dimension string) {
 	s.dimension, s.vehicles = dimension, nil
-	s.chunks, s.lives = map[[2]int32]*item{}, map[int32]*life{s.self: newLife(nil)}
+	s.chunks, s.lives = map[[2]int32][]*item{}, map[int32]*life{s.self: newLife(nil)}
 }
 
 func newLife(spawn *item) *life { return &life{spawn: spawn, recent: map[topic][]*item{}} }
@@ -82,9 +83,8 @@ func (s *scene) passing(it *item) {
 	case *event.Bundle, *event.Probe:
 		return
 	case *event.Chunk:
-		if s.chunks[[2]int32{e.X, e.Z}] = it; !e.Loaded {
-			delete(s.chunks, [2]int32{e.X, e.Z})
-		}
+		column := [2]int32{e.X, e.Z}
+		s.chunks[column] = last(s.chunks[column], it, depth)
 		return
 	case *event.Remove:
 		for _, id := range e.IDs {
@@ -209,6 +209,10 @@ func (l *life) move(m move) {
 	case *event.Teleport:
 		spawn.Look = e.Look
 	}
+	if spawn.Type.Name == "experience_orb" { // its spawn packet has no angles in older versions
+		old.event = &event.Move{ID: spawn.ID, HasLook: true, Look: spawn.Look}
+		l.recent[topic{kind: old.event.Kind()}] = []*item{old.item}
+	}
 }
 
 // matters reports whether the entity, or one that it has carried, is still there.
@@ -237,11 +241,21 @@ func (s *scene) remembered() []*item {
 	for _, list := range s.recent {
 		all = append(all, list...)
 	}
-	for _, it := range s.chunks {
-		all = append(all, it)
-	}
+	// An entity stands still while its column is unloaded, so the past of such a column counts.
+	occupied := map[[2]int32]bool{}
 	for _, l := range s.lives {
 		all = l.appendTo(all)
+		for _, m := range l.moves {
+			occupied[[2]int32{int32(math.Floor(m.base[0] / 16)), int32(math.Floor(m.base[2] / 16))}] = true
+		}
+	}
+	for column, list := range s.chunks {
+		newest := list[len(list)-1]
+		if e, _ := newest.event.(*event.Chunk); occupied[column] {
+			all = append(all, list...)
+		} else if e.Loaded {
+			all = append(all, newest)
+		}
 	}
 	for _, l := range s.vehicles {
 		all = l.appendTo(all)

@@ -17,6 +17,9 @@ import (
 // pulse is the longest time between the snapshots kept, so that the client's clock never counts as stopped.
 const pulse = 10 * time.Second
 
+// stamps is how many of the last snapshots keep at least their stamp: the 5 s that a clock remembers, at 60 Hz.
+const stamps = 300
+
 // stream writes any WebSocket game as the native stream.
 type stream struct {
 	filler *filler
@@ -42,6 +45,7 @@ func newStream(f *filler, client snapshot.Choice) game {
 }
 
 func (s *stream) remember(it *item, _ *replay.Connection) {
+	keep := depth
 	switch e := it.event.(type) {
 	case *event.Hello:
 		s.lasting, s.nextPulse = append(s.lasting, it), 0
@@ -51,7 +55,8 @@ func (s *stream) remember(it *item, _ *replay.Connection) {
 			delete(s.updates, id)
 		}
 		for _, u := range e.Entities {
-			list := append(s.updates[u.ID], mention{it, u})
+			list := s.updates[u.ID]
+			list = append(list, mention{it, u})
 			if len(list) > depth {
 				list[1].Update = merged(list[0].Update, list[1].Update)
 				list = slices.Delete(list, 0, 1)
@@ -61,8 +66,9 @@ func (s *stream) remember(it *item, _ *replay.Connection) {
 		if e.Entities, e.Removed = nil, nil; it.Time >= s.nextPulse {
 			s.lasting, s.nextPulse = append(s.lasting, it), it.Time+pulse
 		}
+		keep = stamps
 	}
-	s.recent[it.event.Kind()] = last(s.recent[it.event.Kind()], it, depth)
+	s.recent[it.event.Kind()] = last(s.recent[it.event.Kind()], it, keep)
 }
 
 // merged returns the update that does the work of two.
