@@ -43,6 +43,7 @@ type Ledger struct {
 	// Ping is the latest round trip, in milliseconds.
 	Ping Measure
 
+	Smoothness Smoothness
 	// Sightings counts all that were raised, and Watch, if set, is told of each.
 	// The finding has its message only once the world has taken the packet or tick.
 	Sightings int

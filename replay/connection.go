@@ -45,7 +45,7 @@ func newConnection(r *record.Record, o Options, earlier []*Connection) (*Connect
 	switch opening.Game {
 	case record.Minecraft:
 		c.decoder = adapt(minecraft.New(opening))
-		c.World = vanilla.New(c.Ledger, vanilla.Options{ReplayMod: opening.Source == record.ReplayMod})
+		c.World = vanilla.New(c.Ledger, vanilla.Options{ReplayMod: opening.Source == record.ReplayMod, TeleportDuration: o.TeleportDuration})
 	case record.WebSocket:
 		c.game, c.options = game.New(opening, o.Mapping), o
 		for _, before := range slices.Backward(earlier) {

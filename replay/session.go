@@ -22,6 +22,8 @@ type Options struct {
 	Client snapshot.Choice
 	// Mapping reads WebSocket games. Without one, a session takes the first that it meets in the recording.
 	Mapping *mapping.Mapping
+	// TeleportDuration, unless it is 0, replaces that of every Minecraft display that glides.
+	TeleportDuration int
 
 	// shapes says what the messages are like when no mapping fits them.
 	shapes string

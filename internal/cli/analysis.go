@@ -3,8 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strings"
 	"time"
 
@@ -12,7 +10,6 @@ import (
 
 	"ticktap/decode/mapping"
 	"ticktap/internal/hint"
-	"ticktap/internal/textfile"
 	"ticktap/internal/timecode"
 	"ticktap/model/snapshot"
 	"ticktap/replay"
@@ -52,17 +49,11 @@ func (a *analysis) options() (replay.Options, error) {
 }
 
 func readMapping(path string) (*mapping.Mapping, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, hint.With(err, "--map takes the path of a YAML file; 'ticktap map FILE' writes one to start from")
-	}
-	defer f.Close()
-	// Parse refuses anything this large, and says so.
-	text, err := io.ReadAll(io.LimitReader(textfile.NewReader(f), 1<<20))
+	text, err := readText(path, "--map takes the path of a YAML file; 'ticktap map FILE' writes one to start from")
 	if err != nil {
 		return nil, err
 	}
-	m, err := mapping.Parse(string(text))
+	m, err := mapping.Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

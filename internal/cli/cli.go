@@ -18,6 +18,7 @@ import (
 // The exit statuses.
 const (
 	exitOK       = 0
+	exitFailed = 1
 	exitBadInput = 2
 )
 
@@ -28,6 +29,9 @@ func Main(args []string) int {
 	cmd, err := root.ExecuteC()
 	if err == nil {
 		return exitOK
+	}
+	if errors.Is(err, errFailed) {
+		return exitFailed
 	}
 	advice := hint.Of(err)
 	if advice == "" && !cmd.SilenceUsage {
@@ -57,14 +61,17 @@ func rootCommand() *cobra.Command {
 	}
 	root.RunE = func(cmd *cobra.Command, _ []string) error { return showHome(cmd, screen) }
 	screen.addFlags(root)
-	root.AddGroup(&cobra.Group{ID: groupAttach, Title: "Attach:"}, &cobra.Group{ID: groupInspect, Title: "Inspect a recording:"})
-	root.AddCommand(demoCommand(), mcCommand(), wsCommand(), replayCommand(), reportCommand(), stateCommand(), eventsCommand(), clipCommand(), mapCommand(), rulesCommand())
+	root.AddGroup(&cobra.Group{ID: groupAttach, Title: "Attach:"}, &cobra.Group{ID: groupInspect, Title: "Inspect a recording:"},
+&cobra.Group{ID: groupProve, Title: "Prove and share:"})
+	root.AddCommand(checkCommand(), tuneCommand())
+	root.AddCommand(demoCommand(), mcCommand(), wsCommand(), replayCommand(), reportCommand(), stateCommand(), eventsCommand(), mapCommand(), rulesCommand())
 	return root
 }
 
 const (
 	groupAttach  = "attach"
 	groupInspect = "inspect"
+	groupProve = "prove"
 )
 
 // say writes a line of progress or warning to standard error.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,9 @@ type live struct {
 	screenFlags
 	headless bool
 	duration timeFlag
+	expect expectations
+	// command is what to run against the tap, if anything.
+	command []string
 	// link is the simulated network. It is set before a source runs.
 	link *link.Link
 }
@@ -85,7 +89,16 @@ func (l *live) run(cmd *cobra.Command, s source) error {
 	r := &liveRun{s, cmd, options, l.decoder, l.link, log, path, make(chan string, 16), &controls{link: l.link}}
 	tapped := make(chan error, 1)
 	go func() { tapped <- r.tap(ctx) }()
-	if l.headless || !hasTerminal() {
+	driven := make(chan error, 1)
+	if l.command == nil {
+		driven <- nil
+	} else {
+		go func() {
+			defer stop()
+			driven <- l.drive(ctx, cmd, s.join)
+		}()
+	}
+	if l.headless || l.command != nil || !hasTerminal() {
 		err = r.narrate(replay.NewSession(log, options))
 	} else {
 		err = tui.New(tui.Options{
@@ -94,9 +107,12 @@ func (l *live) run(cmd *cobra.Command, s source) error {
 		}).Run(ctx)
 	}
 	stop()
-	err = errors.Join(err, <-tapped, log.Close())
+	err, outcome := errors.Join(err, <-tapped), <-driven
 	say(cmd, "recorded %s to %s", timecode.Format(log.Horizon()), path)
-	return err
+	if err == nil {
+		err = l.judge(r)
+	}
+	return cmp.Or(errors.Join(err, log.Close()), outcome)
 }
 
 // tap runs the source and then finishes the recording.

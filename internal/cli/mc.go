@@ -13,12 +13,12 @@ func mcCommand() *cobra.Command {
 	var l live
 	var listen string
 	cmd := &cobra.Command{
-		Use:     "mc HOST[:PORT]",
+		Use:     "mc HOST[:PORT] [-- COMMAND]",
 		Short:   "Tap a Minecraft server: join the address shown and play",
 		Long:    "Stand between Minecraft clients and an offline-mode server, record their traffic, and show what they draw.",
-		Example: "  ticktap mc localhost:25565\n  ticktap mc test.example --headless --duration 60s -o walk.ttap",
+		Example: "  ticktap mc localhost:25565\n  ticktap mc test.example --headless --duration 60s -o walk.ttap\n" +
+"  ticktap mc localhost --listen 127.0.0.1:0 --expect 'corrections == 0' -- node bot.js",
 		GroupID: groupAttach,
-		Args:    needs("HOST[:PORT]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			server, err := mcproxy.Address(args[0])
 			if err != nil {
@@ -38,6 +38,7 @@ func mcCommand() *cobra.Command {
 		},
 	}
 	l.addFlags(cmd)
+	l.addJudging(cmd, "HOST[:PORT]")
 	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:25566", "the `ADDRESS` that clients join")
 	return cmd
 }

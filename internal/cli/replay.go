@@ -15,6 +15,7 @@ func replayCommand() *cobra.Command {
 	var a analysis
 	var at timeFlag
 	var screen screenFlags
+	var script scriptFlags
 	cmd := &cobra.Command{
 		Use:     "replay FILE",
 		Short:   "Open a recording in the debugger",
@@ -33,15 +34,23 @@ func replayCommand() *cobra.Command {
 				}
 				ctx, stop := interruptible(cmd)
 				defer stop()
-				return tui.New(tui.Options{
+				view := tui.New(tui.Options{
 					Timeline: replay.NewTimeline(in.Log, in.options), Title: filepath.Base(in.path),
-					At: min(at.Duration, in.Log.Horizon()), Paused: at.set, Warnings: in.Warnings, ASCII: screen.onlyASCII(),
-				}).Run(ctx)
+					At: min(at.Duration, in.Log.Horizon()), Paused: at.set || script.path != "", Warnings: in.Warnings, ASCII: screen.onlyASCII(),
+				})
+				// A failed expectation is what a bug report's script is for.
+				if script.path != "" {
+					if err := script.run(view, cmd.OutOrStdout()); err != nil && !errors.Is(err, errFailed) {
+						return err
+					}
+				}
+				return view.Run(ctx)
 			})
 		},
 	}
 	a.addFlags(cmd)
 	screen.addFlags(cmd)
+	script.addFlags(cmd, "run the debugger's commands in `FILE` first, and open where they end")
 	cmd.Flags().Var(&at, "at", "start paused at this moment")
 	return cmd
 }

@@ -30,14 +30,13 @@ type wsFlags struct {
 func wsCommand() *cobra.Command {
 	var w wsFlags
 	cmd := &cobra.Command{
-		Use:   "ws URL",
+		Use:   "ws URL [-- COMMAND]",
 		Short: "Tap a WebSocket game: point its client at the address shown",
 		Long: "Stand between WebSocket clients and a server, record their messages, and show what they draw.\n" +
 			"Plain HTTP passes too, so a browser game loads through the same address.",
 		Example: "  ticktap ws ws://localhost:3000\n  ticktap ws wss://game.example/play --lag 150ms --loss 5%\n" +
 			"  ticktap ws ws://localhost:3000 --connect --send '{\"join\":\"lobby\"}'",
 		GroupID: groupAttach,
-		Args:    needs("URL"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			target, err := wsproxy.ParseURL(args[0])
 			if err != nil {
@@ -54,6 +53,7 @@ func wsCommand() *cobra.Command {
 		},
 	}
 	w.addFlags(cmd)
+	w.addJudging(cmd, "URL")
 	flags := cmd.Flags()
 	flags.StringVar(&w.listen, "listen", "127.0.0.1:8081", "the `ADDRESS` that clients join")
 	flags.StringVar(&w.ca, "ca", "", "also trust the certificates in this PEM `FILE`")

@@ -2,7 +2,6 @@ package debugger
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -84,7 +83,7 @@ func (d *Debugger) deleteBreakpoint(args string) (string, error) {
 
 func (d *Debugger) resume(string) (string, error) {
 	if len(d.breakpoints) == 0 {
-		return "", errors.New("there is no breakpoint to run to; set one with break")
+		return d.seek("end")
 	}
 	d.player.Stop(d.player.At())
 	d.hunting = true

@@ -64,24 +64,19 @@ func (d *Debugger) setFilter(source string) (string, error) {
 	return "", nil
 }
 
-// Subject is the connection and the selected entity at the position, as expressions see them.
-func (d *Debugger) Subject() (query.Subject, error) {
+// print knows the names of breakpoints, and those of expectations.
+func (d *Debugger) print(source string) (string, error) {
 	c := d.Conn()
 	if c == nil {
-		return query.Subject{}, errNoConnection
+		return "", errNoConnection
 	}
 	s := query.SubjectOf(c, d.session.Now())
 	s.LookAt(c, d.selected)
 	s.Packet = c.Ledger.Counters.Packets
-	return s, nil
-}
-
-func (d *Debugger) print(source string) (string, error) {
-	s, err := d.Subject()
-	if err != nil {
-		return "", err
+	if text, err := query.Show(source, &s); err == nil {
+		return text, nil
 	}
-	return query.Show(source, &s)
+	return query.Show(source, d.Verdict())
 }
 
 func (d *Debugger) chooseConnection(args string) (string, error) {

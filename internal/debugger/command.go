@@ -33,7 +33,7 @@ func words(all ...string) func() []string { return func() []string { return all 
 
 // vocabulary is what an expression can be completed to.
 func vocabulary() []string {
-	all := query.Names[query.Subject]()
+	all := slices.Concat(query.Names[query.Subject](), query.Names[query.Verdict]())
 	for _, r := range rule.All() {
 		all = append(all, `"`+r.Name+`"`)
 	}
@@ -54,10 +54,11 @@ func (d *Debugger) builtIn() []Command {
 		{"now", "", "return to the live moment, or go to the end", nil, func(string) (string, error) { return d.seek("end") }},
 		{"break", "[EXPR]", "pause when the condition comes true; alone, list the breakpoints", vocabulary, d.addBreakpoint},
 		{"delete", "N|all", "remove a breakpoint", words("all"), d.deleteBreakpoint},
-		{"continue", "", "run to the next breakpoint", nil, d.resume},
+		{"continue", "", "run to the next breakpoint, or else to the end", nil, d.resume},
 		{"select", "ID|EXPR", "choose an entity by id, label or UUID, or the first for which the condition holds", vocabulary, d.choose},
 		{"filter", "[EXPR]", "show only the entities for which the condition holds; alone, show all", vocabulary, d.setFilter},
 		{"print", "EXPR", "show a value of the selected entity or the connection", vocabulary, d.print},
+		{"expect", "EXPR", "check a condition on all that has happened so far", vocabulary, d.expect},
 		{"conn", "N", "look at another connection", nil, d.chooseConnection},
 		{"client", "PRESET", "assume another client, and recompute", snapshot.Presets, func(a string) (string, error) { return d.assume(a, nil) }},
 		{"set", "KEY=VALUE...", "change the assumed client's settings, and recompute", snapshot.Keys, func(a string) (string, error) { return d.assume("", settingsIn(a)) }},
@@ -128,5 +129,5 @@ func (d *Debugger) Complete(line string) []string {
 		}
 	}
 	slices.Sort(lines)
-	return lines
+	return slices.Compact(lines)
 }

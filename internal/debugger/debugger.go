@@ -55,6 +55,8 @@ type Debugger struct {
 	// hunting runs to the next breakpoint as fast as possible.
 	hunting bool
 
+	// failures counts the expectations that didn't hold.
+	failures int
 	history  history
 	commands []Command
 	notices  []string

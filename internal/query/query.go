@@ -13,6 +13,7 @@ import (
 	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
 
 	"ticktap/internal/hint"
@@ -22,7 +23,7 @@ import (
 type Filter[Env any] struct {
 	program *vm.Program
 	machine vm.VM
-	names   []string
+	vocabulary
 }
 
 // Compile checks and compiles a condition. An empty source gives a nil filter.
@@ -43,17 +44,16 @@ func compile[Env any](source string, options ...expr.Option) (*Filter[Env], erro
 	if err != nil {
 		return nil, hint.With(describe(source, err), "the names are "+strings.Join(Names[Env](), ", "))
 	}
-	f, tree := &Filter[Env]{program: program}, program.Node()
-	ast.Walk(&tree, (*identifiers)(&f.names))
-	return f, nil
-}
-
-type identifiers []string
-
-func (names *identifiers) Visit(node *ast.Node) {
-	if id, ok := (*node).(*ast.IdentifierNode); ok {
-		*names = append(*names, id.Value)
+	// The compiled tree has been optimised, so the words are read from the source.
+	tree, err := parser.Parse(source)
+	if err != nil {
+		return nil, describe(source, err)
 	}
+	f := &Filter[Env]{program: program}
+	if ast.Walk(&tree.Node, &f.vocabulary); f.misspelt != nil {
+		return nil, fmt.Errorf("%q, %w", source, f.misspelt)
+	}
+	return f, nil
 }
 
 // Uses reports whether the condition has any of the names.
@@ -76,7 +76,7 @@ func Show[Env any](source string, env *Env) (string, error) {
 	if n, ok := result.(float64); ok && math.IsNaN(n) {
 		return "unknown", nil
 	}
-	return fmt.Sprint(result), nil
+	return fmt.Sprintf("%+v", result), nil
 }
 
 // Match reports whether the condition holds for env.
@@ -92,7 +92,7 @@ func (f *Filter[Env]) Match(env *Env) (bool, error) {
 func Names[Env any]() []string {
 	var names []string
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[Env]()) {
-		if name := field.Tag.Get("expr"); name != "" {
+		if name := field.Tag.Get("expr"); name != "" && name != "-" {
 			names = append(names, name)
 		}
 	}

@@ -68,7 +68,7 @@ type World struct {
 	AtMs    float64 `expr:"at_ms"`
 	Ping    float64 `expr:"ping"`
 	TPS     float64 `expr:"tps"`
-	Segment string  `expr:"segment"`
+	Move string  `expr:"move"`
 
 	Undecoded   float64 `expr:"undecoded"`
 	Corrections float64 `expr:"corrections"`
@@ -113,7 +113,7 @@ func SubjectOf(c *replay.Connection, at time.Duration) Subject {
 		return number(model.Measure{Value: float64(n), Known: l.Knows(name)})
 	}
 	return Subject{Entity: EntityOf(&model.Entity{}), World: World{
-		Conn: c.ID, AtMs: timecode.Millis(at), Ping: number(l.Ping), TPS: number(c.World.Status().TPS), Segment: l.CurrentSegment(),
+		Conn: c.ID, AtMs: timecode.Millis(at), Ping: number(l.Ping), TPS: number(c.World.Status().TPS), Move: l.CurrentSegment(),
 		Undecoded: counter("undecoded", l.Counters.Undecoded), Corrections: counter("corrections", l.Counters.Corrections),
 		HardSnaps: counter("hard_snaps", l.Counters.HardSnaps), Starved: counter("starved", l.Counters.Starved),
 		Unresolved: counter("unresolved", l.Counters.Unresolved), Ghosts: counter("ghosts", l.Counters.Ghosts),

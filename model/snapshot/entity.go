@@ -40,6 +40,8 @@ type entity struct {
 	traffic model.Traffic
 	born    time.Duration
 
+	// moving and frozen count ticks of motion that its next position has yet to confirm.
+	moving, frozen int
 	spawnPacket int
 
 	buffer buffer

@@ -56,6 +56,9 @@ func (w *World) takeSample(a *arrival, e *entity, pace float64) {
 		e.buffer.add(held, w.set.capacity)
 	}
 	s := sample{tick: a.tick, Pose: e.Pose, parent: e.parent, jump: e.jumped}
+	if had && a.dry > 0 && e.speed > 0 {
+		defer w.measureJump(e, e.buffer.read(a.render, w.limits()).pose().Pos, a.render)
+	}
 	if !e.buffer.add(s, w.set.capacity) {
 		// Messages that share a tick make one sample.
 		newest := e.buffer.newest()
@@ -72,4 +75,19 @@ func (w *World) read(e *entity, render float64, l limits) reading {
 		r.state = model.Interpolated
 	}
 	return r
+}
+
+// confirmMotion counts the ticks since e's last position as motion, unless it turns out to have rested.
+func (w *World) confirmMotion(e *entity, distance, elapsed float64) {
+	if s := &w.ledger.Smoothness; distance > 0 && distance >= restShare*e.speed*elapsed {
+		s.Moving, s.Frozen = s.Moving+e.moving, s.Frozen+e.frozen
+	}
+	e.moving, e.frozen = 0, 0
+}
+
+// measureJump compares where e was drawn before a snapshot with where it is drawn after.
+func (w *World) measureJump(e *entity, before event.Vec, render float64) {
+	if r := e.buffer.read(render, w.limits()); r.from != r.to && !w.limits().breaks(r.from, r.to) {
+		w.ledger.Smoothness.Jump = max(w.ledger.Smoothness.Jump, r.pose().Pos.Sub(before).Len())
+	}
 }

@@ -17,6 +17,8 @@ const (
 	stretched = 1.5
 	// witnesses is how many snapshots at the usual pace show that a late one will not be made up for.
 	witnesses = 5
+	// restShare is the share of its speed under which something has rested in a gap, and not travelled through it.
+	restShare = 0.4
 	// lull is a silence, in seconds, that shows a server to send only when something changes.
 	lull = 1
 )
@@ -51,7 +53,8 @@ func (w *World) watchDrought(a *arrival) {
 	if a.first || w.set.smoothing != buffered || w.habits.Sparse {
 		return
 	}
-	a.dry = w.renderTick(a.At) - w.stream.tick
+	a.render = w.renderTick(a.At)
+	a.dry = a.render - w.stream.tick
 	dry := a.dry > w.limits().extrapolate+unseen*w.rate
 	if d.open {
 		expected := w.expectedGap(a.beat, d.usual)
@@ -96,7 +99,7 @@ func (w *World) noteDry(a *arrival, e *entity, distance float64) {
 	}
 	d.entities = append(d.entities, e.id)
 	// Something that stood still for most of the gap covers about one usual step.
-	d.travelled = d.travelled || distance > e.speed*max(stretched*d.usual, 0.4*a.stampGap)
+	d.travelled = d.travelled || distance > e.speed*max(stretched*d.usual, restShare*a.stampGap)
 }
 
 // culprit names who is to blame for the drought, or nobody if the stream was only quiet.

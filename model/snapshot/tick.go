@@ -52,6 +52,11 @@ func (w *World) tick() {
 			continue
 		}
 		counters.Sampled++
+		if e.speed > 0 {
+			if e.moving++; render-e.buffer.newest().tick > limits.extrapolate {
+				e.frozen++
+			}
+		}
 		r := w.read(e, render, limits)
 		if r.state != model.Starved {
 			continue

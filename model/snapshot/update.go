@@ -15,8 +15,8 @@ const maxEntities = 100_000
 type arrival struct {
 	*event.Packet
 	beat
-	// dry is how many ticks past the newest sample the client was drawing.
-	dry float64
+	// render is the tick that the client was drawing, and dry how far that was past the newest sample.
+	render, dry float64
 	// share is the bytes charged to each entity mentioned.
 	share int
 }
@@ -171,6 +171,7 @@ func (w *World) move(a *arrival, e *entity, u *event.Update, jumped bool) {
 		e.ease.from, e.speed = e.Pose, 0
 	case u.Set.Has(event.PartPos) || e.isBody:
 		w.noteDry(a, e, distance)
+		w.confirmMotion(e, distance, elapsed)
 		if elapsed > 0 {
 			e.speed = distance / elapsed
 		}
@@ -197,6 +198,10 @@ func (w *World) correctBody(a *arrival, e *entity, elapsed float64) {
 	outcome := e.body.Update(a.At, elapsed, e.State, &w.set.body)
 	if w.predicted(e) {
 		return
+	}
+	if !outcome.HardSnap {
+		w.ledger.Smoothness.BodyError += outcome.Error
+		w.ledger.Smoothness.BodyUpdates++
 	}
 	if outcome.Corrected || outcome.HardSnap {
 		w.ledger.Counters.Corrections++

@@ -203,6 +203,9 @@ func (w *World) glideLength(e *entity) int {
 	case minecart:
 		return w.is.cartGlide
 	case display:
+		if e.teleportDuration > 0 && w.options.TeleportDuration > 0 {
+			return w.options.TeleportDuration
+		}
 		return e.teleportDuration
 	}
 	return 0

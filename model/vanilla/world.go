@@ -17,6 +17,8 @@ type Options struct {
 	// ReplayMod sources lack the client's packets, and move the local player
 	// with server packets that the mod made up.
 	ReplayMod bool
+	// TeleportDuration, unless it is 0, replaces that of every display that glides.
+	TeleportDuration int
 }
 
 // World is one client's world. It implements [model.World].

@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"ticktap/internal/debugger"
+	"ticktap/internal/query"
+	"ticktap/replay"
+	"ticktap/tui"
+)
+
+// errFailed is a check that didn't hold. It has said why already.
+var errFailed = errors.New("the check failed")
+
+// healthy is what is expected when nothing else is.
+const healthy = "warnings + errors == 0"
+
+// expectations holds the conditions that a recording must meet.
+type expectations struct {
+	sources    []string
+	conditions []*query.Filter[query.Verdict]
+}
+
+func (e *expectations) addFlags(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&e.sources, "expect", nil, "fail unless `EXPR` holds, such as 'corrections <= 2' (repeatable)")
+}
+
+// compile checks the expressions before any work is done. With none, it expects health if orHealthy is set.
+func (e *expectations) compile(orHealthy bool) error {
+	if len(e.sources) == 0 && orHealthy {
+		e.sources = []string{healthy}
+	}
+	for _, source := range e.sources {
+		condition, err := query.Compile[query.Verdict](source)
+		if condition == nil {
+			return cmp.Or(err, errors.New("--expect is empty"))
+		}
+		e.conditions = append(e.conditions, condition)
+	}
+	return nil
+}
+
+// judge tries every condition on a finished session.
+func (e *expectations) judge(out io.Writer, s *replay.Session) (verdict error) {
+	var first *replay.Connection
+	if conns := s.Connections(); len(conns) > 0 {
+		first = conns[0]
+	}
+	v := query.VerdictOf(s, first, "")
+	for _, condition := range e.conditions {
+		text, holds, err := debugger.Expect(v, condition)
+		if err != nil {
+			return err
+		}
+		if _, err := fmt.Fprintln(out, text); err != nil {
+			return err
+		}
+		if !holds {
+			verdict = errFailed
+		}
+	}
+	return verdict
+}
+
+func checkCommand() *cobra.Command {
+	var a analysis
+	var expect expectations
+	var script scriptFlags
+	cmd := &cobra.Command{
+		Use:   "check FILE",
+		Short: "Fail until a fault is fixed",
+		Long: "Judge a recording by --expect and --script, or with neither by whether it has any warning or error.\n" +
+			"The exit status is 0 if all holds, 1 if not, and 2 if the question can't be answered.",
+		Example: "  ticktap check session.ttap\n  ticktap check session.ttap --expect 'corrections <= 2' --expect 'found(\"orphan\") == 0'\n" +
+			"  ticktap check bug.ttap --script bug.ticktap",
+		GroupID: groupProve,
+		Args:    needs("FILE"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := expect.compile(script.path == ""); err != nil {
+				return err
+			}
+			return a.with(cmd, args[0], func(in input) error {
+				s := in.session()
+				if err := in.finish(s); err != nil {
+					return err
+				}
+				verdict := expect.judge(cmd.OutOrStdout(), s)
+				if script.path == "" || verdict != nil && !errors.Is(verdict, errFailed) {
+					return verdict
+				}
+				screen := tui.New(tui.Options{Timeline: replay.NewTimeline(in.Log, in.options), Title: filepath.Base(in.path), Paused: true})
+				return cmp.Or(script.run(screen, cmd.OutOrStdout()), verdict)
+			})
+		},
+	}
+	a.addFlags(cmd)
+	expect.addFlags(cmd)
+	script.addFlags(cmd, "run the debugger's commands in `FILE`, and fail if an expect does")
+	return cmd
+}
