@@ -52,10 +52,10 @@ type Measure struct {
 
 // Number returns the measure v, which is unknown if v isn't finite.
 func Number(v float64) Measure {
-	if math.IsNaN(v) || math.IsInf(v, 0) {
-		return Measure{}
+	if math.Abs(v) <= math.MaxFloat64 {
+		return Measure{v, true}
 	}
-	return Measure{v, true}
+	return Measure{}
 }
 
 // MarshalJSON implements [json.Marshaler].

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"math"
 	"time"
 
 	"ticktap/model/event"
@@ -30,11 +31,21 @@ const maxPace = 1250 * time.Millisecond
 // Add takes a position that came the given number of ticks after the last.
 func (t *Track) Add(pos event.Vec, p *event.Packet, ticks float64, tick time.Duration) {
 	if t.Known {
-		t.Error = Number(pos.Sub(t.Pos.Add(t.StepAt(p.At).Mul(ticks))).Len())
-		t.Step = pos.Sub(t.Pos).Mul(1 / ticks)
+		// This runs for every move, and Go keeps scalars in registers but not arrays.
+		ahead := ticks
+		if p.At-t.At > t.fresh {
+			ahead = 0
+		}
+		x, y, z := pos[0]-t.Pos[0], pos[1]-t.Pos[1], pos[2]-t.Pos[2]
+		dx, dy, dz := x-t.Step[0]*ahead, y-t.Step[1]*ahead, z-t.Step[2]*ahead
+		t.Error = Number(math.Sqrt(dx*dx + dy*dy + dz*dz))
+		t.Step[0], t.Step[1], t.Step[2] = x/ticks, y/ticks, z/ticks
 		// Servers say nothing of an entity that has stopped, so motion lapses
 		// once the next update is well overdue.
-		t.fresh = time.Duration(min(ticks*1.5*float64(tick), float64(maxPace))) + tick
+		t.fresh = maxPace + tick
+		if overdue := ticks * 1.5 * float64(tick); overdue < float64(maxPace) {
+			t.fresh = time.Duration(overdue) + tick
+		}
 	}
 	t.Pos, t.Known, t.At, t.Packet = pos, true, p.At, p.Number
 	t.Updates++
@@ -47,6 +58,12 @@ func (t *Track) Jump(pos event.Vec, p *event.Packet) {
 
 // Steer replaces the step with one from a velocity that was sent at now.
 func (t *Track) Steer(step event.Vec, now time.Duration) { t.Step, t.fresh = step, now-t.At+maxPace }
+
+// Distance is how far apart two places are.
+func Distance(a, b *event.Vec) float64 {
+	x, y, z := a[0]-b[0], a[1]-b[1], a[2]-b[2]
+	return math.Sqrt(x*x + y*y + z*z)
+}
 
 // StepAt is the travel expected in the tick after now.
 func (t *Track) StepAt(now time.Duration) event.Vec {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"ticktap/decode/game"
 	"ticktap/decode/mapping"
 	"ticktap/internal/timecode"
 	"ticktap/model/event"
@@ -79,7 +80,27 @@ func (s *Session) StartWindow(at time.Duration) {
 }
 
 // Connections returns the connections opened so far, in order.
-func (s *Session) Connections() []*Connection { return s.conns }
+func (s *Session) Connections() []*Connection {
+	if s.options.Conn == 0 {
+		return s.conns
+	}
+	if c := s.byID[s.options.Conn]; c != nil {
+		return []*Connection{c}
+	}
+	return nil
+}
+
+// wanted reports whether r's connection was asked for, or may hold what that one needs to be decoded.
+func (s *Session) wanted(r *record.Record) bool {
+	if s.options.Conn == 0 || r.Conn == s.options.Conn {
+		return true
+	}
+	if r.Kind != record.Open {
+		return s.byID[r.Conn] != nil
+	}
+	o, err := record.Unmarshal[record.Opening](r.Data)
+	return err == nil && r.Conn < s.options.Conn && game.Resumable(o)
+}
 
 // Connection returns the connection with the given id, or nil if it has yet to open.
 func (s *Session) Connection(id int) *Connection { return s.byID[id] }
@@ -107,7 +128,7 @@ func (s *Session) Observe(f func(*Connection, *event.Packet)) {
 }
 
 func (s *Session) bind(c *Connection) {
-	if c.emit = c.World.Apply; s.observe != nil {
+	if c.emit = c.World.Apply; s.observe != nil && (s.options.Conn == 0 || c.ID == s.options.Conn) {
 		c.emit = func(p *event.Packet) {
 			c.World.Apply(p)
 			s.observe(c, p)
@@ -190,7 +211,7 @@ func (s *Session) route(r *record.Record) error {
 	switch {
 	case r.Conn == 0:
 		return s.broadcast(r)
-	case s.options.Conn != 0 && r.Conn != s.options.Conn:
+	case !s.wanted(r):
 		return nil
 	case s.recent == nil || s.recent.ID != r.Conn:
 		s.recent = s.byID[r.Conn]

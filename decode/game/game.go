@@ -44,6 +44,9 @@ func (a adapted[D]) clone() protocol { return adapt(a.inner.Clone()) }
 // New returns a decoder. m may be nil.
 func New(o record.Opening, m *mapping.Mapping) *Decoder { return &Decoder{opening: o, mapping: m} }
 
+// Resumable reports whether a later connection may go on with this one's session.
+func Resumable(o record.Opening) bool { return colyseus.Room(o) != "" }
+
 // Follow takes over from before if this connection reconnects that one's session, and reports whether it does.
 func (d *Decoder) Follow(before *Decoder) bool {
 	room := colyseus.Room(d.opening)

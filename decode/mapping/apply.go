@@ -140,7 +140,8 @@ func (d *Decoder) identify(r *rule) string {
 			paths = byField
 		}
 	}
-	text := append(d.scratch[:0], r.prefix...)
+	d.scratch = append(d.scratch[:0], r.prefix...)
+	text := d.scratch
 	for i, p := range paths {
 		if i > 0 {
 			text = append(text, ':')

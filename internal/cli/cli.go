@@ -18,7 +18,7 @@ import (
 // The exit statuses.
 const (
 	exitOK       = 0
-	exitFailed = 1
+	exitFailed   = 1
 	exitBadInput = 2
 )
 
@@ -62,7 +62,7 @@ func rootCommand() *cobra.Command {
 	root.RunE = func(cmd *cobra.Command, _ []string) error { return showHome(cmd, screen) }
 	screen.addFlags(root)
 	root.AddGroup(&cobra.Group{ID: groupAttach, Title: "Attach:"}, &cobra.Group{ID: groupInspect, Title: "Inspect a recording:"},
-&cobra.Group{ID: groupProve, Title: "Prove and share:"})
+		&cobra.Group{ID: groupProve, Title: "Prove and share:"})
 	root.AddCommand(checkCommand(), tuneCommand())
 	root.AddCommand(demoCommand(), mcCommand(), wsCommand(), replayCommand(), reportCommand(), stateCommand(), eventsCommand(), mapCommand(), rulesCommand())
 	return root
@@ -71,7 +71,7 @@ func rootCommand() *cobra.Command {
 const (
 	groupAttach  = "attach"
 	groupInspect = "inspect"
-	groupProve = "prove"
+	groupProve   = "prove"
 )
 
 // say writes a line of progress or warning to standard error.

@@ -29,7 +29,7 @@ type live struct {
 	screenFlags
 	headless bool
 	duration timeFlag
-	expect expectations
+	expect   expectations
 	// command is what to run against the tap, if anything.
 	command []string
 	// link is the simulated network. It is set before a source runs.

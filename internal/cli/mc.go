@@ -13,11 +13,11 @@ func mcCommand() *cobra.Command {
 	var l live
 	var listen string
 	cmd := &cobra.Command{
-		Use:     "mc HOST[:PORT] [-- COMMAND]",
-		Short:   "Tap a Minecraft server: join the address shown and play",
-		Long:    "Stand between Minecraft clients and an offline-mode server, record their traffic, and show what they draw.",
+		Use:   "mc HOST[:PORT] [-- COMMAND]",
+		Short: "Tap a Minecraft server: join the address shown and play",
+		Long:  "Stand between Minecraft clients and an offline-mode server, record their traffic, and show what they draw.",
 		Example: "  ticktap mc localhost:25565\n  ticktap mc test.example --headless --duration 60s -o walk.ttap\n" +
-"  ticktap mc localhost --listen 127.0.0.1:0 --expect 'corrections == 0' -- node bot.js",
+			"  ticktap mc localhost --listen 127.0.0.1:0 --expect 'corrections == 0' -- node bot.js",
 		GroupID: groupAttach,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			server, err := mcproxy.Address(args[0])

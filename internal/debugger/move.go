@@ -76,9 +76,10 @@ func (d *Debugger) seek(args string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if args[0] == '+' {
+		switch args[0] {
+		case '+':
 			at = d.player.At() + at
-		} else if args[0] == '-' {
+		case '-':
 			at = d.player.At() - at
 		}
 		d.Seek(at)

@@ -64,10 +64,10 @@ type Finding struct {
 
 // World is a connection at one moment.
 type World struct {
-	Conn    int     `expr:"conn"`
-	AtMs    float64 `expr:"at_ms"`
-	Ping    float64 `expr:"ping"`
-	TPS     float64 `expr:"tps"`
+	Conn int     `expr:"conn"`
+	AtMs float64 `expr:"at_ms"`
+	Ping float64 `expr:"ping"`
+	TPS  float64 `expr:"tps"`
 	Move string  `expr:"move"`
 
 	Undecoded   float64 `expr:"undecoded"`

@@ -52,7 +52,9 @@ func dials() []*dial {
 	}
 }
 
-func frozen(v variant) float64 { return percent(v.ledger.Smoothness.Frozen, v.ledger.Smoothness.Moving) }
+func frozen(v variant) float64 {
+	return percent(v.ledger.Smoothness.Frozen, v.ledger.Smoothness.Moving)
+}
 
 func bodyError(v variant) float64 {
 	return v.ledger.Smoothness.BodyError / float64(max(v.ledger.Smoothness.BodyUpdates, 1))
@@ -82,7 +84,9 @@ func judgeStrength(s *Sweep, variants []variant) {
 	s.fill(variants, "mean error", "mean pull a second", func(v variant) [2]float64 { return [2]float64{bodyError(v), v.value * bodyError(v)} })
 	gentlest, stiffest := s.Rows[0].Measures[0], s.Rows[len(s.Rows)-1].Measures[0]
 	s.recommendFirst("the gentlest that removes three quarters of the error that stiffness can", "",
-		func(r Row) bool { return r.Measures[0] <= stiffest+max(0, gentlest-stiffest)/4 || r.Value == s.Rows[len(s.Rows)-1].Value })
+		func(r Row) bool {
+			return r.Measures[0] <= stiffest+max(0, gentlest-stiffest)/4 || r.Value == s.Rows[len(s.Rows)-1].Value
+		})
 }
 
 func judgeSnaps(s *Sweep, variants []variant) {
@@ -94,13 +98,18 @@ func judgeSnaps(s *Sweep, variants []variant) {
 	})
 }
 
-// stream decodes the recording once, and hands its packets to every variant.
+// stream turns the dials of buffers, and then those of bodies if it has met any.
 func (j Job) stream(ctx context.Context, result *Result) error {
-	hasBuffers, hasBodies, err := j.survey(result)
-	if err != nil {
-		return err
+	metBodies, err := j.turn(ctx, result, false)
+	if metBodies && err == nil {
+		_, err = j.turn(ctx, result, true)
 	}
-	all := slices.DeleteFunc(dials(), func(d *dial) bool { return d.forBodies && !hasBodies || !d.forBodies && !hasBuffers })
+	return err
+}
+
+// turn decodes the recording once, and hands its packets to every variant.
+func (j Job) turn(ctx context.Context, result *Result, forBodies bool) (metBodies bool, err error) {
+	all := slices.DeleteFunc(dials(), func(d *dial) bool { return d.forBodies != forBodies })
 	var worlds []variant
 	for _, d := range all {
 		for _, value := range d.values {
@@ -111,16 +120,19 @@ func (j Job) stream(ctx context.Context, result *Result) error {
 			}
 			choice, err := j.Options.Client.With("", changes)
 			if err != nil {
-				return err
+				return false, err
 			}
 			v := variant{value: value, label: label(value, d.unit), ledger: model.NewLedger()}
 			v.world = snapshot.New(v.ledger, choice)
 			d.variants, worlds = append(d.variants, v), append(worlds, v)
 		}
 	}
-	if err := j.feed(ctx, worlds); err != nil {
-		return err
+	s := replay.NewSession(j.Log, j.Options)
+	if err := j.feed(ctx, s, worlds); err != nil {
+		return false, err
 	}
+	c := s.Connections()[0]
+	result.Client = fmt.Sprintf("%s (%s)", c.World.Status().Client, c.World.Status().Assumes)
 	for _, d := range all {
 		if d.forBodies || d.variants[0].ledger.Smoothness.Moving > 0 {
 			s := Sweep{Setting: d.key}
@@ -128,26 +140,7 @@ func (j Job) stream(ctx context.Context, result *Result) error {
 			result.Sweeps = append(result.Sweeps, s)
 		}
 	}
-	return nil
-}
-
-// survey finds which kinds of entity there are.
-func (j Job) survey(result *Result) (hasBuffers, hasBodies bool, err error) {
-	s := replay.NewSession(j.Log, j.Options)
-	s.Observe(func(c *replay.Connection, p *event.Packet) {
-		hasBuffers = hasBuffers || c.Ledger.Counters.Buffered > 0
-		for _, e := range p.Events {
-			if snap, ok := e.(*event.Snapshot); ok && !hasBodies {
-				hasBodies = slices.ContainsFunc(snap.Entities, func(u event.Update) bool { return u.Body })
-			}
-		}
-	})
-	if err := s.PlayTo(j.Log.Horizon()); err != nil {
-		return false, false, err
-	}
-	status := s.Connections()[0].World.Status()
-	result.Client = fmt.Sprintf("%s (%s)", status.Client, status.Assumes)
-	return hasBuffers, hasBodies, nil
+	return c.Ledger.Smoothness.BodyUpdates > 0, nil
 }
 
 // batch is copies of packets, whose memory is reused.
@@ -175,7 +168,7 @@ func (b *batch) add(p *event.Packet) {
 	b.packets = append(b.packets, kept)
 }
 
-func (j Job) feed(ctx context.Context, worlds []variant) error {
+func (j Job) feed(ctx context.Context, s *replay.Session, worlds []variant) error {
 	var b batch
 	flush := func(then func(variant)) error {
 		var group errgroup.Group
@@ -193,9 +186,9 @@ func (j Job) feed(ctx context.Context, worlds []variant) error {
 		b = batch{b.packets[:0], b.updates[:0]}
 		return err
 	}
-	s, end := replay.NewSession(j.Log, j.Options), j.Log.Horizon()
+	end := j.Log.Horizon()
 	s.Observe(func(_ *replay.Connection, p *event.Packet) { b.add(p) })
-	for began := time.Duration(0); len(worlds) > 0; {
+	for began := time.Duration(0); ; {
 		r, err := s.Step(end)
 		switch {
 		case r == nil || err != nil:
@@ -213,5 +206,4 @@ func (j Job) feed(ctx context.Context, worlds []variant) error {
 			return err
 		}
 	}
-	return nil
 }

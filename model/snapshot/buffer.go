@@ -34,15 +34,17 @@ func (b *buffer) newest() *sample { return b.at(len(b.ring) - 1) }
 func (b *buffer) clear() { b.ring, b.oldest = b.ring[:0], 0 }
 
 // add keeps s unless it is stale: no newer than the newest.
-func (b *buffer) add(s sample, capacity int) bool {
+func (b *buffer) add(s *sample, capacity int) bool {
 	switch {
 	case b.len() > 0 && s.tick <= b.newest().tick:
 		return false
 	case b.len() < capacity && b.oldest == 0:
-		b.ring = append(b.ring, s)
+		b.ring = append(b.ring, *s)
 	default:
-		b.ring[b.oldest] = s
-		b.oldest = (b.oldest + 1) % len(b.ring)
+		b.ring[b.oldest] = *s
+		if b.oldest++; b.oldest == len(b.ring) {
+			b.oldest = 0
+		}
 	}
 	return true
 }
@@ -65,7 +67,7 @@ type reading struct {
 
 // breaks reports whether there is no path from a to b to blend along.
 func (l limits) breaks(a, b *sample) bool {
-	return b.jump || a.parent != b.parent || b.Pos.Sub(a.Pos).LenSqr() > l.snapDistance*l.snapDistance
+	return b.jump || a.parent != b.parent || model.Distance(&a.Pos, &b.Pos) > l.snapDistance
 }
 
 // read finds the pose at a render tick. The buffer must not be empty.

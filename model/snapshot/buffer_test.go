@@ -42,7 +42,7 @@ func TestBufferMatchesTheEngine(t *testing.T) {
 		for i, step := range vector.Steps {
 			steps++
 			if step.Add != nil {
-				kept := b.add(sample{tick: *step.Add, Pose: model.Pose{Pos: *step.Pos, Rot: step.Rot}}, vector.Capacity)
+				kept := b.add(&sample{tick: *step.Add, Pose: model.Pose{Pos: *step.Pos, Rot: step.Rot}}, vector.Capacity)
 				if kept != step.Kept {
 					t.Fatalf("line %d, step %d: kept is %v", line, i, kept)
 				}

@@ -42,7 +42,7 @@ type entity struct {
 
 	// moving and frozen count ticks of motion that its next position has yet to confirm.
 	moving, frozen int
-	spawnPacket int
+	spawnPacket    int
 
 	buffer buffer
 	isBody bool

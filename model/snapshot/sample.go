@@ -50,16 +50,17 @@ func (w *World) takeSample(a *arrival, e *entity, pace float64) {
 	}
 	if !had {
 		w.ledger.Counters.Buffered++
-	} else if held := *e.buffer.newest(); w.habits.Quiet && pace > 0 && a.tick-held.tick > stretched*pace {
+	} else if w.habits.Quiet && pace > 0 && a.tick-e.buffer.newest().tick > stretched*pace {
 		// It stood still through the silence, and didn't creep across it.
+		held := *e.buffer.newest()
 		held.tick, held.jump = a.tick-pace, false
-		e.buffer.add(held, w.set.capacity)
+		e.buffer.add(&held, w.set.capacity)
 	}
 	s := sample{tick: a.tick, Pose: e.Pose, parent: e.parent, jump: e.jumped}
-	if had && a.dry > 0 && e.speed > 0 {
+	if had && a.dry > unseen*w.rate && e.speed > 0 {
 		defer w.measureJump(e, e.buffer.read(a.render, w.limits()).pose().Pos, a.render)
 	}
-	if !e.buffer.add(s, w.set.capacity) {
+	if !e.buffer.add(&s, w.set.capacity) {
 		// Messages that share a tick make one sample.
 		newest := e.buffer.newest()
 		newest.Pose, newest.parent, newest.jump = s.Pose, s.parent, s.jump || newest.jump

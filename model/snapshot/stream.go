@@ -72,15 +72,15 @@ func (w *World) place(p *event.Packet, s *event.Snapshot) beat {
 		if s.Unit != event.Unstamped {
 			b.stamp = 0
 		}
-	case s.Unit == st.unit && s.Unit == event.Ticks:
-		b.stamp = (s.Stamp - st.origin) / w.rate
-	case s.Unit == st.unit && s.Unit == event.Millis:
-		b.stamp = (s.Stamp - st.origin) / 1000
-	case st.unit == event.Unstamped && s.Unit != event.Unstamped:
+	case s.Unit != st.unit && st.unit == event.Unstamped:
 		w.restart()
 		return w.place(p, s)
-	case st.unit != event.Unstamped:
+	case s.Unit != st.unit:
 		b.stamp = st.stamp // a message without a stamp adds to the one before
+	case s.Unit == event.Ticks:
+		b.stamp = (s.Stamp - st.origin) / w.rate
+	case s.Unit == event.Millis:
+		b.stamp = (s.Stamp - st.origin) / 1000
 	}
 	b.stampGap = b.stamp - st.stamp
 	b.repeat, b.stale = !b.first && b.stampGap == 0, !b.first && b.stampGap < 0

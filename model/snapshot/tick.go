@@ -52,10 +52,15 @@ func (w *World) tick() {
 			continue
 		}
 		counters.Sampled++
+		dry := render-e.buffer.newest().tick >= limits.extrapolate
 		if e.speed > 0 {
 			if e.moving++; render-e.buffer.newest().tick > limits.extrapolate {
 				e.frozen++
 			}
+		}
+		// Nearly always the render tick is well within the buffer, which takes no search to see.
+		if !dry && e.buffer.len() > 1 && render >= e.buffer.at(0).tick {
+			continue
 		}
 		r := w.read(e, render, limits)
 		if r.state != model.Starved {

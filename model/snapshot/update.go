@@ -17,6 +17,8 @@ type arrival struct {
 	beat
 	// render is the tick that the client was drawing, and dry how far that was past the newest sample.
 	render, dry float64
+	// perSecond is the ticks of prediction in a second.
+	perSecond float64
 	// share is the bytes charged to each entity mentioned.
 	share int
 }
@@ -38,6 +40,7 @@ func (w *World) snapshot(p *event.Packet, s *event.Snapshot) {
 		w.watchDrought(a) // a clump can arrive within one microsecond
 	}
 	w.step = w.tickLength()
+	a.perSecond = 1 / w.step.Seconds()
 	// Removals come first, so that an id can be reused at once.
 	w.remove(s.Removed)
 	for i := range s.Entities {
@@ -151,7 +154,7 @@ func (w *World) acknowledge(a *arrival, e *entity, u *event.Update, jumped bool)
 
 // move takes a new state of motion.
 func (w *World) move(a *arrival, e *entity, u *event.Update, jumped bool) {
-	before, elapsed := e.Pose, max(0, a.stamp-e.stamp)
+	before, elapsed := e.Pos, max(0, a.stamp-e.stamp)
 	afresh := e.fresh || jumped
 	if w.set.eases() {
 		e.ease = ease{w.set.eased(e, a.At), a.At}
@@ -164,7 +167,7 @@ func (w *World) move(a *arrival, e *entity, u *event.Update, jumped bool) {
 		return
 	}
 
-	distance := e.Pos.Sub(before.Pos).Len()
+	distance := model.Distance(&e.Pos, &before)
 	switch {
 	case afresh:
 		e.track.Jump(e.Pos, a.Packet)
@@ -175,7 +178,7 @@ func (w *World) move(a *arrival, e *entity, u *event.Update, jumped bool) {
 		if elapsed > 0 {
 			e.speed = distance / elapsed
 		}
-		e.track.Add(e.Pos, a.Packet, cmp.Or(elapsed/w.step.Seconds(), 1), w.step)
+		e.track.Add(e.Pos, a.Packet, cmp.Or(elapsed*a.perSecond, 1), w.step)
 	default:
 		return
 	}
@@ -190,7 +193,7 @@ func (w *World) move(a *arrival, e *entity, u *event.Update, jumped bool) {
 	case e.isBody:
 		w.correctBody(a, e, elapsed)
 	case !afresh && !w.predicted(e) && w.set.smoothing != unsmoothed && distance > w.set.snapDistance:
-		w.snapPast(a, e, before.Pos)
+		w.snapPast(a, e, before)
 	}
 }
 

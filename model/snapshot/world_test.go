@@ -50,7 +50,7 @@ func TestGeckosNeedsANewerSnapshot(t *testing.T) {
 }
 
 func TestClientsWithoutABuffer(t *testing.T) {
-	for preset, want := range map[string]float64{"raw": 1, "lerp": 1 - math.Pow(0.8, 3)} {
+	for preset, want := range map[string]float64{"raw": 1, "lerp": 1 - 0.8*0.8*0.8} {
 		s := newScene(t, preset)
 		s.ticks(2, at("a", vec{}))
 		s.ticks(1, at("a", vec{1}))
