@@ -54,6 +54,10 @@ type app struct {
 	// cost is how long the last frame took to work out and draw.
 	cost     time.Duration
 	quitting bool
+
+	saveClip func(Excerpt) (string, error)
+	// background is slow work that a command has asked for.
+	background tea.Cmd
 }
 
 type answer struct {
@@ -70,7 +74,7 @@ func newApp(o Options) *app {
 	a.view = a.views[0]
 	a.prompt = newPrompt(a)
 	a.global = []keyGroup{a.timeKeys(), a.debugKeys(), a.screenKeys()}
-	d.Add(a.commands()...)
+	d.Add(append(a.commands(), a.clipCommand())...)
 	a.help = &helpPane{theme: t, groups: a.allKeys(), commands: d.Commands()}
 	for _, w := range o.Warnings {
 		a.notify(w)
@@ -113,7 +117,7 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return a, tea.Quit
 	}
 	a.refresh()
-	cmd = tea.Batch(cmd, a.nextFrame())
+	cmd, a.background = tea.Batch(cmd, a.background, a.nextFrame()), nil
 	a.cost = time.Since(began)
 	return a, cmd
 }

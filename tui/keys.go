@@ -108,6 +108,7 @@ func (a *app) debugKeys() keyGroup {
 		bind("b", "set a breakpoint", typing("break "), "b").hint("b", "break"),
 		bind("r", "run to a breakpoint", a.does("continue"), "r"),
 		bind("m", "set a mark", typing("mark "), "m"),
+		bind("w", "write a bug report", a.does("clip"), "w"),
 		bind("c", "next connection", a.nextConnection, "c"),
 	}}
 }

@@ -101,10 +101,12 @@ func (l *live) run(cmd *cobra.Command, s source) error {
 	if l.headless || l.command != nil || !hasTerminal() {
 		err = r.narrate(replay.NewSession(log, options))
 	} else {
-		err = tui.New(tui.Options{
+		view := tui.New(tui.Options{
 			Timeline: replay.NewTimeline(log, options), Title: s.title, Join: s.join, File: path, Notices: r.notices,
 			Tap: r.controls, ASCII: l.onlyASCII(),
-		}).Run(ctx)
+		})
+		view.OnClip(bundler{log: log}.save)
+		err = view.Run(ctx)
 	}
 	stop()
 	err, outcome := errors.Join(err, <-tapped), <-driven

@@ -44,6 +44,7 @@ func replayCommand() *cobra.Command {
 						return err
 					}
 				}
+				view.OnClip(bundler{log: in.Log}.save)
 				return view.Run(ctx)
 			})
 		},

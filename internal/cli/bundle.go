@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"ticktap/internal/clip"
+	"ticktap/internal/report"
+	"ticktap/internal/timecode"
+	"ticktap/model"
+	"ticktap/replay"
+	"ticktap/replay/ttap"
+	"ticktap/tui"
+)
+
+// bundler writes what a bug report needs: a redacted clip, its Markdown report and its script.
+type bundler struct {
+	log *ttap.Log
+	// folder is where the files go; empty is the current one.
+	folder string
+}
+
+var bundleSuffixes = []string{".ttap", ".md", ".ticktap"}
+
+func (b bundler) save(e tui.Excerpt) (string, error) {
+	subject := model.Finding{At: e.At}
+	subject.Rule = "clip"
+	if e.Finding != nil {
+		subject = *e.Finding
+	}
+	stem, w := b.freeStem(subject.Rule), clip.Window{Conn: e.Conn}
+	w.From, w.To = clip.Around(subject)
+	path := stem + ".ttap"
+	var summary clip.Summary
+	err := (&output{path: path}).writeLog("", func(log *ttap.Log) (err error) {
+		summary, err = clip.Write(log, b.log, e.Options, w, true)
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	written, err := replay.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = written.Log.Close() }() // it was only read
+	name := filepath.Base(stem)
+	err = (&output{path: stem + ".md"}).writeFile("", func(w io.Writer) error {
+		return report.Markdown(w, name+".ttap", written.Log, replay.Options{})
+	})
+	if err == nil {
+		err = (&output{path: stem + ".ticktap"}).writeFile("", func(w io.Writer) error { return writeBundleScript(w, name, e) })
+	}
+	done := fmt.Sprintf("wrote %s, .md and .ticktap, without names, chat or addresses", path)
+	if len(summary.Differences) > 0 {
+		done += "; it differs from the original in " + summary.Differences[0]
+	}
+	return done, err
+}
+
+// freeStem returns a name that none of the three files has yet.
+func (b bundler) freeStem(name string) string {
+	for n := 1; ; n++ {
+		stem := filepath.Join(b.folder, fmt.Sprintf("%s-%d", name, n))
+		if !slices.ContainsFunc(bundleSuffixes, func(suffix string) bool { _, err := os.Lstat(stem + suffix); return err == nil }) {
+			return stem
+		}
+	}
+}
+
+// writeBundleScript writes a script that fails while the finding is there, and ends at its moment.
+func writeBundleScript(w io.Writer, name string, e tui.Excerpt) error {
+	expectation, at := "warnings + errors == 0", e.At
+	if f := e.Finding; f != nil {
+		expectation, at = fmt.Sprintf("found(%q) == 0", f.Rule), f.At
+	}
+	_, err := fmt.Fprintf(w, "# Prove it: ticktap check %[1]s.ttap --script %[1]s.ticktap\n# See it:   ticktap replay %[1]s.ttap --script %[1]s.ticktap\n"+
+		"seek end\nexpect %s\nseek %s\n", name, expectation, timecode.Format(at))
+	return err
+}

@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"ticktap/replay"
+	"ticktap/tui"
+)
+
+func TestBundleProvesItself(t *testing.T) {
+	rec, err := replay.Open("sample:faults")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := replay.NewSession(rec.Log, replay.Options{})
+	if err := s.PlayTo(rec.Log.Horizon()); err != nil {
+		t.Fatal(err)
+	}
+	conn, b := s.Connections()[0], bundler{rec.Log, t.TempDir()}
+	f := conn.Ledger.Findings()[0]
+	for _, number := range []string{"-1", "-2"} {
+		stem := filepath.Join(b.folder, f.Rule+number)
+		if said, err := b.save(tui.Excerpt{Conn: conn.ID, Finding: &f}); err != nil || !strings.Contains(said, stem) {
+			t.Fatalf("%q, %v", said, err)
+		}
+		if text, err := os.ReadFile(stem + ".md"); err != nil || !strings.Contains(string(text), f.Rule) {
+			t.Errorf("the report: %v\n%s", err, text)
+		}
+		if status := Main([]string{"check", stem + ".ttap", "--script", stem + ".ticktap"}); status != exitFailed {
+			t.Errorf("the script exits with %d", status)
+		}
+	}
+}

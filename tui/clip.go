@@ -1,0 +1,64 @@
+package tui
+
+import (
+	"errors"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"ticktap/internal/debugger"
+	"ticktap/internal/hint"
+	"ticktap/model"
+	"ticktap/replay"
+)
+
+// clipReach is how long after its last sighting a finding is still the one at hand.
+const clipReach = 10 * time.Second
+
+// Excerpt is what the user asks to have saved as a bug report.
+type Excerpt struct {
+	Options replay.Options
+	Conn    int
+	// Finding is the one at hand, or nil when there is only the moment At.
+	Finding *model.Finding
+	At      time.Duration
+}
+
+// OnClip lets the clip command write files. Until then it refuses, so a script can't.
+// save runs beside the screen, and returns what to tell the user.
+func (s *Screen) OnClip(save func(Excerpt) (string, error)) { s.app.saveClip = save }
+
+func (a *app) clipCommand() debugger.Command {
+	return debugger.Command{Name: "clip", Summary: "write a clip of the finding at hand, its report and its script", Run: a.clip}
+}
+
+func (a *app) clip(string) (string, error) {
+	if a.saveClip == nil {
+		return "", hint.With(errors.New("a script can't write a clip"), "use 'ticktap clip'")
+	}
+	e := Excerpt{Options: a.debug.Timeline().Options(), Conn: a.debug.ConnID(), Finding: a.findingAtHand(), At: a.debug.Player().At()}
+	a.background = func() tea.Msg {
+		text, err := a.saveClip(e)
+		if err != nil {
+			text = "no clip was written: " + err.Error()
+		}
+		return noticeMsg(text)
+	}
+	return "writing the clip", nil
+}
+
+// findingAtHand is the one under the cursor of a list that has the focus, or else the latest if it is recent.
+func (a *app) findingAtHand() *model.Finding {
+	list, chosen := a.view.focus.(*findingsPane)
+	if !chosen {
+		list = &findingsPane{scene: a.scene}
+	}
+	if len(a.scene.findings) == 0 {
+		return nil
+	}
+	f, now := a.scene.findings[list.current()], a.scene.now
+	if !chosen && (f.At > now || max(f.At, f.Until) < now-clipReach) {
+		return nil
+	}
+	return &f
+}
