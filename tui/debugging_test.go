@@ -110,9 +110,9 @@ func TestClipKeySavesTheFindingAtHand(t *testing.T) {
 	a := start(sampleAt(t, "faults", 7*time.Second), 100, 30)
 	typeKeys(a, "w")
 	expect(t, a, "a script can't write a clip")
-	(&Screen{a}).OnClip(func(e Excerpt) (string, error) { return "saved " + e.Finding.Rule, nil })
+	(&Screen{a}).OnClip(func(e Excerpt) (string, error) { return "saved " + e.Finding.Rule.Name, nil })
 	typeKeys(a, "5g")
 	_, cmd := a.Update(tea.KeyPressMsg{Code: 'w', Text: "w"})
 	a.Update(cmd())
-	expect(t, a, "saved "+a.scene.findings[0].Rule)
+	expect(t, a, "saved "+a.scene.findings[0].Rule.Name)
 }

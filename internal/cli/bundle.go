@@ -26,12 +26,11 @@ type bundler struct {
 var bundleSuffixes = []string{".ttap", ".md", ".ticktap"}
 
 func (b bundler) save(e tui.Excerpt) (string, error) {
-	subject := model.Finding{At: e.At}
-	subject.Rule = "clip"
+	subject, topic := model.Finding{At: e.At}, "clip"
 	if e.Finding != nil {
-		subject = *e.Finding
+		subject, topic = *e.Finding, e.Finding.Rule.Name
 	}
-	stem, w := b.freeStem(subject.Rule), clip.Window{Conn: e.Conn}
+	stem, w := b.freeStem(topic), clip.Window{Conn: e.Conn}
 	w.From, w.To = clip.Around(subject)
 	path := stem + ".ttap"
 	var summary clip.Summary
@@ -75,7 +74,7 @@ func (b bundler) freeStem(name string) string {
 func writeBundleScript(w io.Writer, name string, e tui.Excerpt) error {
 	expectation, at := "warnings + errors == 0", e.At
 	if f := e.Finding; f != nil {
-		expectation, at = fmt.Sprintf("found(%q) == 0", f.Rule), f.At
+		expectation, at = fmt.Sprintf("found(%q) == 0", f.Rule.Name), f.At
 	}
 	_, err := fmt.Fprintf(w, "# Prove it: ticktap check %[1]s.ttap --script %[1]s.ticktap\n# See it:   ticktap replay %[1]s.ttap --script %[1]s.ticktap\n"+
 		"seek end\nexpect %s\nseek %s\n", name, expectation, timecode.Format(at))

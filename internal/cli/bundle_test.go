@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"ticktap/internal/clip"
 	"ticktap/replay"
 	"ticktap/tui"
 )
@@ -20,14 +21,19 @@ func TestBundleProvesItself(t *testing.T) {
 		t.Fatal(err)
 	}
 	conn, b := s.Connections()[0], bundler{rec.Log, t.TempDir()}
-	f := conn.Ledger.Findings()[0]
+	findings := conn.Ledger.Findings()
+	f := findings[len(findings)-1]
 	for _, number := range []string{"-1", "-2"} {
-		stem := filepath.Join(b.folder, f.Rule+number)
+		stem := filepath.Join(b.folder, f.Rule.Name+number)
 		if said, err := b.save(tui.Excerpt{Conn: conn.ID, Finding: &f}); err != nil || !strings.Contains(said, stem) {
 			t.Fatalf("%q, %v", said, err)
 		}
-		if text, err := os.ReadFile(stem + ".md"); err != nil || !strings.Contains(string(text), f.Rule) {
+		if text, err := os.ReadFile(stem + ".md"); err != nil || !strings.Contains(string(text), f.Rule.Name) {
 			t.Errorf("the report: %v\n%s", err, text)
+		}
+		written, err := replay.Open(stem + ".ttap")
+		if from, _ := clip.Around(f); err != nil || written.WindowStart() != from || from == rec.WindowStart() {
+			t.Errorf("the clip should start at %v, unlike its original: %v", from, err)
 		}
 		if status := Main([]string{"check", stem + ".ttap", "--script", stem + ".ticktap"}); status != exitFailed {
 			t.Errorf("the script exits with %d", status)

@@ -63,7 +63,7 @@ func rootCommand() *cobra.Command {
 	screen.addFlags(root)
 	root.AddGroup(&cobra.Group{ID: groupAttach, Title: "Attach:"}, &cobra.Group{ID: groupInspect, Title: "Inspect a recording:"},
 		&cobra.Group{ID: groupProve, Title: "Prove and share:"})
-	root.AddCommand(checkCommand(), tuneCommand())
+	root.AddCommand(checkCommand(), clipCommand(), diffCommand(), tuneCommand(), serveCommand(), convertCommand())
 	root.AddCommand(demoCommand(), mcCommand(), wsCommand(), replayCommand(), reportCommand(), stateCommand(), eventsCommand(), mapCommand(), rulesCommand())
 	return root
 }

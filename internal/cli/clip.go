@@ -28,7 +28,7 @@ func clipCommand() *cobra.Command {
 		Long: "Write a recording that shows the same positions and findings as FILE, at the same times, within a window.\n" +
 			"Only what the model needs is kept: names, UUIDs, chat, display text, addresses and tokens are dropped or replaced by filler.",
 		Example: "  ticktap clip session.ttap --finding 2 -o bug.ttap\n  ticktap clip session.ttap --from 1:02 --to 1:10 -o bug.ttap",
-		GroupID: groupInspect,
+		GroupID: groupProve,
 		Args:    needs("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			byFinding := cmd.Flags().Changed("finding")

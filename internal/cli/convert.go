@@ -33,7 +33,7 @@ func convertCommand() *cobra.Command {
 		Long: "Write a recording in the format that OUT's extension names: .ttap from any source, .jsonl for a WebSocket game,\n" +
 			"or .mcpr for ReplayMod. Nothing is redacted: 'ticktap clip' makes a file to share.",
 		Example: "  ticktap convert capture.pcapng -o walk.mcpr\n  ticktap convert game.har --map game.yaml -o game.ttap",
-		GroupID: groupInspect,
+		GroupID: groupProve,
 		Args:    needs("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			write, err := c.writer(cmd)

@@ -13,7 +13,7 @@ func diffCommand() *cobra.Command {
 		Use:     "diff A B",
 		Short:   "Compare two recordings: what got better and what got worse",
 		Example: "  ticktap diff before.ttap after.ttap\n  ticktap diff sample:ghost sample:ghost-fixed --format json",
-		GroupID: groupInspect,
+		GroupID: groupProve,
 		Args:    needs("A", "B"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			write, err := report.DiffWriter(format)

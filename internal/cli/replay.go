@@ -36,7 +36,7 @@ func replayCommand() *cobra.Command {
 				defer stop()
 				view := tui.New(tui.Options{
 					Timeline: replay.NewTimeline(in.Log, in.options), Title: filepath.Base(in.path),
-					At: min(at.Duration, in.Log.Horizon()), Paused: at.set || script.path != "", Warnings: in.Warnings, ASCII: screen.onlyASCII(),
+					At: max(in.WindowStart(), min(at.Duration, in.Log.Horizon())), Paused: at.set || script.path != "", Warnings: in.Warnings, ASCII: screen.onlyASCII(),
 				})
 				// A failed expectation is what a bug report's script is for.
 				if script.path != "" {

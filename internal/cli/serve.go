@@ -36,7 +36,7 @@ func serveCommand() *cobra.Command {
 		Short:   "Play a recording to a real client, with no server",
 		Long:    "Play what the server sent to each Minecraft or WebSocket client that joins, from the start and with the original timing.",
 		Example: "  ticktap serve walk.ttap\n  ticktap serve walk.mcpr --speed 0.25",
-		GroupID: groupInspect,
+		GroupID: groupProve,
 		Args:    needs("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !(s.speed >= slowestShow && s.speed <= fastestShow) {
