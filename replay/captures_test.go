@@ -47,7 +47,7 @@ func lostGameTime(t *testing.T, rec *Recording, f model.Finding) time.Duration {
 
 // The expected values come from npm minecraft-protocol.
 func TestRealCaptures(t *testing.T) {
-	for _, name := range []string{"vanilla-1.21.pcapng", "mobs-1.20.1.mcpr"} {
+	for _, name := range []string{"vanilla-1.21.pcapng", "mobs-1.20.1.mcpr", "village-1.16.5.mcpr"} {
 		t.Run(name, func(t *testing.T) {
 			path := testenv.Shared(t, "captures/"+name)
 			var want struct {

@@ -44,7 +44,11 @@ func newConnection(r *record.Record, o Options, earlier []*Connection) (*Connect
 	c := &Connection{ID: r.Conn, Opening: opening, OpenedAt: r.Time, Ledger: model.NewLedger()}
 	switch opening.Game {
 	case record.Minecraft:
-		c.decoder = adapt(minecraft.New(opening))
+		d := minecraft.New(opening)
+		if o.AsVersion != nil {
+			d.Assume(o.AsVersion)
+		}
+		c.decoder = adapt(d)
 		c.World = vanilla.New(c.Ledger, vanilla.Options{ReplayMod: opening.Source == record.ReplayMod, TeleportDuration: o.TeleportDuration})
 	case record.WebSocket:
 		c.game, c.options = game.New(opening, o.Mapping), o

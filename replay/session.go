@@ -8,6 +8,7 @@ import (
 
 	"ticktap/decode/game"
 	"ticktap/decode/mapping"
+	"ticktap/decode/minecraft/protocol"
 	"ticktap/internal/timecode"
 	"ticktap/model/event"
 	"ticktap/model/snapshot"
@@ -25,6 +26,8 @@ type Options struct {
 	Mapping *mapping.Mapping
 	// TeleportDuration, unless it is 0, replaces that of every Minecraft display that glides.
 	TeleportDuration int
+	// AsVersion, unless it is nil, is the Minecraft version to decode with, whatever the handshake says.
+	AsVersion *protocol.Version
 
 	// shapes says what the messages are like when no mapping fits them.
 	shapes string

@@ -34,8 +34,8 @@ func opening(conn, protocol int, at time.Duration) record.Record {
 }
 
 func TestUnknownVersionIsExplained(t *testing.T) {
-	a := start(fileOf(t, opening(1, 47, 0), record.Record{Time: time.Second, Conn: 1, Kind: record.Binary, Data: []byte{2}}), 80, 24)
-	expect(t, a, "can't be decoded", "47", wrap(rule.UnknownVersion.Fix, 72)[0], "corrections ?")
+	a := start(fileOf(t, opening(1, 110, 0), record.Record{Time: time.Second, Conn: 1, Kind: record.Binary, Data: []byte{2}}), 80, 24)
+	expect(t, a, "can't be decoded", "110", wrap(rule.UnknownVersion.Fix, 72)[0], "corrections ?")
 }
 
 func TestSwitchingConnections(t *testing.T) {

@@ -19,6 +19,10 @@ func (d *Decoder) handshake() {
 }
 
 func (d *Decoder) loginSuccess() {
+	if d.layout.LoginTextUUID {
+		d.finishEarly(&event.Login{UUID: d.textUUID(), Name: clip(d.r.string())})
+		return
+	}
 	d.finishEarly(&event.Login{UUID: d.r.uuid(), Name: clip(d.r.string())})
 }
 
@@ -35,7 +39,28 @@ func (d *Decoder) transfer() {
 func (d *Decoder) join() {
 	r := &d.r
 	e := &event.Join{ID: r.i32()}
-	r.bool() // hardcore
+	if d.layout.NumberedDimensions {
+		r.u8() // the game mode
+	} else {
+		d.skipWorlds()
+	}
+	if d.layout.FixedPoint {
+		e.Dimension = numberedDimension(int32(int8(r.u8())))
+	} else {
+		e.Dimension = d.dimension()
+	}
+	if d.finishEarly(e) {
+		d.world.self = e.ID
+		d.enter(e.Dimension)
+	}
+}
+
+// skipWorlds skips what a join has between the player's id and its dimension.
+func (d *Decoder) skipWorlds() {
+	r := &d.r
+	if d.layout.JoinHardcore {
+		r.bool()
+	}
 	if d.layout.JoinRegistries {
 		r.take(2) // game modes
 	}
@@ -50,11 +75,6 @@ func (d *Decoder) join() {
 		r.varInt() // simulation distance
 		r.take(3)  // game rules
 	}
-	e.Dimension = d.dimension()
-	if d.finishEarly(e) {
-		d.world.self = e.ID
-		d.enter(e.Dimension)
-	}
 }
 
 func (d *Decoder) respawn() {
@@ -66,9 +86,14 @@ func (d *Decoder) respawn() {
 
 // dimension skips a dimension's type and returns its name.
 func (d *Decoder) dimension() string {
-	if d.layout.DimensionTypeID {
+	switch {
+	case d.layout.NumberedDimensions:
+		return numberedDimension(d.r.i32())
+	case d.layout.DimensionNBT:
+		d.skipNBT()
+	case d.layout.DimensionTypeID:
 		d.r.varInt()
-	} else {
+	default:
 		d.r.bytes()
 	}
 	return clip(d.r.string())
@@ -77,6 +102,7 @@ func (d *Decoder) dimension() string {
 // enter starts a world that holds only the local player.
 func (d *Decoder) enter(dimension string) {
 	clear(d.world.types)
+	clear(d.world.seats)
 	d.world.dimension = dimension
 	d.world.remember(d.world.self, d.typeNamed("player"))
 }
@@ -112,6 +138,10 @@ func (d *Decoder) tickStep() { d.finish(&event.TickStep{Ticks: int(d.r.varInt())
 func (d *Decoder) loadChunk() {
 	e := &d.out.chunk
 	*e = event.Chunk{X: d.r.i32(), Z: d.r.i32(), Loaded: true}
+	// 1.8 unloads a chunk by sending all of it with no sections.
+	if d.layout.FixedPoint && d.r.bool() && d.r.u16() == 0 {
+		e.Loaded = false
+	}
 	d.finishEarly(e)
 }
 
@@ -125,7 +155,12 @@ func (d *Decoder) unloadChunk() {
 }
 
 func (d *Decoder) keepAlive() {
-	d.out.probe = event.Probe{Token: int64(d.r.u64()), KeepAlive: true, Answer: d.out.packet.FromClient}
+	d.out.probe = event.Probe{KeepAlive: true, Answer: d.out.packet.FromClient}
+	if d.layout.FixedPoint {
+		d.out.probe.Token = int64(d.r.varInt())
+	} else {
+		d.out.probe.Token = int64(d.r.u64())
+	}
 	d.finish(&d.out.probe)
 }
 
@@ -150,6 +185,10 @@ const uuidSize = 16
 
 // addPlayers reads an update of the player list, unless it adds nobody.
 func (d *Decoder) addPlayers() {
+	if d.layout.ListActions {
+		d.oldPlayerList()
+		return
+	}
 	r := &d.r
 	parts := r.u8()
 	if parts&listAdd == 0 {

@@ -23,6 +23,7 @@ type Decoder struct {
 	owesHandshake bool
 	saidOpaque    bool
 
+	fit    fit
 	bundle bundle
 	world  world
 
@@ -58,10 +59,14 @@ type arrival struct {
 
 // New returns a decoder for the connection that o opens.
 func New(o record.Opening) *Decoder {
-	d := &Decoder{world: world{types: map[int32]int32{}}}
+	d := &Decoder{world: world{types: map[int32]int32{}, seats: map[int32]int32{}}}
 	if o.Source == record.ReplayMod {
 		d.tracker = protocol.StartAtLogin(o.Protocol)
 		d.owesHandshake = true
+	}
+	if o.MidConnection {
+		d.tracker = protocol.StartInPlay(o.Protocol, false)
+		d.owesHandshake, d.fit.assumed = true, true
 	}
 	d.adoptVersion()
 	return d
@@ -71,7 +76,7 @@ func New(o record.Opening) *Decoder {
 func (d *Decoder) Clone() *Decoder {
 	c := *d
 	c.bundle = d.bundle.clone()
-	c.world.types = maps.Clone(d.world.types)
+	c.world.types, c.world.seats = maps.Clone(d.world.types), maps.Clone(d.world.seats)
 	c.r, c.out = reader{}, output{}
 	return &c
 }
@@ -144,6 +149,9 @@ func (d *Decoder) decode(a arrival, data []byte) *event.Packet {
 		d.trouble(event.Undecoded, fmt.Sprintf("%s (protocol %d, %v, %v): %s, %d of %d bytes left",
 			p.Name, d.tracker.Protocol(), a.phase, a.dir, d.r.problem, d.r.leftAtProblem, len(data)))
 	}
+	if d.fit.assumed && a.phase == protocol.Play && d.version != nil {
+		d.judgeFit()
+	}
 	return p
 }
 
@@ -187,16 +195,17 @@ func (d *Decoder) announce() {
 	handshake := &event.Handshake{Protocol: d.tracker.Protocol()}
 	d.add(handshake)
 	if d.version != nil {
-		handshake.Version = d.version.Name
+		if handshake.Version = d.version.Name; d.version.Number != handshake.Protocol {
+			handshake.Assumed = d.version.Number
+		}
 		return
 	}
 	if d.tracker.Phase(record.ToClient) == protocol.Status {
 		return // a server list may ask with any number
 	}
-	oldest, _ := protocol.Lookup(protocol.Numbers()[0])
 	newest := protocol.Newest()
-	d.trouble(event.UnknownVersion, fmt.Sprintf("protocol %d is unknown: ticktap decodes %s to %s (protocols %d to %d)",
-		handshake.Protocol, oldest.Name, newest.Releases[len(newest.Releases)-1], oldest.Number, newest.Number))
+	d.trouble(event.UnknownVersion, fmt.Sprintf("protocol %d is unknown: ticktap decodes 1.8.9, and the releases from 1.12.2 to %s (protocol %d)",
+		handshake.Protocol, newest.Releases[len(newest.Releases)-1], newest.Number))
 }
 
 func (d *Decoder) opaque(r *record.Record, emit func(*event.Packet)) {

@@ -17,6 +17,9 @@ type world struct {
 	types     map[int32]int32
 	self      int32
 	dimension string
+	// seats has the vehicle of each rider, and teleport the one that awaits its answer. Only 1.8 needs them.
+	seats    map[int32]int32
+	teleport unconfirmed
 }
 
 func (w *world) typeOf(id int32) int32 {
@@ -39,6 +42,10 @@ func (d *Decoder) typeNamed(name string) int32 {
 }
 
 func (d *Decoder) spawn() {
+	if d.layout.ObjectSpawns {
+		d.spawnObject()
+		return
+	}
 	r, e := &d.r, &d.out.spawn
 	*e = event.Spawn{ID: r.varInt(), UUID: r.uuid()}
 	entityType := r.varInt()
@@ -55,14 +62,16 @@ func (d *Decoder) spawn() {
 
 func (d *Decoder) spawnPlayer() {
 	r, e := &d.r, &d.out.spawn
-	*e = event.Spawn{ID: r.varInt(), UUID: r.uuid(), Pos: r.vec(), Look: r.byteLook()}
-	e.HeadYaw = e.Yaw
-	d.finishSpawn(d.typeNamed("player"))
+	*e = event.Spawn{ID: r.varInt(), UUID: r.uuid(), Pos: d.position(), Look: r.byteLook()}
+	if e.HeadYaw = e.Yaw; d.layout.FixedPoint {
+		r.u16() // the item in hand
+	}
+	d.finishLiving(d.typeNamed("player"))
 }
 
 func (d *Decoder) spawnOrb() {
 	r := &d.r
-	d.out.spawn = event.Spawn{ID: r.varInt(), Pos: r.vec(), Data: int32(int16(r.u16()))}
+	d.out.spawn = event.Spawn{ID: r.varInt(), Pos: d.position(), Data: int32(int16(r.u16()))}
 	d.finishSpawn(d.typeNamed("experience_orb"))
 }
 
@@ -83,6 +92,8 @@ func (d *Decoder) move(hasPos, hasLook bool) {
 		d.steppedDelta(e)
 	case stepped:
 		e.OnGround = r.bool()
+	case hasPos && d.layout.FixedPoint:
+		r.byteDelta(&e.Delta)
 	case hasPos:
 		r.shorts(&e.Delta)
 	}
@@ -113,7 +124,7 @@ func (d *Decoder) steppedDelta(e *event.Move) {
 
 func (d *Decoder) teleport() {
 	r, e := &d.r, &d.out.teleport
-	*e = event.Teleport{ID: r.varInt(), Pos: r.vec()}
+	*e = event.Teleport{ID: r.varInt(), Pos: d.position()}
 	if d.layout.TeleportVelocity {
 		e.Vel, e.Look, e.Relative = r.vec(), r.floatLook(), event.Relative(r.u32())&anyRelative
 	} else {
@@ -186,11 +197,16 @@ func (d *Decoder) remove() {
 	if d.finish(e) {
 		for _, id := range e.IDs {
 			delete(d.world.types, id)
+			delete(d.world.seats, id)
 		}
 	}
 }
 
 func (d *Decoder) pickup() {
 	r := &d.r
-	d.finish(&event.Pickup{ID: r.varInt(), Collector: r.varInt(), Count: int(r.varInt())})
+	e := &event.Pickup{ID: r.varInt(), Collector: r.varInt(), Count: wholeStack}
+	if !d.layout.FixedPoint {
+		e.Count = int(r.varInt())
+	}
+	d.finish(e)
 }

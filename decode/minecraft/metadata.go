@@ -19,18 +19,18 @@ const (
 	armorStandMarker = 0x10
 )
 
-// metadata reads values until the end, or until one whose length is unknown.
-func (d *Decoder) metadata() {
+func (d *Decoder) metadata() { d.values(d.r.varInt()) }
+
+// values reads an entity's metadata until the end, or until a value whose length is unknown.
+func (d *Decoder) values(entity int32) {
 	r, e := &d.r, &d.out.metadata
-	*e = event.Metadata{ID: r.varInt()}
+	*e = event.Metadata{ID: entity}
 	entityType := d.world.typeOf(e.ID)
 	for !e.Partial && !r.failed() {
-		index := r.u8()
-		if index == endOfMetadata {
+		index, id, serializer, more := d.nextValue()
+		if !more {
 			break
 		}
-		id := r.varInt()
-		serializer := d.version.Serializer(id)
 		field, known := d.version.FieldAt(entityType, index)
 		switch {
 		case r.failed():
@@ -68,7 +68,9 @@ func (d *Decoder) field(e *event.Metadata, f protocol.Field) {
 		e.Flags = r.u8()
 	case event.FieldName:
 		e.Name = ""
-		if r.bool() {
+		if f.Serializer == protocol.String {
+			e.Name = plain(r.string())
+		} else if r.bool() {
 			e.Name = d.text()
 		}
 	case event.FieldPose:
@@ -151,6 +153,10 @@ func hash(index uint8, value []byte) uint64 {
 // item reads a stack; an empty one is item 0, air. It isn't whole if components follow.
 func (d *Decoder) item() (id int32, count int, whole bool) {
 	r := &d.r
+	if d.layout.ShortItems {
+		id, count = d.shortItem()
+		return id, count, true
+	}
 	if !d.layout.ItemComponents {
 		if r.bool() {
 			id, count = r.varInt(), int(int8(r.u8()))
@@ -181,7 +187,9 @@ func (d *Decoder) skipValue(s protocol.Serializer) bool {
 	switch s {
 	case protocol.Byte, protocol.Boolean:
 		r.take(1)
-	case protocol.Float:
+	case "short":
+		r.take(2)
+	case protocol.Float, "fixed_int":
 		r.take(4)
 	case "block_pos":
 		r.take(8)
@@ -197,7 +205,7 @@ func (d *Decoder) skipValue(s protocol.Serializer) bool {
 		r.varInt()
 		r.varInt()
 		r.varInt()
-	case "string":
+	case protocol.String:
 		r.bytes()
 	case "global_pos":
 		r.bytes()

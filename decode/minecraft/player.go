@@ -23,9 +23,16 @@ func (d *Decoder) playerTeleport() {
 		})
 		return
 	}
-	d.finish(&event.PlayerTeleport{
-		Pos: r.vec(), Look: r.floatLook(), Relative: event.Relative(r.u8()) & poseRelative, TeleportID: r.varInt(),
-	})
+	e := &event.PlayerTeleport{Pos: r.vec(), Look: r.floatLook(), Relative: event.Relative(r.u8()) & poseRelative}
+	if d.layout.FixedPoint {
+		d.world.teleport.begin(e)
+	} else {
+		e.TeleportID = r.varInt()
+	}
+	if d.layout.TeleportDismount {
+		r.bool() // the passenger list that follows says the same
+	}
+	d.finish(e)
 }
 
 func (d *Decoder) playerTurn() {
@@ -59,7 +66,9 @@ func (d *Decoder) playerMove(hasPos, hasLook bool) {
 	if hasLook {
 		e.Look = r.floatLook()
 	}
-	e.OnGround = r.u8()&1 != 0
+	if e.OnGround = r.u8()&1 != 0; d.world.teleport.waiting && !r.failed() {
+		d.confirmBy(e)
+	}
 	d.finish(e)
 }
 

@@ -53,6 +53,11 @@ func readers() [protocol.Play + 1][2]map[string]func(*Decoder) {
 		},
 		protocol.Play: {
 			record.ToClient: {
+				"attach_entity":               (*Decoder).attach,
+				"destroy_entity":              (*Decoder).removeOne,
+				"map_chunk_bulk":              (*Decoder).bulkChunks,
+				"spawn_entity_living":         (*Decoder).spawnMob,
+				"spawn_entity_painting":       (*Decoder).spawnPainting,
 				"bundle_delimiter":            (*Decoder).delimiter,
 				"collect":                     (*Decoder).pickup,
 				"entity_destroy":              (*Decoder).remove,
@@ -88,6 +93,7 @@ func readers() [protocol.Play + 1][2]map[string]func(*Decoder) {
 				"vehicle_move":                (*Decoder).vehicleMove,
 			},
 			record.ToServer: {
+				"chat":                (*Decoder).chat,
 				"chat_command":        (*Decoder).command,
 				"chat_command_signed": (*Decoder).command,
 				"flying":              func(d *Decoder) { d.playerMove(false, false) },

@@ -3,12 +3,14 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"ticktap/decode/mapping"
+	"ticktap/decode/minecraft/protocol"
 	"ticktap/internal/hint"
 	"ticktap/internal/timecode"
 	"ticktap/model/snapshot"
@@ -23,6 +25,8 @@ type analysis struct {
 	changes []string
 	mapFile string
 	decoder string
+	// asVersion is a release or a protocol number.
+	asVersion string
 }
 
 func (a *analysis) addFlags(cmd *cobra.Command) {
@@ -31,6 +35,7 @@ func (a *analysis) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&a.changes, "set", nil, "change a setting of that client, as `KEY=VALUE`, such as delay=100ms (repeatable)")
 	cmd.Flags().StringVar(&a.mapFile, "map", "", "read a WebSocket game through this mapping `FILE`, in place of a guess")
 	cmd.Flags().StringVar(&a.decoder, "decoder", "", "read a WebSocket game through this `COMMAND`: JSON lines in, the native stream out")
+	cmd.Flags().StringVar(&a.asVersion, "as-version", "", "decode Minecraft as this `RELEASE` or protocol number, whatever the client says it is")
 }
 
 func (a *analysis) options() (replay.Options, error) {
@@ -45,7 +50,21 @@ func (a *analysis) options() (replay.Options, error) {
 	if err == nil && a.mapFile != "" {
 		o.Mapping, err = readMapping(a.mapFile)
 	}
+	if err == nil && a.asVersion != "" {
+		o.AsVersion, err = knownVersion(a.asVersion)
+	}
 	return o, err
+}
+
+func knownVersion(name string) (*protocol.Version, error) {
+	v, ok := protocol.Named(name)
+	if number, err := strconv.Atoi(name); err == nil {
+		v, ok = protocol.Lookup(number)
+	}
+	if !ok {
+		return nil, hint.With(fmt.Errorf("there are no tables for Minecraft %q", name), "name 1.8.9, a release from 1.12.2 to "+protocol.Newest().Name+", or its protocol number")
+	}
+	return v, nil
 }
 
 func readMapping(path string) (*mapping.Mapping, error) {

@@ -10,8 +10,8 @@ import (
 	"go.uber.org/goleak"
 
 	"ticktap/decode/minecraft"
-	"ticktap/decode/minecraft/protocol"
 	"ticktap/internal/hint"
+	"ticktap/internal/mcencode"
 	"ticktap/model/event"
 	"ticktap/replay/record"
 )
@@ -125,7 +125,7 @@ func TestStepsMovesOnlyLivingEntitiesInSteps(t *testing.T) {
 }
 
 func TestSceneRunsInEveryVersion(t *testing.T) {
-	for _, number := range protocol.Numbers() {
+	for _, number := range mcencode.Numbers() {
 		s := steps()
 		s.Protocol, s.Length = number, 4*time.Second
 		if kinds := recorded(t, s).countKinds(t); kinds["spawn"] != 5 || kinds["sync"]+kinds["teleport"] != 2 {

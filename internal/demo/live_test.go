@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ticktap/decode/minecraft/protocol"
+	"ticktap/internal/mcencode"
 	"ticktap/replay/record"
 	"ticktap/tap"
 	"ticktap/tap/link"
@@ -57,7 +58,7 @@ func (records tape) streams() map[string][]string {
 
 func TestLiveEqualsRecorded(t *testing.T) {
 	oldest := steps()
-	oldest.Protocol = protocol.Numbers()[0]
+	oldest.Protocol = mcencode.Oldest
 	for _, s := range []Scene{village(), steps(), oldest} {
 		t.Run(fmt.Sprint(s.Name, s.Protocol), func(t *testing.T) {
 			t.Parallel()

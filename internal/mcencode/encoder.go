@@ -9,6 +9,7 @@ package mcencode
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	pk "github.com/Tnze/go-mc/net/packet"
 
@@ -25,7 +26,15 @@ type Encoder struct {
 	types map[int32]int32
 }
 
-// New returns an encoder for a version.
+// Oldest is the first protocol that can be encoded.
+const Oldest = 762
+
+// Numbers lists the protocols that can be encoded, oldest first.
+func Numbers() []int {
+	return slices.DeleteFunc(protocol.Numbers(), func(number int) bool { return number < Oldest })
+}
+
+// New returns an encoder for a version, which is one of [Numbers].
 func New(v *protocol.Version) *Encoder {
 	return &Encoder{version: v, layout: v.Layout, types: map[int32]int32{}}
 }

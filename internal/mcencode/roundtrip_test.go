@@ -104,7 +104,7 @@ func describe(e event.Event) string {
 }
 
 func eachVersion(t *testing.T, test func(*testing.T, *protocol.Version)) {
-	for _, number := range protocol.Numbers() {
+	for _, number := range mcencode.Numbers() {
 		v, _ := protocol.Lookup(number)
 		t.Run(strconv.Itoa(number), func(t *testing.T) { test(t, v) })
 	}

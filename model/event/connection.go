@@ -10,6 +10,8 @@ type Handshake struct {
 	Protocol int `json:"protocol"`
 	// Version is the release's name, or empty when the protocol is unknown.
 	Version string `json:"version"`
+	// Assumed is the protocol of Version, if the user named that in place of the real one.
+	Assumed int `json:"assumed,omitzero"`
 }
 
 // Kind implements [Event].

@@ -35,7 +35,7 @@ var (
 		Sees:     "Nothing: the traffic is forwarded and recorded.",
 		Cause:    "The client's protocol number is not in ticktap's tables, so only packets are counted.",
 		Harmless: "A status ping from the server list, whatever its version.",
-		Fix:      "Join with a supported version of the game, or open the recording with a ticktap that knows this one.",
+		Fix:      "Name the nearest known release with --as-version, join with a supported version of the game, or open the recording with a ticktap that knows this one.",
 	}
 	Encrypted = &Rule{
 		Name: "encrypted", Severity: Warning, Certainty: Exact,

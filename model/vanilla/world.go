@@ -2,6 +2,7 @@
 package vanilla
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -159,7 +160,7 @@ func (w *World) applyConnection(p *event.Packet, e event.Event) {
 	case *event.TickStep:
 		w.clock.steps = max(0, e.Ticks)
 	case *event.Handshake:
-		w.version, w.is = *e, behaviourOf(e.Protocol)
+		w.version, w.is = *e, behaviourOf(cmp.Or(e.Assumed, e.Protocol))
 	case *event.Login:
 		w.local.profile = event.Profile{UUID: e.UUID, Name: e.Name}
 	case *event.Join:

@@ -41,6 +41,8 @@ type Opening struct {
 	Client string `json:"client,omitempty"`
 	// Protocol is Minecraft's version number, for sources that hold no handshake.
 	Protocol int `json:"protocol,omitempty"`
+	// MidConnection is true for a capture that begins in play. Its Protocol is the user's word.
+	MidConnection bool `json:"mid_connection,omitempty"`
 
 	// URL, Headers and Subprotocol are those of a WebSocket's request, with credentials masked.
 	URL         string   `json:"url,omitempty"`

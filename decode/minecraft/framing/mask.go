@@ -55,6 +55,9 @@ func (s *Stream) masker(dir record.Dir, id int, body []byte) masker {
 			return m
 		}
 	}
+	if version := s.tracker.Version(); name == "tab_complete" && dir == record.ToServer && version.Layout.BareCompletions {
+		return maskCommand
+	}
 	return maskerByName(dir, name)
 }
 
@@ -66,7 +69,7 @@ func maskerByName(dir record.Dir, name string) masker {
 		return nil
 	}
 	switch name {
-	case "chat_command", "chat_command_signed", "chat_message":
+	case "chat", "chat_command", "chat_command_signed", "chat_message":
 		return maskCommand
 	case "tab_complete":
 		return maskCompletion

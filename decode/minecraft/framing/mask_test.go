@@ -74,10 +74,24 @@ func TestMaskPlay(t *testing.T) {
 func TestEveryVersionNamesItsSecretPackets(t *testing.T) {
 	for _, number := range protocol.Numbers() {
 		version, _ := protocol.Lookup(number)
-		for _, name := range []string{"chat_command", "chat_message", "tab_complete"} {
-			if _, ok := version.PacketID(protocol.Play, c2s, name); !ok {
-				t.Errorf("%d has no %s", number, name)
+		names, line := []string{"chat_command", "chat_message", "tab_complete"}, str("/login "+secret)
+		if version.Layout.ObjectSpawns {
+			names = []string{"chat", "tab_complete"}
+		}
+		for _, name := range names {
+			id, ok := version.PacketID(protocol.Play, c2s, name)
+			if !ok {
+				t.Fatalf("%d has no %s", number, name)
 			}
+			body := [][]byte{line}
+			if name == "tab_complete" && number > 340 {
+				body = [][]byte{{7}, line}
+			}
+			s := loggingIn(number)
+			if s.send(s2c, 2); version.Layout.ConfigurationPhase {
+				continue // its bodies are tested above
+			}
+			expectMasked(t, s, c2s, id, body...)
 		}
 	}
 }

@@ -13,6 +13,31 @@ type Layout struct {
 	// LoginSessionID ends login success with a UUID.
 	LoginSessionID bool
 
+	// LoginTextUUID writes the UUID of login success as text.
+	LoginTextUUID bool
+
+	// FixedPoint is 1.8: positions and moves in 1/32 block, one rider to an
+	// attach packet, and no UUIDs, teleport ids or confirmations.
+	FixedPoint bool
+	// ObjectSpawns has separate packets for mobs and for other entities, and ObjectTypes separate ids too.
+	ObjectSpawns, ObjectTypes bool
+	// SpawnMetadata ends the spawn of a mob or player with its metadata.
+	SpawnMetadata bool
+	// BareCompletions asks for suggestions with no transaction id.
+	BareCompletions bool
+	// PaintingNames names a painting's picture instead of numbering it.
+	PaintingNames bool
+	// ShortItems starts a stack with a 16-bit id, and ItemDamage adds 16 bits after its count.
+	ShortItems, ItemDamage bool
+	// TeleportDismount ends a player's teleport with a bool.
+	TeleportDismount bool
+	// ListActions gives a player list packet one action, and ListKeys ends each new entry with a key.
+	ListActions, ListKeys bool
+
+	// NumberedDimensions has no names for dimensions, and DimensionNBT spells out their type.
+	NumberedDimensions, DimensionNBT bool
+	// JoinHardcore puts a bool after the player's id.
+	JoinHardcore bool
 	// JoinRegistries has game modes and a registry NBT in join, before the dimension.
 	JoinRegistries bool
 	// PortalCooldown follows the death location in join and respawn.
@@ -69,6 +94,21 @@ func layoutOf(number int) Layout {
 	between := func(first, last int) bool { return first <= number && number <= last }
 	since := func(first int) bool { return between(first, math.MaxInt) }
 	return Layout{
+		FixedPoint:          between(0, 47),
+		PaintingNames:       between(0, 340),
+		BareCompletions:     between(0, 340),
+		ItemDamage:          between(0, 340),
+		ShortItems:          between(0, 401),
+		ObjectTypes:         between(0, 404),
+		SpawnMetadata:       between(0, 498),
+		LoginTextUUID:       between(0, 578),
+		NumberedDimensions:  between(0, 578),
+		ObjectSpawns:        between(0, 758),
+		ListActions:         between(0, 760),
+		JoinHardcore:        since(751),
+		DimensionNBT:        between(751, 758),
+		TeleportDismount:    between(755, 761),
+		ListKeys:            between(759, 760),
 		JoinRegistries:      between(735, 763),
 		PortalCooldown:      since(763),
 		ConfigurationPhase:  since(764),

@@ -11,6 +11,7 @@ const (
 	Int          Serializer = "int"
 	Float        Serializer = "float"
 	Boolean      Serializer = "boolean"
+	String       Serializer = "string"
 	Text         Serializer = "component"
 	OptionalText Serializer = "optional_component"
 	ItemStack    Serializer = "item_stack"
@@ -40,6 +41,7 @@ type Field struct {
 var knownFields = []Field{
 	{Name: "flags", Serializer: Byte, Sets: event.FieldFlags},
 	{Name: "custom_name", Serializer: OptionalText, Sets: event.FieldName},
+	{Name: "plain_name", Serializer: String, Sets: event.FieldName},
 	{Name: "pose", Serializer: Pose, Sets: event.FieldPose},
 	{Name: "baby", Serializer: Boolean, Sets: event.FieldBaby},
 	{Name: "armor_stand_flags", Serializer: Byte, Sets: event.FieldBaby | event.FieldMarker},

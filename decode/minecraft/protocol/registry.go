@@ -27,6 +27,24 @@ func (v *Version) EntityTypeID(name string) (int32, bool) {
 	return int32(i), i >= 0
 }
 
+// objectTypes are the types of the object packet before 1.14. minecraft-data's lists of them have mistakes.
+var objectTypes = map[uint8]string{
+	1: "boat", 2: "item", 3: "area_effect_cloud", 10: "minecart", 50: "tnt", 51: "end_crystal", 60: "arrow", 61: "snowball",
+	62: "egg", 63: "fireball", 64: "small_fireball", 65: "ender_pearl", 66: "wither_skull", 67: "shulker_bullet",
+	68: "llama_spit", 70: "falling_block", 71: "item_frame", 72: "eye_of_ender", 73: "potion", 75: "experience_bottle",
+	76: "firework_rocket", 77: "leash_knot", 78: "armor_stand", 79: "evoker_fangs", 90: "fishing_bobber",
+	91: "spectral_arrow", 93: "dragon_fireball", 94: "trident",
+}
+
+// ObjectType returns the entity type of an object. That of a modded one isn't listed.
+func (v *Version) ObjectType(object uint8) int32 {
+	if id, ok := v.EntityTypeID(objectTypes[object]); ok {
+		return id
+	}
+	const beyond = 1000
+	return beyond + int32(object)
+}
+
 // ItemName returns the name of an item, or "item_N" if it isn't listed.
 func (v *Version) ItemName(id int32) string {
 	if name := at(v.items, id); name != "" {

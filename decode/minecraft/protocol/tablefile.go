@@ -158,6 +158,7 @@ func parseEntity(row string, shared []Field) *entity {
 		Width:  must(strconv.ParseFloat(words[1], 64)),
 		Height: must(strconv.ParseFloat(words[2], 64)),
 	}}
+	e.Modded = strings.HasPrefix(e.Name, "unknown_") // a hole in an old list
 	for _, word := range words[3:] {
 		if word == "living" {
 			e.Living = true

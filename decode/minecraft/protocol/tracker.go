@@ -13,7 +13,9 @@ const (
 // Tracker follows the phase and framing of both directions of a connection.
 // The zero value awaits the handshake. A copy is independent of the original.
 type Tracker struct {
-	version    *Version
+	version *Version
+	// assumed stands for whatever version the handshake names.
+	assumed    *Version
 	protocol   int
 	phase      [2]Phase
 	encrypted  [2]bool
@@ -29,9 +31,25 @@ func StartAtLogin(number int) Tracker {
 	return t
 }
 
+// StartInPlay returns a tracker for a capture that begins in mid-connection.
+func StartInPlay(number int, compressed bool) Tracker {
+	t := Tracker{compressed: compressed}
+	t.start(number, Play)
+	return t
+}
+
+// Assume makes the tracker take the connection for one of version v.
+func (t *Tracker) Assume(v *Version) {
+	if t.assumed = v; t.phase[record.ToClient] != Handshake {
+		t.version = v
+	}
+}
+
 func (t *Tracker) start(number int, phase Phase) {
 	t.protocol = number
-	t.version, _ = Lookup(number)
+	if t.version = t.assumed; t.assumed == nil {
+		t.version, _ = Lookup(number)
+	}
 	t.phase = [2]Phase{phase, phase}
 }
 
@@ -105,6 +123,9 @@ func (t *Tracker) observeHandshake(body []byte) {
 
 func (t *Tracker) observeLogin(dir record.Dir, id int32, body []byte) {
 	configures := layoutOf(t.protocol).ConfigurationPhase
+	if t.assumed != nil {
+		configures = t.assumed.Layout.ConfigurationPhase
+	}
 	switch {
 	case id == loginEncryption:
 		t.encrypted[dir] = true

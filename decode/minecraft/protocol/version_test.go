@@ -67,7 +67,8 @@ func TestEveryVersionLoads(t *testing.T) {
 		}
 		for id := range v.entities {
 			for _, f := range v.Fields(int32(id)) {
-				if _, ok := v.SerializerID(f.Serializer); !ok {
+				// 1.8 packs the type into the index, and has no table of them.
+				if _, ok := v.SerializerID(f.Serializer); !ok && !v.Layout.FixedPoint {
 					t.Errorf("%d: field %s has no serializer", number, f.Name)
 				}
 			}

@@ -16,10 +16,36 @@ import (
 
 // releases lists the releases of each generated protocol, oldest first. Some
 // are missing from minecraft-data, so the first that it has stands for all.
+// The first in a row names the protocol.
 var releases = []struct {
 	number int
 	names  string
 }{
+	{47, "1.8.9 1.8.8 1.8"},
+	{340, "1.12.2"},
+	{393, "1.13"},
+	{401, "1.13.1"},
+	{404, "1.13.2"},
+	{477, "1.14"},
+	{480, "1.14.1"},
+	{485, "1.14.2"},
+	{490, "1.14.3"},
+	{498, "1.14.4"},
+	{573, "1.15"},
+	{575, "1.15.1"},
+	{578, "1.15.2"},
+	{735, "1.16"},
+	{736, "1.16.1"},
+	{751, "1.16.2"},
+	{753, "1.16.3"},
+	{754, "1.16.5 1.16.4"},
+	{755, "1.17"},
+	{756, "1.17.1"},
+	{757, "1.18 1.18.1"},
+	{758, "1.18.2"},
+	{759, "1.19"},
+	{760, "1.19.2 1.19.1"},
+	{761, "1.19.3"},
 	{762, "1.19.4"},
 	{763, "1.20 1.20.1"},
 	{764, "1.20.2"},
@@ -54,15 +80,24 @@ func generate(peers, out string) error {
 			return fmt.Errorf("npm ci in %s: %w", peers, err)
 		}
 	}
+	ref, err := readSource(root, reference, []string{"1.19.4"})
+	if err != nil {
+		return err
+	}
 	before := map[string][]string{}
 	for i, release := range releases {
-		tables, err := readTables(root, release.number, strings.Fields(release.names))
+		tables, err := readTables(root, release.number, strings.Fields(release.names), ref)
 		if err != nil {
 			return fmt.Errorf("protocol %d: %w", release.number, err)
 		}
+		// The reference starts afresh, so that a modern version needn't load its way up from 1.8.
+		fresh := i == 0 || release.number == reference
+		if fresh {
+			clear(before)
+		}
 		var text bytes.Buffer
 		fmt.Fprintf(&text, "# Generated from minecraft-data by go generate. DO NOT EDIT.\nreleases %s\n", release.names)
-		if i > 0 {
+		if !fresh {
 			fmt.Fprintf(&text, "base %d\n", releases[i-1].number)
 		}
 		for _, t := range tables {

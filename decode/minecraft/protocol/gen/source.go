@@ -61,7 +61,7 @@ var (
 // entry is an entity, item or block.
 type entry struct {
 	ID                                   int
-	Name                                 string
+	Name, Type                           string
 	Width, Height                        float64
 	MetadataKeys                         []string
 	MinStateID, MaxStateID, DefaultState int
@@ -78,42 +78,68 @@ func readJSON[T any](path string, into *T) error {
 	return nil
 }
 
-func readTables(root string, number int, names []string) ([]table, error) {
+// source is what minecraft-data has on one protocol.
+type source struct {
+	packets                 []table
+	serializers             []string
+	entities, items, blocks []entry
+}
+
+// standIns names the release whose packets and entities a protocol shares, where minecraft-data lacks its own.
+var standIns = map[int]string{485: "1.14.1"}
+
+func readSource(root string, number int, names []string) (s source, err error) {
+	if name := standIns[number]; name != "" {
+		names = []string{name}
+	}
 	var paths struct{ PC map[string]map[string]string }
 	if err := readJSON(filepath.Join(root, "dataPaths.json"), &paths); err != nil {
-		return nil, err
+		return s, err
 	}
 	i := slices.IndexFunc(names, func(name string) bool { return paths.PC[name] != nil })
 	if i < 0 {
-		return nil, fmt.Errorf("minecraft-data has none of %v", names)
+		return s, fmt.Errorf("minecraft-data has none of %v", names)
 	}
 	file := func(kind string) string { return filepath.Join(root, paths.PC[names[i]][kind], kind+".json") }
 
 	var version struct{ Version int }
 	var spec map[string]json.RawMessage
-	var entities, items, blocks []entry
-	err := errors.Join(readJSON(file("version"), &version), readJSON(file("protocol"), &spec),
-		readJSON(file("entities"), &entities), readJSON(file("items"), &items), readJSON(file("blocks"), &blocks))
+	err = errors.Join(readJSON(file("version"), &version), readJSON(file("protocol"), &spec),
+		readJSON(file("entities"), &s.entities), readJSON(file("items"), &s.items), readJSON(file("blocks"), &s.blocks))
+	if err != nil {
+		return s, err
+	}
+	if version.Version != number && standIns[number] == "" {
+		return s, fmt.Errorf("minecraft-data says that %s is protocol %d", names[i], version.Version)
+	}
+	if s.packets, err = packetTables(spec); err == nil && number >= reference {
+		s.serializers, err = serializers(spec)
+	}
+	return s, err
+}
+
+func readTables(root string, number int, names []string, ref source) ([]table, error) {
+	s, err := readSource(root, number, names)
 	if err != nil {
 		return nil, err
 	}
-	if version.Version != number {
-		return nil, fmt.Errorf("minecraft-data says that %s is protocol %d", names[i], version.Version)
+	if number < reference {
+		return append(s.packets, older(number, s, ref)...), nil
 	}
-	for _, list := range [][]entry{entities, items, blocks} {
+	for _, list := range [][]entry{s.entities, s.items, s.blocks} {
 		for id, e := range list {
 			if e.ID != id {
 				return nil, fmt.Errorf("%s has id %d but is at %d", e.Name, e.ID, id)
 			}
 		}
 	}
-	tables, err := protocolTables(spec)
-	return append(tables,
-		table{"shared fields", "%d", fields(entities[0], sharedKeys)},
-		table{"entities", "%d", rows(entities, entityRow)},
-		table{"items", "%d", rows(items, func(e entry) string { return e.Name })},
-		table{"blocks", "%d", rows(blocks, blockRow)},
-	), err
+	return append(s.packets,
+		table{"serializers", "%d", s.serializers},
+		table{"shared fields", "%d", fields(s.entities[0], sharedKeys)},
+		table{"entities", "%d", rows(s.entities, entityRow)},
+		table{"items", "%d", rows(s.items, func(e entry) string { return e.Name })},
+		table{"blocks", "%d", rows(s.blocks, blockRow)},
+	), nil
 }
 
 func rows(entries []entry, row func(entry) string) []string {
@@ -152,7 +178,7 @@ func blockRow(e entry) string {
 	return fmt.Sprintf("%s %d %d", e.Name, e.MaxStateID-e.MinStateID+1, e.DefaultState-e.MinStateID)
 }
 
-func protocolTables(spec map[string]json.RawMessage) ([]table, error) {
+func packetTables(spec map[string]json.RawMessage) ([]table, error) {
 	var tables []table
 	for _, phase := range [][2]string{
 		{"handshaking", "handshake"}, {"status", "status"}, {"login", "login"},
@@ -176,6 +202,10 @@ func protocolTables(spec map[string]json.RawMessage) ([]table, error) {
 			tables = append(tables, table{phase[1] + " " + dir[1], "0x%02x", names})
 		}
 	}
+	return tables, nil
+}
+
+func serializers(spec map[string]json.RawMessage) ([]string, error) {
 	var types map[string]json.RawMessage
 	if err := json.Unmarshal(spec["types"], &types); err != nil {
 		return nil, err
@@ -184,8 +214,7 @@ func protocolTables(spec map[string]json.RawMessage) ([]table, error) {
 	if definition == nil {
 		definition = types["entityMetadata"]
 	}
-	serializers, err := mappings(definition)
-	return append(tables, table{"serializers", "%d", serializers}), err
+	return mappings(definition)
 }
 
 // mappings lists, by id, the names of the first mapper in a type's definition.
