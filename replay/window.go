@@ -4,23 +4,27 @@ import (
 	"time"
 
 	"ticktap/replay/record"
+	"ticktap/replay/ttap"
 )
 
 // WindowStart is where a clip's window begins. It is 0 for any other recording.
 func (r *Recording) WindowStart() time.Duration {
-	s := NewSession(r.Log, Options{})
-	// A clip says that it is one at time 0, so that no other recording is played further.
-	if s.PlayTo(0) != nil || !s.hasSetting(record.ClipRedactedKey) || s.PlayTo(r.Log.Horizon()) != nil {
-		return 0
-	}
-	return s.From()
-}
-
-func (s *Session) hasSetting(key string) bool {
-	for _, setting := range s.settings {
-		if setting.Key == key {
-			return true
+	cursor := r.Log.Cursor(ttap.Position{})
+	var rec record.Record
+	// A clip says that it is one in its first record, so no other recording is read further.
+	for isClip := false; ; {
+		if more, _ := cursor.Next(&rec, ttap.MaxTime); !more { // playing it will tell of an error
+			return 0
+		}
+		var setting record.KeyValue
+		if rec.Kind == record.Setting {
+			setting, _ = record.Unmarshal[record.KeyValue](rec.Data)
+		}
+		if isClip = isClip || setting.Key == record.ClipRedactedKey; !isClip {
+			return 0
+		}
+		if setting.Key == record.ClipFromKey {
+			return rec.Time
 		}
 	}
-	return false
 }

@@ -50,7 +50,7 @@ func open(t *testing.T, path string) (*ttap.Log, replay.Options) {
 
 // eachRecording runs f on every sample and real capture.
 func eachRecording(t *testing.T, f func(*testing.T, *ttap.Log, replay.Options)) {
-	for _, name := range append(recordings.Names(), "mobs-1.20.1.mcpr", "vanilla-1.21.pcapng", "io-game.har") {
+	for _, name := range append(recordings.Names(), "mobs-1.20.1.mcpr", "village-1.16.5.mcpr", "vanilla-1.21.pcapng", "io-game.har") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			path := recordings.Prefix + name

@@ -1,6 +1,7 @@
 package clip
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -20,6 +21,8 @@ const (
 	jsonWrapping, nbtWrapping = 14, 11
 	// stackSizes is how many sizes of stack every version can send.
 	stackSizes = 64
+	// standIn is the protocol for a clip of one too old to encode. The model treats their clients alike.
+	standIn = 763
 )
 
 // minecraft writes a connection again in its own protocol.
@@ -53,7 +56,10 @@ func numberOf(numbers map[uint64]int, value uint64) int {
 
 func (m *minecraft) write(it *item) ([]record.Record, error) {
 	if h, ok := it.event.(*event.Handshake); ok {
-		if v, known := protocol.Lookup(h.Protocol); known {
+		if v, known := protocol.Lookup(cmp.Or(h.Assumed, h.Protocol)); known {
+			if v.Number < mcencode.Oldest {
+				v, _ = protocol.Lookup(standIn)
+			}
 			m.version, m.encoder = v, mcencode.New(v)
 		}
 		return nil, nil

@@ -78,7 +78,7 @@ func (p *planted) check(secrets ...string) *replay.Connection {
 
 func TestMinecraftSecretsStayOut(t *testing.T) {
 	id := uuid.MustParse("6f1c2a9e-53d4-4b7a-9c11-0e8d7f6a5b4c")
-	for _, number := range protocol.Numbers() {
+	for _, number := range mcencode.Numbers() {
 		t.Run(fmt.Sprint(number), func(t *testing.T) {
 			v, _ := protocol.Lookup(number)
 			p, enc := plant(t, record.Minecraft), mcencode.New(v)

@@ -15,6 +15,7 @@ import (
 	"ticktap/decode/minecraft/protocol"
 	"ticktap/internal/demo/stream"
 	"ticktap/internal/hint"
+	"ticktap/internal/mcencode"
 	"ticktap/replay/record"
 	"ticktap/tap/link"
 )
@@ -84,7 +85,7 @@ func hasPacket(v *protocol.Version, dir record.Dir, name string) bool {
 
 func (s Scene) version() (*protocol.Version, error) {
 	v, ok := protocol.Lookup(s.Protocol)
-	if !ok {
+	if !ok || v.Number < mcencode.Oldest {
 		return nil, fmt.Errorf("scene %s: unknown protocol %d", s.Name, s.Protocol)
 	}
 	return v, nil

@@ -38,7 +38,7 @@ type report struct {
 }
 
 func TestWatchAWalkingPlayer(t *testing.T) {
-	for release, protocol := range map[string]int{"1.19.4": 762, "1.20.2": 764, "1.21.4": 769} {
+	for release, protocol := range map[string]int{"1.8.8": 47, "1.12.2": 340, "1.16.5": 754, "1.19.4": 762, "1.20.2": 764, "1.21.4": 769} {
 		t.Run(release, func(t *testing.T) {
 			t.Parallel()
 			server := interop.Next[struct{ Address string }](interop.Peer(t, "server.js", release)).Address
@@ -50,13 +50,13 @@ func TestWatchAWalkingPlayer(t *testing.T) {
 			walked := interop.Next[walk](interop.Peer(t, "walk.js", release, server, tapped))
 			tap.Interrupt()
 
-			checkWalker(t, walked, interop.Result[struct{ Entities []entity }](ticktap(t, "state", file)).Entities)
+			checkWalker(t, protocol, walked, interop.Result[struct{ Entities []entity }](ticktap(t, "state", file)).Entities)
 			checkHealthy(t, protocol, walked, interop.Result[report](ticktap(t, "report", file, "--format", "json")))
 		})
 	}
 }
 
-func checkWalker(t *testing.T, walked walk, entities []entity) {
+func checkWalker(t *testing.T, protocol int, walked walk, entities []entity) {
 	t.Helper()
 	if d := walked.End.distance(walked.Start); d < 3 {
 		t.Fatalf("the walker went only %.2f blocks, which proves little", d)
@@ -71,7 +71,11 @@ func checkWalker(t *testing.T, walked walk, entities []entity) {
 	}
 	off := walker.Wire.distance(walked.End)
 	t.Logf("wire is %.6f blocks from the walker's own position", off)
-	if off > 0.001 {
+	grain := 0.001
+	if protocol == 47 {
+		grain = math.Sqrt(3) / 32 // all that 1.8 can say
+	}
+	if off > grain {
 		t.Errorf("wire is %v, but the walker is at %v", *walker.Wire, walked.End)
 	}
 }

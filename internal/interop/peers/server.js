@@ -26,7 +26,7 @@ const server = createMCServer({
 // flying-squid gives players no entity type. From 1.20.2 they spawn as any
 // other entity does, so they would go out as type 0: an allay or a boat.
 server.on('newPlayer', (/** @type {{entityType: ?number}} */ player) => {
-  player.entityType = server.registry.entitiesByName.player.id
+  if (server.registry.version['>=']('1.20.2')) player.entityType = server.registry.entitiesByName.player.id
 })
 server.on('error', (/** @type {Error} */ error) => {
   console.error(error)

@@ -75,8 +75,9 @@ async function main () {
   walker.clearControlStates()
   await settle(walker)
 
-  // The server rounds relative moves down to 1/4096 of a block on each axis.
-  await until(watcher, () => seen().position.distanceTo(walker.entity.position) < Math.sqrt(3) / 4096)
+  // The server rounds relative moves down to a unit on each axis.
+  const unit = watcher.supportFeature('fixedPointPosition') ? 1 / 32 : 1 / 4096
+  await until(watcher, () => seen().position.distanceTo(walker.entity.position) < Math.sqrt(3) * unit)
   console.log(JSON.stringify({ uuid: walker._client.uuid, start, end: walker.entity.position.toArray(), watcherPackets }))
 }
 
