@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"net"
 
 	"github.com/spf13/cobra"
 
@@ -20,7 +21,7 @@ func mcCommand() *cobra.Command {
 			"  ticktap mc localhost --listen 127.0.0.1:0 --expect 'corrections == 0' -- node bot.js",
 		GroupID: groupAttach,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			server, err := mcproxy.Address(args[0])
+			server, err := mcproxy.Locate(cmd.Context(), net.DefaultResolver, args[0])
 			if err != nil {
 				return err
 			}

@@ -76,7 +76,7 @@ func dial(ctx context.Context, server string) (net.Conn, error) {
 	}
 	advice := "check that the server is running, and that this is the server-port in its server.properties"
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
-		advice = "check the name; if the server has an SRV record, give the host and port that it points to"
+		advice = "check the name; its SRV record is followed only if you give no port"
 	} else if netErr, ok := errors.AsType[net.Error](err); ok && netErr.Timeout() {
 		advice = "check the address, and that no firewall blocks the port"
 	}
