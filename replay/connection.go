@@ -49,7 +49,9 @@ func newConnection(r *record.Record, o Options, earlier []*Connection) (*Connect
 			d.Assume(o.AsVersion)
 		}
 		c.decoder = adapt(d)
-		c.World = vanilla.New(c.Ledger, vanilla.Options{ReplayMod: opening.Source == record.ReplayMod, TeleportDuration: o.TeleportDuration})
+		c.World = vanilla.New(c.Ledger, vanilla.Options{
+			ReplayMod: opening.Source == record.ReplayMod, MidConnection: opening.MidConnection, TeleportDuration: o.TeleportDuration,
+		})
 	case record.WebSocket:
 		c.game, c.options = game.New(opening, o.Mapping), o
 		for _, before := range slices.Backward(earlier) {

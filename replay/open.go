@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 
+	"ticktap/decode/minecraft"
+	"ticktap/decode/minecraft/protocol"
 	"ticktap/internal/hint"
 	"ticktap/recordings"
 	"ticktap/replay/har"
@@ -41,7 +43,7 @@ func streaming(read func(io.Reader, record.Sink) ([]string, error)) importer {
 }
 
 // importerFor recognises a file by its first bytes. beside is its folder.
-func importerFor(head []byte, beside fs.FS) importer {
+func importerFor(head []byte, beside fs.FS, as *protocol.Version) importer {
 	starts := func(magics ...string) bool {
 		return slices.ContainsFunc(magics, func(m string) bool { return bytes.HasPrefix(head, []byte(m)) })
 	}
@@ -49,13 +51,20 @@ func importerFor(head []byte, beside fs.FS) importer {
 	case starts("PK\x03\x04", "PK\x05\x06"):
 		return importZIP
 	case starts("\x0a\x0d\x0d\x0a", "\xd4\xc3\xb2\xa1", "\xa1\xb2\xc3\xd4", "\x4d\x3c\xb2\xa1", "\xa1\xb2\x3c\x4d"):
-		return streaming(pcap.Import)
+		return captureImporter(as)
 	case jsonl.Recognise(head):
 		return streaming(jsonl.Import)
 	case har.Recognise(head):
 		return streaming(func(r io.Reader, sink record.Sink) ([]string, error) { return har.Import(r, beside, sink) })
 	}
 	return nil
+}
+
+func captureImporter(as *protocol.Version) importer {
+	if as == nil {
+		return streaming(pcap.Import)
+	}
+	return pcap.Assumption{Protocol: as.Number, NewDecoder: func(o record.Opening) pcap.Decoder { return minecraft.New(o) }}.Import
 }
 
 func importZIP(r io.ReaderAt, size int64, sink record.Sink) ([]string, error) {
@@ -69,8 +78,12 @@ const formats = "ticktap opens its own .ttap recordings, ReplayMod .mcpr files, 
 
 // Open opens a recording of any known format, which it tells by content.
 // A path such as "sample:village" names a built-in sample.
-func Open(path string) (*Recording, error) {
-	rec, err := open(path)
+func Open(path string) (*Recording, error) { return OpenAs(path, nil) }
+
+// OpenAs is like [Open]. Unless as is nil, it also finds the connections of that
+// version which were under way when a packet capture began.
+func OpenAs(path string, as *protocol.Version) (*Recording, error) {
+	rec, err := open(path, as)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == path {
 		err = hint.With(pathErr.Err, "give the path of a recording that you may read; "+formats)
 	}
@@ -80,7 +93,7 @@ func Open(path string) (*Recording, error) {
 	return rec, nil
 }
 
-func open(path string) (*Recording, error) {
+func open(path string, as *protocol.Version) (*Recording, error) {
 	if name, ok := strings.CutPrefix(path, recordings.Prefix); ok {
 		data, err := recordings.Read(name)
 		if err != nil {
@@ -93,7 +106,7 @@ func open(path string) (*Recording, error) {
 	if err != nil {
 		return nil, err
 	}
-	rec, err := read(f)
+	rec, err := read(f, as)
 	if err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
@@ -101,7 +114,7 @@ func open(path string) (*Recording, error) {
 }
 
 // read takes over f when it succeeds.
-func read(f *os.File) (*Recording, error) {
+func read(f *os.File, as *protocol.Version) (*Recording, error) {
 	info, err := f.Stat()
 	if err != nil {
 		return nil, err
@@ -116,7 +129,7 @@ func read(f *os.File) (*Recording, error) {
 		log, warnings, err := ttap.Open(f, info.Size())
 		return &Recording{log, warnings}, err
 	}
-	convert := importerFor(head, os.DirFS(filepath.Dir(f.Name())))
+	convert := importerFor(head, os.DirFS(filepath.Dir(f.Name())), as)
 	switch {
 	case n == 0:
 		return nil, hint.With(errors.New("the file is empty"), formats)

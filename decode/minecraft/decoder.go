@@ -67,6 +67,7 @@ func New(o record.Opening) *Decoder {
 	if o.MidConnection {
 		d.tracker = protocol.StartInPlay(o.Protocol, false)
 		d.owesHandshake, d.fit.assumed = true, true
+		d.bundle.afterGap = true // the first delimiter may close a bundle
 	}
 	d.adoptVersion()
 	return d

@@ -92,7 +92,7 @@ func (a *analysis) with(cmd *cobra.Command, path string, use func(input) error) 
 	if err != nil {
 		return err
 	}
-	rec, err := replay.Open(path)
+	rec, err := replay.OpenAs(path, options.AsVersion)
 	if err != nil {
 		return err
 	}

@@ -52,6 +52,9 @@ func (w *World) move(p *event.Packet, m *event.Move) {
 }
 
 func (w *World) teleport(p *event.Packet, t *event.Teleport) {
+	if t.Relative&relativePos == 0 {
+		w.adopt(t.ID)
+	}
 	e := w.addressed(p, t.ID)
 	if e == nil {
 		w.teleportLostVehicle(p, t)
@@ -76,6 +79,7 @@ func (w *World) teleport(p *event.Packet, t *event.Teleport) {
 }
 
 func (w *World) sync(p *event.Packet, s *event.Sync) {
+	w.adopt(s.ID)
 	e := w.addressed(p, s.ID)
 	if e == nil {
 		return
@@ -162,7 +166,7 @@ func pathTicks(path []event.PathStep) int {
 // velocity steers the prediction of entities that the client moves by it.
 // Others get velocities too, but are drawn from their positions alone.
 func (w *World) velocity(p *event.Packet, e *entity, vel event.Vec) {
-	if e != nil && e.class == simulated {
+	if e != nil && e.class == simulated && e.kind != unknownType {
 		e.track.Steer(vel, p.At)
 		e.steeredAt = w.clock.count + 1
 	}

@@ -148,7 +148,7 @@ func (w *World) addSelf(id int32) {
 
 func (w *World) join(j *event.Join) {
 	w.empty()
-	w.dimension = j.Dimension
+	w.dimension, w.late = j.Dimension, false
 	w.addSelf(j.ID)
 }
 
@@ -156,7 +156,8 @@ func (w *World) respawn(r *event.Respawn) {
 	self := w.self
 	if r.Dimension != w.dimension {
 		w.empty()
-		w.dimension = r.Dimension
+		// If the old dimension is unknown this may be the same one, whose chunks the client keeps.
+		w.dimension, w.chunks.unsure = r.Dimension, w.late && w.dimension == ""
 	}
 	if self != nil {
 		w.addSelf(self.id)

@@ -162,6 +162,8 @@ func (w *World) motion(e *entity) string {
 		return "moved by the client"
 	case !w.loaded(e):
 		return "frozen: chunk not loaded"
+	case e.kind == unknownType:
+		return "unknown: spawned before the capture"
 	case e.kind.Modded:
 		return "modded: unknown"
 	case e.class == simulated:

@@ -18,6 +18,8 @@ type Options struct {
 	// ReplayMod sources lack the client's packets, and move the local player
 	// with server packets that the mod made up.
 	ReplayMod bool
+	// MidConnection sources begin in play, without the join and the spawns so far.
+	MidConnection bool
 	// TeleportDuration, unless it is 0, replaces that of every display that glides.
 	TeleportDuration int
 }
@@ -45,6 +47,8 @@ type World struct {
 	profiles map[uuid.UUID]string
 	// unsure is true after lost traffic, when the absence of a player or entity proves nothing.
 	unsure bool
+	// late is true until a source that began in play shows a join.
+	late bool
 
 	// What the rules are watching.
 	server      serverClock
@@ -68,11 +72,15 @@ func New(ledger *model.Ledger, o Options) *World {
 	if o.ReplayMod {
 		ledger.SetUnknown("corrections") // without the client's positions, they look like any teleport
 	}
-	return &World{
+	w := &World{
 		options: o, ledger: ledger, is: behaviourOf(0),
 		clock: clock{length: normalTick, rate: normalRate},
 		byID:  map[int32]*entity{}, spots: map[spot]blinking{},
 	}
+	if o.MidConnection {
+		w.startLate()
+	}
+	return w
 }
 
 // Apply implements [model.World].

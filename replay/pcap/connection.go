@@ -64,12 +64,36 @@ type connection struct {
 	lostWhy string
 }
 
-// open starts the connection whose handshake ends in s, and replays the flow so far.
-func open(id int, at time.Duration, flow *candidate, s segment, sink record.Sink) (*connection, error) {
-	c := &connection{id: id, client: s.from, sink: sink, stream: framing.NewStream(id, sink), now: at}
+func newConnection(id int, at time.Duration, client netip.AddrPort, stream *framing.Stream, sink record.Sink) *connection {
+	c := &connection{id: id, client: client, sink: sink, stream: stream, now: at}
 	for dir := range c.halves {
 		c.halves[dir].deliver = func(data []byte) error { return c.stream.Write(c.now, record.Dir(dir), data) }
 	}
+	return c
+}
+
+// resume starts a connection that was under way when the capture began.
+func resume(id int, at time.Duration, ends pair, from resumption, sink record.Sink) (*connection, error) {
+	c := newConnection(id, at, from.client, framing.ResumeStream(id, sink, from.protocol, from.compressed), sink)
+	for dir, first := range from.first {
+		if first.seen {
+			c.halves[dir].begin(first.seq)
+		}
+	}
+	server := ends.low
+	if server == from.client {
+		server = ends.high
+	}
+	opening := record.Opening{
+		Game: record.Minecraft, Source: record.Pcap, Server: server.String(), Client: from.client.String(),
+		Protocol: from.protocol, MidConnection: true,
+	}
+	return c, sink.Append(record.Record{Time: at, Conn: id, Kind: record.Open, Data: record.Marshal(opening)})
+}
+
+// open starts the connection whose handshake ends in s, and replays the flow so far.
+func open(id int, at time.Duration, flow *candidate, s segment, sink record.Sink) (*connection, error) {
+	c := newConnection(id, at, s.from, framing.NewStream(id, sink), sink)
 	c.halves[record.ToServer].begin(flow.start(s.from))
 	if s.acks {
 		c.halves[record.ToClient].begin(flow.start(s.to))

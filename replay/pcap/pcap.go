@@ -1,5 +1,6 @@
 // Package pcap imports the Minecraft connections in a pcap or pcapng capture.
-// It knows a connection by its handshake, on any port.
+// It knows a connection by its handshake, on any port, or else by the packets
+// of a version that the user names.
 package pcap
 
 import (
@@ -26,15 +27,25 @@ const maxCandidates = 4096
 // 1, with time counted from the first frame. A cut or damaged file yields what
 // it holds, with a warning. A capture with no connection is an error.
 func Import(r io.Reader, sink record.Sink) (warnings []string, err error) {
+	return importFile(r, sink, nil)
+}
+
+// Import is like the package's [Import], and also takes the connections that
+// were already in play when the capture began.
+func (a Assumption) Import(r io.ReaderAt, size int64, sink record.Sink) (warnings []string, err error) {
+	return importFile(io.NewSectionReader(r, 0, size), sink, a.survey(io.NewSectionReader(r, 0, size)))
+}
+
+func importFile(r io.Reader, sink record.Sink, late map[pair]resumption) (warnings []string, err error) {
 	file := &watchedFile{Reader: r}
-	warnings, err = importCapture(file, sink)
+	warnings, err = importCapture(file, sink, late)
 	if file.err != nil {
 		return warnings, fmt.Errorf("reading the capture: %w", file.err)
 	}
 	return warnings, err
 }
 
-func importCapture(r io.Reader, sink record.Sink) ([]string, error) {
+func importCapture(r io.Reader, sink record.Sink, late map[pair]resumption) ([]string, error) {
 	next, err := openFrames(r)
 	if err != nil {
 		return nil, hint.With(errors.New("not a pcap or pcapng capture, or cut inside its header"),
@@ -42,6 +53,7 @@ func importCapture(r io.Reader, sink record.Sink) ([]string, error) {
 	}
 	im := importer{
 		sink:         sink,
+		late:         late,
 		current:      map[pair]*connection{},
 		candidates:   map[pair]*candidate{},
 		unknownLinks: map[layers.LinkType]int{},
@@ -79,6 +91,8 @@ type importer struct {
 	current     map[pair]*connection
 	candidates  map[pair]*candidate
 	warnings    []string
+	// late holds the connections to resume. It is nil if no version was assumed.
+	late map[pair]resumption
 
 	// What was seen instead of a connection, to say why there is none.
 	frames, segments, pings int
@@ -104,6 +118,15 @@ func (im *importer) addFrame(f frame) error {
 	}
 	im.segments++
 	key := pairOf(s)
+	if from, ok := im.late[key]; ok {
+		delete(im.late, key)
+		c, err := resume(len(im.connections)+1, im.now, key, from, im.sink)
+		if err != nil {
+			return err
+		}
+		im.connections, im.current[key] = append(im.connections, c), c
+		im.warnings = append(im.warnings, from.warning(c.id))
+	}
 	if c := im.current[key]; c != nil {
 		if !c.supersededBy(s) {
 			return c.add(im.now, s)
@@ -189,8 +212,11 @@ func (im *importer) whyNone() (cause, advice string) {
 		return "its snap length cut the frames short", "capture whole frames, with tcpdump -s 0"
 	case im.segments == 0:
 		return "it has no TCP traffic", where + " (Bedrock Edition uses UDP, and is not supported)"
+	case im.joinedLate && im.late != nil:
+		return "it began after the handshake, and none of its traffic reads as that version's",
+			"check the release given to --as-version; an online-mode connection is encrypted, and can't be read from a capture"
 	case im.joinedLate:
-		return "it began after the handshake of the connections in it", when
+		return "it began after the handshake of the connections in it", "name the game's release, as in --as-version 1.21; or " + when
 	case im.pings > 0:
 		return "it has only status pings from the server list", when
 	}

@@ -39,6 +39,13 @@ func NewStream(conn int, sink record.Sink) *Stream {
 	return &Stream{conn: conn, sink: sink}
 }
 
+// ResumeStream returns a stream for a connection that is already in play. The
+// first bytes of each direction must start a frame.
+func ResumeStream(conn int, sink record.Sink, number int, compressed bool) *Stream {
+	// The version is only the user's word, so secrets are also looked for by shape.
+	return &Stream{conn: conn, sink: sink, tracker: protocol.StartInPlay(number, compressed), gapped: true}
+}
+
 // Write takes the next bytes of one direction, however they are split, and
 // appends a Binary record for each packet that they complete. A frame that
 // won't inflate becomes one Opaque record, and so does all that follows
