@@ -7,21 +7,34 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"testing"
 
+	"ticktap/decode/minecraft/protocol"
 	"ticktap/replay/record"
 )
 
 func TestPacketsFromMinecraftProtocol(t *testing.T) {
-	node := exec.CommandContext(t.Context(), "node", "encode.js")
+	numbers := protocol.Numbers()
+	checkPackets(t, "encode.js", numbers[slices.Index(numbers, 762):slices.Index(numbers, 776)], 45)
+	// minecraft-data has no 1.14.2.
+	checkPackets(t, "encode-older.js", slices.DeleteFunc(numbers, func(n int) bool { return n >= 762 || n == 485 }), 25)
+}
+
+func checkPackets(t *testing.T, script string, numbers []int, atLeast int) {
+	node := exec.CommandContext(t.Context(), "node", script)
 	node.Dir, node.Stderr = "../../internal/interop/peers", os.Stderr
 	out, err := node.Output()
 	if err != nil {
-		t.Fatalf("encode.js (run npm ci beside it): %v", err)
+		t.Fatalf("%s (run npm ci beside it): %v", script, err)
 	}
-	number := 762
-	for line := range bytes.Lines(out) {
+	lines := slices.Collect(bytes.Lines(out))
+	if len(lines) != len(numbers) {
+		t.Fatalf("%s wrote %d protocols, want %v", script, len(lines), numbers)
+	}
+	for i, line := range lines {
+		number := numbers[i]
 		var c struct {
 			Protocol int
 			Samples  []struct {
@@ -30,7 +43,7 @@ func TestPacketsFromMinecraftProtocol(t *testing.T) {
 				Want      json.RawMessage
 			}
 		}
-		if err := json.Unmarshal(line, &c); err != nil || c.Protocol != number || len(c.Samples) < 45 {
+		if err := json.Unmarshal(line, &c); err != nil || c.Protocol != number || len(c.Samples) < atLeast {
 			t.Fatalf("want protocol %d, got %d with %d packets: %v", number, c.Protocol, len(c.Samples), err)
 		}
 		t.Run(strconv.Itoa(number), func(t *testing.T) {
@@ -49,9 +62,5 @@ func TestPacketsFromMinecraftProtocol(t *testing.T) {
 				expect(t, got, string(s.Want))
 			}
 		})
-		number++
-	}
-	if number != 776 {
-		t.Errorf("stopped before protocol %d", number)
 	}
 }

@@ -51,7 +51,7 @@ func (d *Decoder) spawnObject() {
 	}
 	e.Pos, e.Pitch, e.Yaw, e.Data = d.position(), r.angle(), r.angle(), r.i32()
 	// Servers disagree on whether negative data has a velocity in 1.8, so the length decides.
-	if !d.layout.FixedPoint || r.left() > 0 {
+	if !d.layout.FixedPoint || e.Data > 0 || r.left() > 0 {
 		e.Vel = r.shortVelocity()
 	}
 	d.finishSpawn(entityType)
@@ -77,9 +77,15 @@ func (d *Decoder) finishLiving(entityType int32) {
 	}
 	e := &d.out.spawn
 	e.Type = d.version.EntityType(entityType)
+	events := &d.out.packet.Events
+	before := len(*events)
 	d.add(e)
 	d.world.remember(e.ID, entityType)
-	d.values(e.ID)
+	if d.values(e.ID); d.r.failed() {
+		*events = (*events)[:before]
+	} else if m := &d.out.metadata; m.Set == 0 && !m.Partial {
+		*events = (*events)[:before+1]
+	}
 }
 
 func (d *Decoder) spawnPainting() {

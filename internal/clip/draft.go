@@ -123,6 +123,13 @@ func (x *rewriter) packet(c *replay.Connection, p *event.Packet) {
 	}
 }
 
+func (x *rewriter) opening(o record.Opening) record.Opening {
+	if as := x.options.AsVersion; as != nil && o.Protocol != 0 {
+		o.Protocol = as.Number
+	}
+	return record.Opening{Game: o.Game, Source: record.Source(x.filler.word(string(o.Source))), Protocol: writtenAs(o.Protocol), MidConnection: o.MidConnection}
+}
+
 // note takes the records that aren't traffic. Each is made anew from the fields that are allowed.
 func (x *rewriter) note(r *record.Record, c *replay.Connection) {
 	out := record.Record{Time: r.Time, Conn: r.Conn, Kind: r.Kind, Dir: r.Dir}
@@ -132,9 +139,9 @@ func (x *rewriter) note(r *record.Record, c *replay.Connection) {
 		if x.games[c.ID] != nil {
 			return
 		}
-		out.Data = record.Marshal(record.Opening{Game: c.Opening.Game, Source: record.Source(x.filler.word(string(c.Opening.Source))), Protocol: c.Opening.Protocol})
+		out.Data = record.Marshal(x.opening(c.Opening))
 		if x.games[c.ID] = newStream(x.filler, x.options.Client); c.Opening.Game == record.Minecraft {
-			x.games[c.ID] = newMinecraft(x.filler, c.Opening.Source == record.ReplayMod)
+			x.games[c.ID] = newMinecraft(x.filler, c.Opening)
 		}
 	case record.Close:
 	case record.Gap:

@@ -40,8 +40,17 @@ type minecraft struct {
 	styles, stacks, keepAlives map[uint64]int
 }
 
-func newMinecraft(f *filler, serverOnly bool) *minecraft {
-	m := &minecraft{filler: f, serverOnly: serverOnly, styles: map[uint64]int{}, stacks: map[uint64]int{}, keepAlives: map[uint64]int{}}
+// writtenAs returns the protocol in which a clip of the given one is written.
+func writtenAs(number int) int {
+	if _, known := protocol.Lookup(number); known && number < mcencode.Oldest {
+		return standIn
+	}
+	return number
+}
+
+func newMinecraft(f *filler, o record.Opening) *minecraft {
+	m := &minecraft{filler: f, styles: map[uint64]int{}, stacks: map[uint64]int{}, keepAlives: map[uint64]int{}}
+	m.serverOnly, m.playing = o.Source == record.ReplayMod, o.MidConnection
 	m.recent = map[topic][]*item{}
 	m.enter("")
 	return m
@@ -56,10 +65,7 @@ func numberOf(numbers map[uint64]int, value uint64) int {
 
 func (m *minecraft) write(it *item) ([]record.Record, error) {
 	if h, ok := it.event.(*event.Handshake); ok {
-		if v, known := protocol.Lookup(cmp.Or(h.Assumed, h.Protocol)); known {
-			if v.Number < mcencode.Oldest {
-				v, _ = protocol.Lookup(standIn)
-			}
+		if v, known := protocol.Lookup(writtenAs(cmp.Or(h.Assumed, h.Protocol))); known {
 			m.version, m.encoder = v, mcencode.New(v)
 		}
 		return nil, nil
