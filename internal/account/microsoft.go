@@ -71,8 +71,9 @@ func (s *services) awaitConsent(ctx context.Context, clientID string, code devic
 		interval = time.Duration(code.Interval) * time.Second
 	}
 	failures := 0
-	for deadline := s.now().Add(code.life()); s.now().Before(deadline); {
-		if err := s.wait(ctx, min(interval, deadline.Sub(s.now()))); err != nil {
+	deadline := s.now().Add(code.life())
+	for pause := time.Duration(0); s.now().Before(deadline); pause = interval {
+		if err := s.wait(ctx, min(pause, deadline.Sub(s.now()))); err != nil {
 			return tokens, at.unreachable(ctx, err)
 		}
 		a, err := s.postForm(ctx, at, form)

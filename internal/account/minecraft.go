@@ -100,7 +100,7 @@ func (s *services) join(ctx context.Context, g game, serverHash string) error {
 	switch {
 	case err != nil:
 		return err
-	case a.status == http.StatusNoContent, a.status == http.StatusOK && a.code == "":
+	case a.status == http.StatusNoContent, a.status == http.StatusOK && len(a.body) == 0:
 		return nil
 	case a.code == "InsufficientPrivilegesException":
 		return at.fail("multiplayer is turned off for this account", "allow it in the account's Xbox privacy settings")

@@ -64,7 +64,7 @@ func rootCommand() *cobra.Command {
 	root.AddGroup(&cobra.Group{ID: groupAttach, Title: "Attach:"}, &cobra.Group{ID: groupInspect, Title: "Inspect a recording:"},
 		&cobra.Group{ID: groupProve, Title: "Prove and share:"})
 	root.AddCommand(checkCommand(), clipCommand(), diffCommand(), tuneCommand(), serveCommand(), convertCommand())
-	root.AddCommand(demoCommand(), mcCommand(), wsCommand(), replayCommand(), reportCommand(), stateCommand(), eventsCommand(), mapCommand(), rulesCommand())
+	root.AddCommand(demoCommand(), mcCommand(), wsCommand(), loginCommand(), replayCommand(), reportCommand(), stateCommand(), eventsCommand(), mapCommand(), rulesCommand())
 	return root
 }
 
