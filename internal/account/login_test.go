@@ -131,7 +131,7 @@ func TestDocumentedRefusals(t *testing.T) {
 		answer        http.HandlerFunc
 		cause, advice string
 	}{
-		{at.DeviceCode, oauthError("unauthorized_client"), "for a code: Microsoft does not accept", "public client"},
+		{at.DeviceCode, oauthError("invalid_client"), "for a code: Microsoft does not accept", "public client"},
 		{at.Token, oauthError("expired_token"), "Microsoft sign-in: the code expired", "new code"},
 		{at.Token, oauthError("authorization_declined"), "Microsoft sign-in: it was declined", "accept"},
 		{at.Token, oauthError("invalid_client"), "Microsoft sign-in: Microsoft does not accept", "public client"},
@@ -171,7 +171,7 @@ func TestEveryStepSurvivesEveryBadAnswer(t *testing.T) {
 		"portal":     {at.Answer(200, "<html>SECRET"), "not the documented one"},
 		"hollow":     {at.Answer(200, "{}"), "not the documented one"},
 		"huge":       {at.Answer(500, strings.Repeat(" ", maxAnswer+1)), "not the documented one"},
-		"redirect":   {http.RedirectHandler("/elsewhere?SECRET", 307).ServeHTTP, "never followed"},
+		"redirect":   {http.RedirectHandler("/elsewhere?SECRET", http.StatusTemporaryRedirect).ServeHTTP, "never followed"},
 		"not HTTP":   {raw("SECRET\r\n\r\n"), "is not HTTP"},
 		"cut":        {raw("HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\nSECRET"), "broke off"},
 	} {

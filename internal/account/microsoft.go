@@ -96,7 +96,7 @@ func (s *services) awaitConsent(ctx context.Context, clientID string, code devic
 			return tokens, expired
 		case "authorization_declined", "access_denied":
 			return tokens, at.fail("it was declined in the browser", "run 'ticktap login' again and accept")
-		case "invalid_client", "unauthorized_client":
+		case "invalid_client":
 			return tokens, at.fail("Microsoft does not accept this client id", appAdvice)
 		default:
 			if !a.into(&tokens) || tokens.Access == "" || tokens.Refresh == "" {
