@@ -40,9 +40,9 @@ var (
 	Encrypted = &Rule{
 		Name: "encrypted", Severity: Warning, Certainty: Exact,
 		Sees:     "Nothing: the traffic is forwarded and recorded.",
-		Cause:    "The server encrypted the connection, as it does in online mode. Nothing after that can be read.",
-		Harmless: "Compression, which ticktap undoes.",
-		Fix:      "Set online-mode=false in server.properties on a test server, and join again.",
+		Cause:    "The server encrypted the connection, as it does in online mode, and the recording was made without the key, as a packet capture is. Nothing after that can be read.",
+		Harmless: "Compression, and encryption on a connection through ticktap mc. Both are undone.",
+		Fix:      "Run ticktap login, and record through ticktap mc with 1.8 or later. Or set online-mode=false in server.properties on a test server.",
 	}
 	RecordingGap = &Rule{
 		Name: "recording-gap", Severity: Warning, Certainty: Exact,

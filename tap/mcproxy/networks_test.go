@@ -56,12 +56,11 @@ func TestLocate(t *testing.T) {
 }
 
 func TestHandshakeNamesTheVirtualHost(t *testing.T) {
-	s := &server{host: "lobby.play.test", port: 25601}
 	for _, intent := range []int{1, 2, 3} {
 		for _, marker := range []string{"", "\x00FML\x00", "\x00FORGE"} {
 			client, proxy := net.Pipe()
 			go func() { must(client.Write(hello(intent, marker))) }()
-			got := must(framing.ParseHandshake(s.rewrite(must(readGreeting(proxy, handshakeTimeout)))))
+			got := must(framing.ParseHandshake(rewrite(must(readGreeting(proxy, handshakeTimeout)), "lobby.play.test:25601")))
 			if got.Host != "lobby.play.test"+marker || got.Port != 25601 || got.Intent != intent || got.Protocol != 767 {
 				t.Errorf("intent %d with %q: %+v", intent, marker, got)
 			}

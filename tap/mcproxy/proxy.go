@@ -1,10 +1,13 @@
 // Package mcproxy is the proxy for Minecraft Java Edition. It forwards the
-// original bytes of every version, and records a copy.
+// original bytes of every version, and records a copy. Where a server encrypts,
+// it holds a key with each peer, and the bytes between the two are plain.
 package mcproxy
 
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
+	"crypto/rsa"
 	"errors"
 	"fmt"
 	"net"
@@ -31,6 +34,10 @@ type Proxy struct {
 	Link *link.Link
 	// Notify, if set, is told of trouble that doesn't stop the proxy, one call at a time.
 	Notify func(error)
+	// Account, if set, joins servers in online mode for the players.
+	Account Account
+	// ShareAccount allows that on a listener which other computers can reach.
+	ShareAccount bool
 
 	// patience replaces handshakeTimeout when it isn't zero.
 	patience time.Duration
@@ -39,8 +46,12 @@ type Proxy struct {
 // server is the state of one call of Serve.
 type server struct {
 	*Proxy
-	host      string
-	port      uint16
+	address net.Addr
+	// noAccount is why players can't join a server in online mode, or nil.
+	noAccount error
+	// key is made for the first client that has to encrypt.
+	key       func() (*rsa.PrivateKey, error)
+	transfers transfers
 	notifying sync.Mutex
 }
 
@@ -56,7 +67,10 @@ func (p *Proxy) Serve(ctx context.Context, listener net.Listener) error {
 		return hint.With(fmt.Errorf("%s is ticktap's own address", p.Server),
 			"give the address of the Minecraft server, or move ticktap with --listen")
 	}
-	s := &server{Proxy: p, host: host, port: port}
+	s := &server{
+		Proxy: p, address: listener.Addr(), noAccount: p.withheld(listener.Addr()),
+		key: sync.OnceValues(func() (*rsa.PrivateKey, error) { return rsa.GenerateKey(rand.Reader, keyBits) }),
+	}
 
 	var clients sync.WaitGroup
 	defer clients.Wait()
@@ -92,7 +106,8 @@ func (s *server) serve(ctx context.Context, client net.Conn) {
 	defer client.Close()
 	defer context.AfterFunc(ctx, func() { client.Close() })()
 
-	hello, err := readGreeting(client, cmp.Or(s.patience, handshakeTimeout))
+	patience := cmp.Or(s.patience, handshakeTimeout)
+	hello, err := readGreeting(client, patience)
 	if err != nil {
 		return // it left or stayed silent, as port checks do
 	}
@@ -101,8 +116,15 @@ func (s *server) serve(ctx context.Context, client net.Conn) {
 			"join with Java Edition 1.7 or later, and turn off the PROXY protocol in front of ticktap"))
 	}
 
+	target := s.Server
+	if sent, ok := s.transferred(client, &hello, patience); ok {
+		target, err = s.follow(ctx, sent)
+	}
 	dialled := time.Now()
-	upstream, err := dial(ctx, s.Server)
+	var upstream net.Conn
+	if err == nil {
+		upstream, err = dial(ctx, target)
+	}
 	if err != nil {
 		if ctx.Err() == nil {
 			s.notify(err)
@@ -116,14 +138,15 @@ func (s *server) serve(ctx context.Context, client net.Conn) {
 	defer upstream.Close()
 	defer context.AfterFunc(ctx, func() { upstream.Close() })()
 
-	r := &relay{client: client, server: upstream}
+	r := &relay{client: &peer{Conn: client}, server: &peer{Conn: upstream}}
 	if hello.kind != login {
-		r.run(ctx, s.rewrite(hello))
+		r.run(ctx, rewrite(hello, target))
 		return
 	}
+	r.session = newSession(s, r, hello)
 	r.network = s.Link.Connect()
 	r.recording = s.Recorder.Open(record.Opening{
-		Game: record.Minecraft, Source: record.Proxy, Server: s.Server, Client: client.RemoteAddr().String(),
+		Game: record.Minecraft, Source: record.Proxy, Server: target, Client: client.RemoteAddr().String(),
 	}, func(conn int, sink record.Sink) tap.Stream { return framing.NewStream(conn, sink) })
 
 	watch, stopWatching := context.WithCancel(ctx)
@@ -131,7 +154,7 @@ func (s *server) serve(ctx context.Context, client net.Conn) {
 	watching.Go(func() {
 		tap.WatchRoundTrip(watch, upstream, connect, func(d time.Duration) { r.recording.RoundTrip(s.Link.Ping(d)) })
 	})
-	reason := r.run(ctx, s.rewrite(hello))
+	reason := r.run(ctx, rewrite(hello, target))
 	stopWatching()
 	watching.Wait()
 	if ctx.Err() != nil {
@@ -142,12 +165,12 @@ func (s *server) serve(ctx context.Context, client net.Conn) {
 
 // rewrite returns the greeting as if the client had dialled the server itself,
 // which servers behind a virtual host insist on.
-func (s *server) rewrite(hello greeting) []byte {
+func rewrite(hello greeting, target string) []byte {
 	if hello.kind != login && hello.kind != status {
 		return hello.data
 	}
 	handshake := hello.handshake
-	handshake.Host, handshake.Port = s.host, s.port
+	handshake.Host, handshake.Port, _ = splitAddress(target) // it has been dialled, so it is sound
 	if i := strings.IndexByte(hello.handshake.Host, 0); i >= 0 {
 		handshake.Host += hello.handshake.Host[i:]
 	}

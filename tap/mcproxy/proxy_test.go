@@ -55,7 +55,7 @@ type rig struct {
 	stop    func()
 }
 
-func newRig(tb testing.TB, log logFunc, patience time.Duration) *rig {
+func newRig(tb testing.TB, log logFunc, patience time.Duration, options ...func(*Proxy, *rig)) *rig {
 	r := &rig{front: must(tap.Listen("127.0.0.1:0")), back: must(tap.Listen("127.0.0.1:0")), trouble: make(chan error, 1000)}
 	r.network = link.New(link.Conditions{})
 	if log == nil {
@@ -67,6 +67,9 @@ func newRig(tb testing.TB, log logFunc, patience time.Duration) *rig {
 	proxy := &Proxy{
 		Server: r.back.Addr().String(), Recorder: tap.NewRecorder(log), Link: r.network,
 		Notify: func(err error) { r.trouble <- err }, patience: patience,
+	}
+	for _, option := range options {
+		option(proxy, r)
 	}
 	ctx, cancel := context.WithCancel(tb.Context())
 	served := make(chan error)
@@ -155,11 +158,16 @@ func TestRecordsSeveralClientsWithoutTheirSecrets(t *testing.T) {
 	r.join(t)
 	client, server := r.join(t)
 	pass := func(from, to net.Conn, data []byte) {
-		// The first byte has to arrive before the rest of its frame is sent.
-		for _, part := range [][]byte{data[:1], data[1:]} {
-			must(from.Write(part))
-			expect(t, to, part)
+		// A client's first byte has to arrive before the rest of its frame is sent.
+		// A server's small frame may be a transfer, so it arrives whole.
+		must(from.Write(data[:1]))
+		early := 0
+		if from == client {
+			early = 1
+			expect(t, to, data[:early])
 		}
+		must(from.Write(data[1:]))
+		expect(t, to, data[early:])
 	}
 	pass(server, client, pack(-1, 3, []byte{0}))
 	pass(server, client, pack(0, 2, []byte("ok")))

@@ -25,10 +25,13 @@ const (
 
 // relay copies bytes between a client and the server.
 type relay struct {
-	client, server net.Conn
-	// recording is nil for pings.
+	client, server *peer
+	// recording and session are nil for pings.
 	recording *tap.Conn
+	session   *session
 	network   link.Conn
+	// recorded follows the frames of each direction.
+	recorded [2]framing.Boundaries
 
 	ended  sync.Once
 	reason string
@@ -40,7 +43,7 @@ func (r *relay) run(ctx context.Context, first []byte) string {
 	up := pump{relay: r, dir: record.ToServer, from: r.client, to: r.server, sender: "client", receiver: "server"}
 	down := pump{relay: r, dir: record.ToClient, from: r.server, to: r.client, sender: "server", receiver: "client"}
 	// The handshake is recorded ahead of whatever the server may say unasked.
-	up.record(first)
+	r.record(record.ToServer, first)
 	var other sync.WaitGroup
 	other.Go(func() { down.run(ctx, nil) })
 	up.run(ctx, first)
@@ -53,6 +56,10 @@ func (r *relay) end(reason string) { r.ended.Do(func() { r.reason = reason }) }
 // fail gives the other direction a moment to finish.
 func (r *relay) fail(peer string, err error) {
 	r.end("lost the " + peer + ": " + tap.Cause(err).Error())
+	r.windDown()
+}
+
+func (r *relay) windDown() {
 	deadline := time.Now().Add(grace + r.network.Lag())
 	// These only fail on a socket that is closed already.
 	_ = r.client.SetDeadline(deadline)
@@ -63,25 +70,27 @@ func (r *relay) fail(peer string, err error) {
 type pump struct {
 	*relay
 	dir              record.Dir
-	from, to         net.Conn
+	from, to         *peer
 	sender, receiver string
-	frames           framing.Boundaries
 }
 
 // chunk is the bytes of one read, or with an error the end of the reads.
 type chunk struct {
 	data []byte
 	end  error
+	// seal is set on the read after which the server's side is encrypted.
+	seal *seal
 }
 
-func (c chunk) clone() chunk { return chunk{bytes.Clone(c.data), c.end} }
+func (c chunk) clone() chunk { return chunk{bytes.Clone(c.data), c.end, c.seal} }
 
 // run forwards data, which is recorded already, and then each read as it comes.
 func (p *pump) run(ctx context.Context, data []byte) {
 	line := link.NewLine(ctx, p.network, p.dir, p.deliver, chunk.clone)
 	buffer := make([]byte, readSize)
+	c := chunk{data: data}
 	for readErr := error(nil); ; {
-		if len(data) > 0 && line.Push(chunk{data: data}, len(data)) != nil {
+		if (len(c.data) > 0 || c.seal != nil) && line.Push(c, len(c.data)) != nil {
 			break
 		}
 		if readErr != nil {
@@ -90,41 +99,52 @@ func (p *pump) run(ctx context.Context, data []byte) {
 		}
 		var n int
 		n, readErr = p.from.Read(buffer)
-		data = buffer[:n]
-		if p.dir == record.ToServer {
-			p.record(data)
+		c = chunk{data: buffer[:n]}
+		if p.dir == record.ToServer && p.session != nil {
+			c = p.session.fromClient(ctx, c.data)
+			p.record(p.dir, c.data)
+			p.session.left.Store(readErr != nil)
 		}
 	}
 	if line.Drain() != nil {
-		discard(p.from)
+		discard(p.from.Conn)
 	}
 }
 
 // deliver is the far end of the simulated link. The recording keeps the
 // client's clock, so the server's bytes are stamped here.
 func (p *pump) deliver(c chunk) error {
-	switch {
-	case c.end == nil:
-		if p.dir == record.ToClient {
-			p.record(c.data)
+	sifted := p.dir == record.ToClient && p.session != nil
+	if c.end == nil {
+		var err error
+		switch {
+		case sifted:
+			err = p.session.sieve.Write(c.data, p.session)
+		case c.seal != nil:
+			c.seal.apply(p.to, c.data)
+		default:
+			_, err = p.to.Write(c.data)
 		}
-		_, err := p.to.Write(c.data)
 		if err != nil {
 			p.fail(p.receiver, err)
 		}
 		return err
-	case errors.Is(c.end, io.EOF):
+	}
+	if sifted && !errors.Is(c.end, net.ErrClosed) {
+		p.session.serverEnded(c.end)
+	}
+	if errors.Is(c.end, io.EOF) {
 		p.end("the " + p.sender + " closed the connection")
-	default:
+	} else {
 		p.fail(p.sender, c.end)
 	}
-	closeWrite(p.to)
+	closeWrite(p.to.Conn)
 	return nil
 }
 
-func (p *pump) record(data []byte) {
-	if p.recording != nil {
-		p.recording.Traffic(p.dir, data, p.frames.Scan(data))
+func (r *relay) record(dir record.Dir, data []byte) {
+	if r.recording != nil {
+		r.recording.Traffic(dir, data, r.recorded[dir].Scan(data))
 	}
 }
 

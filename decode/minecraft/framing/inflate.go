@@ -56,3 +56,13 @@ func (f *inflater) reset(deflated []byte) error {
 	}
 	return err
 }
+
+// head returns enough of a packet for its id, from the start of its deflated bytes.
+func (f *inflater) head(deflated []byte) []byte {
+	if f.reset(deflated) != nil {
+		return nil
+	}
+	id := make([]byte, maxVarInt)
+	n, _ := io.ReadFull(f.reader, id) // the stream is expected to break off
+	return id[:n]
+}
