@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/hex"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,7 +48,7 @@ func TestOnlineMode(t *testing.T) {
 				t.Fatalf("the client reports %+v", client)
 			}
 			// Each connection has a secret on either side, a key and a verify token.
-			secrets := append(client.Secrets, interop.Next[visit](server).Secrets...)
+			secrets := slices.Concat(client.Secrets, interop.Next[visit](server).Secrets)
 			if len(secrets) != 4*(transfers+1) {
 				t.Fatalf("the peers report the secrets %q", secrets)
 			}

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	mcnet "github.com/Tnze/go-mc/net"
 	"github.com/Tnze/go-mc/net/CFB8"
@@ -24,6 +25,7 @@ import (
 	"ticktap/decode/minecraft/framing"
 	"ticktap/internal/hint"
 	"ticktap/replay/record"
+	"ticktap/tap/link"
 )
 
 // joins stands in for an account, and collects the player and hash of each join.
@@ -308,6 +310,24 @@ func TestFailedLoginsSayWhy(t *testing.T) {
 			g.kicked(r, c.want)
 		})
 	}
+}
+
+func TestServerLeavesBeforeTheLoginStarts(t *testing.T) {
+	r := newRig(t, nil, 0)
+	client, server := r.join(t)
+	server.Close()
+	(&game{tb: t, client: mcnet.WrapConn(client)}).kicked(r, "during login")
+}
+
+func TestOnlineModeOverASlowLink(t *testing.T) {
+	r := newRig(t, nil, 0, newJoins(nil).use, func(p *Proxy, _ *rig) { p.Link = link.New(link.Conditions{Lag: 40 * time.Millisecond}) })
+	g := logIn(t, r.front, r.back, 767, 2, "Alex")
+	g.request(true)
+	g.respond(pk.Marshal(2, pk.VarInt(1), pk.Boolean(false)))
+	g.receive(g.server, 2)
+	g.accept()
+	g.pass(g.server, g.client, 2, pk.String("welcome"))
+	g.pass(g.client, g.server, 3)
 }
 
 func TestServersOwnRefusalStandsAlone(t *testing.T) {

@@ -119,7 +119,7 @@ func (s *session) serverEnded(cause error) {
 		case <-time.After(grace):
 		}
 	}
-	if !s.sieve.LoggingIn() || s.left.Load() || s.player.Load() == nil {
+	if !s.sieve.LoggingIn() || s.left.Load() {
 		if held := s.sieve.Held(); len(held) > 0 {
 			_ = s.Pass(held) // the connection is ending either way
 		}
