@@ -131,14 +131,13 @@ func (s *session) awaitResponse(ctx context.Context, e *exchange, forward []byte
 func (s *session) encryptClient(e *exchange, response framing.EncryptionResponse) error {
 	// With bad padding the secret stays random, so that a client learns nothing of our key.
 	secret := newSecret()
-	err := rsa.DecryptPKCS1v15SessionKey(nil, e.ownKey, response.Secret, secret[:])
-	if err != nil {
-		return badExchange("the client's secret can't be decrypted")
+	if sent, err := e.ownKey.Decrypt(nil, response.Secret, nil); err == nil && len(sent) == len(secret) {
+		copy(secret[:], sent)
 	}
 	if err := s.client.encrypt(secret, nil); err != nil || response.Signed {
 		return err // the server checks a signature
 	}
-	token, err := rsa.DecryptPKCS1v15(nil, e.ownKey, response.VerifyToken)
+	token, err := e.ownKey.Decrypt(nil, response.VerifyToken, nil)
 	if err != nil || !bytes.Equal(token, e.request.VerifyToken) {
 		return badExchange("the client returned the wrong verify token")
 	}
@@ -149,8 +148,8 @@ func (s *session) encryptClient(e *exchange, response framing.EncryptionResponse
 func (s *session) respond(ctx context.Context, e *exchange, response framing.EncryptionResponse) (*seal, error) {
 	secret := newSecret()
 	var secretErr, tokenErr error
-	response.Secret, secretErr = rsa.EncryptPKCS1v15(rand.Reader, e.serverKey, secret[:])
-	response.VerifyToken, tokenErr = rsa.EncryptPKCS1v15(rand.Reader, e.serverKey, e.request.VerifyToken)
+	response.Secret, secretErr = encryptTo(e.serverKey, secret[:])
+	response.VerifyToken, tokenErr = encryptTo(e.serverKey, e.request.VerifyToken)
 	if secretErr != nil || tokenErr != nil {
 		return nil, badExchange("the server's key is too short")
 	}

@@ -141,14 +141,14 @@ func (g *game) respond(first ...pk.Packet) {
 	}
 	key := must(x509.ParsePKIXPublicKey(der)).(*rsa.PublicKey)
 	g.clientSecret = []byte(rand.Text()[:16])
-	response := []pk.FieldEncoder{pk.ByteArray(must(rsa.EncryptPKCS1v15(rand.Reader, key, g.clientSecret)))}
+	response := []pk.FieldEncoder{pk.ByteArray(must(encryptTo(key, g.clientSecret)))}
 	if g.flagged() {
 		response = append(response, pk.Boolean(g.signature == nil))
 	}
 	if g.signature != nil {
 		response = append(response, pk.Long(77), pk.ByteArray(g.signature))
 	} else {
-		response = append(response, pk.ByteArray(must(rsa.EncryptPKCS1v15(rand.Reader, key, token))))
+		response = append(response, pk.ByteArray(must(encryptTo(key, token))))
 	}
 	for _, p := range first {
 		must(0, g.client.WritePacket(p))
@@ -171,10 +171,10 @@ func (g *game) accept() {
 		fields = append(fields, &salt)
 	}
 	g.receive(g.server, 1, append(fields, &proof)...)
-	if bool(hasToken) && string(must(rsa.DecryptPKCS1v15(nil, g.key, proof))) != verifyToken || !bool(hasToken) && (salt != 77 || !bytes.Equal(proof, g.signature)) {
+	if bool(hasToken) && string(must(g.key.Decrypt(nil, proof, nil))) != verifyToken || !bool(hasToken) && (salt != 77 || !bytes.Equal(proof, g.signature)) {
 		g.tb.Fatalf("the server got salt %d and proof %q", salt, proof)
 	}
-	g.serverSecret = must(rsa.DecryptPKCS1v15(nil, g.key, secret))
+	g.serverSecret = must(g.key.Decrypt(nil, secret, nil))
 	setCipher(g.server, g.serverSecret)
 }
 
