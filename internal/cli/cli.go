@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"ticktap/internal/build"
 	"ticktap/internal/hint"
 	"ticktap/internal/safetext"
 )
@@ -54,6 +55,7 @@ func rootCommand() *cobra.Command {
 			"Times are written 1250ms, 12.5s or 1:02.5.",
 		Example: "  ticktap demo\n  ticktap mc localhost:25565\n  ticktap replay session.ttap",
 
+		Version:       build.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		// Once the arguments have parsed, an error is no longer about usage.
@@ -65,6 +67,8 @@ func rootCommand() *cobra.Command {
 		&cobra.Group{ID: groupProve, Title: "Prove and share:"})
 	root.AddCommand(checkCommand(), clipCommand(), diffCommand(), tuneCommand(), serveCommand(), convertCommand())
 	root.AddCommand(demoCommand(), mcCommand(), wsCommand(), loginCommand(), replayCommand(), reportCommand(), stateCommand(), eventsCommand(), mapCommand(), rulesCommand())
+	root.AddCommand(demoCommand(), mcCommand(), wsCommand(), replayCommand(), reportCommand(), stateCommand(), eventsCommand(), mapCommand(), rulesCommand())
+	addCompletions(root)
 	return root
 }
 

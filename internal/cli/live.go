@@ -29,6 +29,7 @@ type live struct {
 	screenFlags
 	headless bool
 	duration timeFlag
+	maxSize  sizeFlag
 	expect   expectations
 	// command is what to run against the tap, if anything.
 	command []string
@@ -43,6 +44,8 @@ func (l *live) addFlags(cmd *cobra.Command) {
 	l.screenFlags.addFlags(cmd)
 	cmd.Flags().BoolVar(&l.headless, "headless", false, "record without the screen, as when there is no terminal")
 	cmd.Flags().Var(&l.duration, "duration", "stop after this long")
+	l.maxSize = defaultMaxSize
+	cmd.Flags().Var(&l.maxSize, "max-size", "stop saving at this size, while the game goes on; 0 for no cap")
 }
 
 // source is a tap that is ready to run.
@@ -79,6 +82,7 @@ func (l *live) run(cmd *cobra.Command, s source) error {
 	if err != nil {
 		return err
 	}
+	log.Cap(int64(l.maxSize))
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	if l.duration.set {
@@ -110,7 +114,11 @@ func (l *live) run(cmd *cobra.Command, s source) error {
 	}
 	stop()
 	err, outcome := errors.Join(err, <-tapped), <-driven
-	say(cmd, "recorded %s to %s", timecode.Format(log.Horizon()), path)
+	if errors.Is(log.Err(), ttap.ErrCapped) {
+		say(cmd, "recorded to %s up to its size cap of %s, which --max-size changes; the rest of %s was not saved", path, &l.maxSize, timecode.Format(log.Horizon()))
+	} else {
+		say(cmd, "recorded %s to %s", timecode.Format(log.Horizon()), path)
+	}
 	if err == nil {
 		err = l.judge(r)
 	}
@@ -144,7 +152,7 @@ func (r *liveRun) tap(ctx context.Context) error {
 		setting := record.Record{Time: r.log.Horizon(), Kind: record.Setting, Data: record.Marshal(record.KeyValue{Key: key, Value: value})}
 		err = errors.Join(err, r.log.Append(setting))
 	}, true)
-	if lost := r.log.Finish(); lost != nil {
+	if lost := r.log.Finish(); lost != nil && !errors.Is(lost, ttap.ErrCapped) {
 		err = errors.Join(err, hint.With(fmt.Errorf("the end of the recording was not saved: %w", lost), "the file opens up to that point"))
 	}
 	return err

@@ -69,5 +69,6 @@ func givenFlags(a analysis) (args []string) {
 	}
 	add("--map", a.mapFile)
 	add("--decoder", a.decoder)
+	add("--as-version", a.asVersion)
 	return args
 }

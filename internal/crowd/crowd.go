@@ -19,8 +19,8 @@ const (
 	Protocol = 769
 	// Tick is the time between two of its server's ticks.
 	Tick = 50 * time.Millisecond
-	// period is the ticks after which its motion repeats.
-	period = 60
+	// Period is the ticks after which its motion repeats.
+	Period = 60
 )
 
 // Crowd is mobs that walk in circles, each updated every 3 ticks, and displays
@@ -35,11 +35,11 @@ type Script struct {
 	// Prelude leads both sides into play, and Setup is what the server sends first there.
 	Prelude []mcencode.Packet
 	Setup   [][]byte
-	ticks   [period][][]byte
+	ticks   [Period][][]byte
 }
 
 // At returns the server's packets for a tick.
-func (s *Script) At(tick int) [][]byte { return s.ticks[tick%period] }
+func (s *Script) At(tick int) [][]byte { return s.ticks[tick%Period] }
 
 // Script encodes the crowd.
 func (c Crowd) Script() (*Script, error) {
@@ -59,8 +59,8 @@ func (c Crowd) Script() (*Script, error) {
 		}
 		kindID, _ := v.EntityTypeID(kind)
 		add(&s.Setup, &event.Spawn{ID: id, Type: v.EntityType(kindID), Pos: event.Vec{float64(i % 100), 64, float64(i / 100)}})
-		for tick := i % every; tick < period; tick += every {
-			sin, cos := math.Sincos(2 * math.Pi * float64(tick+i) / period)
+		for tick := i % every; tick < Period; tick += every {
+			sin, cos := math.Sincos(2 * math.Pi * float64(tick+i) / Period)
 			if i < c.Mobs {
 				add(&s.ticks[tick], &event.Move{ID: id, HasPos: true, Delta: event.Delta{int32(1500 * sin), 0, int32(1500 * cos)}, OnGround: true})
 				continue

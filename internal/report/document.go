@@ -3,12 +3,12 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"ticktap/internal/build"
 	"ticktap/internal/safetext"
 	"ticktap/model/rule"
 	"ticktap/replay/record"
@@ -46,7 +46,7 @@ type chapter struct {
 type fact struct{ Name, Value string }
 
 func newDocument(r *Report, src Source, most limits) (*document, error) {
-	d := &document{Name: short(r.name, longestText), Version: version(), Command: src.command(), Span: r.span()}
+	d := &document{Name: short(r.name, longestText), Version: build.Version(), Command: src.command(), Span: r.span()}
 	for _, warning := range r.Warnings[:min(len(r.Warnings), most.connections)] {
 		d.Warnings = append(d.Warnings, short(warning, longestText))
 	}
@@ -181,9 +181,3 @@ func short(text string, n int) string {
 	return string(runes)
 }
 
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		return cmp.Or(info.Main.Version, "(devel)")
-	}
-	return "(unknown version)"
-}

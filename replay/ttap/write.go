@@ -38,6 +38,9 @@ type writer struct {
 	// temporary is true for a log that only goes to disk when it outgrows memory.
 	temporary bool
 	scratch   []byte
+	// limit is the size cap, or 0, and capped is true once the file has been ended there.
+	limit  int64
+	capped bool
 }
 
 // Create starts a recording in file, which must be empty.
@@ -126,9 +129,8 @@ func (l *Log) seal(flags uint32) {
 // save writes the chunks that aren't in the file yet. A failed write is
 // overwritten by the next try, so the file never has a hole.
 func (l *Log) save() error {
-	z, err := compressor()
-	if err != nil {
-		return err
+	if l.capped {
+		return ErrCapped
 	}
 	if l.file == nil {
 		if err := l.spill(); err != nil {
@@ -137,9 +139,12 @@ func (l *Log) save() error {
 	}
 	for ; l.saved < len(l.chunks); l.saved++ {
 		c := l.chunks[l.saved]
-		l.scratch = z.EncodeAll(c.data, append(l.scratch[:0], make([]byte, chunkHeaderSize)...))
-		c.stored, c.sum = uint32(len(l.scratch)-chunkHeaderSize), checksum(l.scratch[chunkHeaderSize:])
-		c.put(l.scratch)
+		if err := l.pack(&c); err != nil {
+			return err
+		}
+		if l.overCap(len(l.scratch)) {
+			return l.endAtCap(c)
+		}
 		if _, err := l.file.WriteAt(l.scratch, l.size); err != nil {
 			return err
 		}
@@ -149,6 +154,18 @@ func (l *Log) save() error {
 		l.chunks[l.saved] = c
 		l.mu.Unlock()
 	}
+	return nil
+}
+
+// pack completes c's header, and leaves the chunk as it is stored in l.scratch.
+func (l *Log) pack(c *chunk) error {
+	z, err := compressor()
+	if err != nil {
+		return err
+	}
+	l.scratch = z.EncodeAll(c.data, append(l.scratch[:0], make([]byte, chunkHeaderSize)...))
+	c.stored, c.sum = uint32(len(l.scratch)-chunkHeaderSize), checksum(l.scratch[chunkHeaderSize:])
+	c.put(l.scratch)
 	return nil
 }
 

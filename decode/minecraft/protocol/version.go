@@ -126,3 +126,11 @@ func index[T comparable](list []T, value T) (int32, bool) {
 	i := slices.Index(list, value)
 	return int32(i), i >= 0
 }
+
+// Releases lists the names that [Named] knows.
+func Releases() (names []string) {
+	for _, v := range versions() {
+		names = append(names, v.Releases...)
+	}
+	return names
+}

@@ -1,0 +1,79 @@
+//go:build linux
+
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+
+	"github.com/gorilla/websocket"
+)
+
+func (b *bench) webSocket() game {
+	mitmproxy := relay{"mitmproxy", 5000, func(r *route) []string {
+		return []string{"mitmdump", "--quiet", "--mode", "reverse:http://" + r.server.Addr().String(),
+			"--listen-host", "127.0.0.1", "--listen-port", r.port, "--set", "confdir=" + b.scratch}
+	}}
+	return game{[]relay{socat(400_000), mitmproxy, b.tap(400_000, "ws", "ws://")}, joinWebSocket}
+}
+
+// webSocketStream sends snapshots of one entity in the native stream.
+type webSocketStream struct {
+	server, client *websocket.Conn
+	tick           int
+	message        []byte
+}
+
+// hijacked lets gorilla upgrade a connection that no HTTP server holds.
+type hijacked struct {
+	http.ResponseWriter
+	conn net.Conn
+}
+
+func (h hijacked) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	return h.conn, bufio.NewReadWriter(bufio.NewReader(h.conn), bufio.NewWriter(h.conn)), nil
+}
+
+func joinWebSocket(client, server net.Conn) (stream, error) {
+	s, upgraded := &webSocketStream{}, make(chan error, 1)
+	go func() {
+		request, err := http.ReadRequest(bufio.NewReader(server))
+		if err == nil {
+			s.server, err = new(websocket.Upgrader).Upgrade(hijacked{httptest.NewRecorder(), server}, request, nil)
+		}
+		upgraded <- err
+	}()
+	dialer := websocket.Dialer{NetDial: func(string, string) (net.Conn, error) { return client, nil }}
+	var err error
+	if s.client, _, err = dialer.Dial("ws://"+client.RemoteAddr().String(), nil); err != nil {
+		return nil, err
+	}
+	if err := <-upgraded; err != nil {
+		return nil, err
+	}
+	return s, errors.Join(s.server.WriteMessage(websocket.TextMessage, []byte(`{"ticktap":1,"tick_rate":1000}`)), s.receive(1))
+}
+
+func (s *webSocketStream) send(count int) error {
+	for range count {
+		s.tick++
+		s.message = fmt.Appendf(s.message[:0], `{"tick":%d,"entities":[{"id":"ship","pos":[%d.5,0,2.25]}]}`, s.tick, s.tick/100)
+		if err := s.server.WriteMessage(websocket.TextMessage, s.message); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *webSocketStream) receive(count int) error {
+	for range count {
+		if _, _, err := s.client.NextReader(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
