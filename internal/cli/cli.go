@@ -67,7 +67,6 @@ func rootCommand() *cobra.Command {
 		&cobra.Group{ID: groupProve, Title: "Prove and share:"})
 	root.AddCommand(checkCommand(), clipCommand(), diffCommand(), tuneCommand(), serveCommand(), convertCommand())
 	root.AddCommand(demoCommand(), mcCommand(), wsCommand(), loginCommand(), replayCommand(), reportCommand(), stateCommand(), eventsCommand(), mapCommand(), rulesCommand())
-	root.AddCommand(demoCommand(), mcCommand(), wsCommand(), replayCommand(), reportCommand(), stateCommand(), eventsCommand(), mapCommand(), rulesCommand())
 	addCompletions(root)
 	return root
 }
