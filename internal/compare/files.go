@@ -50,9 +50,13 @@ func (b *bench) report(ctx context.Context) (string, error) {
 	return fmt.Sprintf("minecraft-protocol %v, ticktap %v (%.1f× faster)", peer, own, float64(peer.time)/float64(own.time)), nil
 }
 
-// longRecordings reports on 600 mobs, which is 4,000 packets a second.
+// longRecordings reports on, and loads into the debugger, 600 mobs, which is 4,000 packets a second.
 func (b *bench) longRecordings(ctx context.Context) (string, error) {
 	var results []string
+	script := filepath.Join(b.scratch, "seek.ticktap")
+	if err := os.WriteFile(script, []byte("seek end\nseek 30:00\nexpect undecoded == 0\n"), 0o600); err != nil {
+		return "", err
+	}
 	for _, length := range []time.Duration{time.Hour, 10 * time.Hour} {
 		file, err := os.CreateTemp(b.scratch, "*.ttap")
 		if err != nil {
@@ -69,7 +73,11 @@ func (b *bench) longRecordings(ctx context.Context) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		results = append(results, fmt.Sprintf("%.0f h in %v", length.Hours(), c))
+		seeking, err := costOf(command(ctx, b.ticktap, "check", file.Name(), "--script", script))
+		if err != nil {
+			return "", err
+		}
+		results = append(results, fmt.Sprintf("%.0f h: report %v, debugger %v", length.Hours(), c, seeking))
 	}
-	return strings.Join(results, ", "), nil
+	return strings.Join(results, "; "), nil
 }

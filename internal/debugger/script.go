@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"ticktap/internal/query"
@@ -68,7 +69,7 @@ func (d *Debugger) RunScript(script string, out io.Writer) (failures int, err er
 		if c.Name == "quit" {
 			break
 		}
-		if !moved && strings.Contains(" seek step play continue now ", " "+c.Name+" ") && c.Name != "" {
+		if !moved && slices.Contains([]string{"seek", "step", "play", "continue", "now"}, c.Name) {
 			d.stop(d.timeline.Head().From())
 			moved = true
 		}

@@ -12,7 +12,8 @@ import (
 // byte of that is written as the type's first style option.
 func (w *writer) metadata(e *event.Metadata) string {
 	const endOfList = pk.UnsignedByte(0xFF)
-	w.refuse(e.Partial && !(w.layout.ItemComponents && e.Set.Has(event.FieldContent|event.FieldItem)), "values that were never read")
+	endsInItem := w.layout.ItemComponents && e.Set.Has(event.FieldContent|event.FieldItem)
+	w.refuse(e.Partial && !endsInItem, "values that were never read")
 	kind, spawned := w.types[e.ID]
 	if !spawned {
 		kind = -1 // which has only the fields that all entities share

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -92,7 +93,7 @@ type Segment struct {
 // VerdictOf sums up a session. selected is an entity of the connection in view, which may be nil.
 func VerdictOf(s *replay.Session, inView *replay.Connection, selected string) *Verdict {
 	v := &Verdict{AtMs: timecode.Millis(s.Now()), Connections: len(s.Connections()), Entity: EntityOf(&model.Entity{})}
-	v.DurationMs, v.Ping, v.TPS = v.AtMs, v.Entity.Error, v.Entity.Error
+	v.DurationMs, v.Ping, v.TPS = v.AtMs, math.NaN(), math.NaN()
 	v.Found, v.SegmentCall, v.EntityCall = v.found, v.segment, v.entity
 	if inView != nil {
 		e, _ := inView.World.Entity(selected)

@@ -3,13 +3,14 @@
 package mcpr
 
 import (
-	"bufio"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"time"
+
+	"github.com/klauspost/readahead"
 
 	"ticktap/internal/hint"
 	"ticktap/replay/record"
@@ -85,7 +86,13 @@ func importArchive(r io.ReaderAt, size int64, sink record.Sink) ([]string, error
 	if err := sink.Append(record.Record{Conn: conn, Kind: record.Open, Data: record.Marshal(opening)}); err != nil {
 		return im.warnings, err
 	}
-	err = im.copyPackets(&packetReader{r: bufio.NewReaderSize(packets, 64<<10)})
+	// Inflating is the larger part of an import, so it gets a core of its own.
+	inflated, err := readahead.NewReaderSize(packets, 4, 128<<10)
+	if err != nil {
+		return im.warnings, err
+	}
+	defer inflated.Close()
+	err = im.copyPackets(&packetReader{r: inflated})
 	return im.warnings, err
 }
 
