@@ -4,7 +4,9 @@ package interop_test
 
 import (
 	"math"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -56,6 +58,14 @@ func TestWatchAWalkingPlayer(t *testing.T) {
 	}
 }
 
+// grain is how far off a position may be.
+func grain(protocol int) float64 {
+	if protocol == 47 {
+		return math.Sqrt(3) / 32 // all that 1.8 can say
+	}
+	return 0.001
+}
+
 func checkWalker(t *testing.T, protocol int, walked walk, entities []entity) {
 	t.Helper()
 	if d := walked.End.distance(walked.Start); d < 3 {
@@ -71,11 +81,7 @@ func checkWalker(t *testing.T, protocol int, walked walk, entities []entity) {
 	}
 	off := walker.Wire.distance(walked.End)
 	t.Logf("wire is %.6f blocks from the walker's own position", off)
-	grain := 0.001
-	if protocol == 47 {
-		grain = math.Sqrt(3) / 32 // all that 1.8 can say
-	}
-	if off > grain {
+	if off > grain(protocol) {
 		t.Errorf("wire is %v, but the walker is at %v", *walker.Wire, walked.End)
 	}
 }
@@ -93,5 +99,15 @@ func checkHealthy(t *testing.T, protocol int, walked walk, r report) {
 		if slices.Contains([]string{"undecoded", "open-bundle", "unknown-version", "encrypted", "recording-gap"}, f.Rule) {
 			t.Errorf("the tap is unhealthy: %+v", f)
 		}
+	}
+}
+
+func TestJudgeABotsRun(t *testing.T) {
+	server := interop.Next[struct{ Address string }](interop.Peer(t, "server.js", "1.21.4")).Address
+	tap := exec.CommandContext(t.Context(), binary, "mc", server, "--listen", "127.0.0.1:0", "-o", filepath.Join(t.TempDir(), "run.ttap"), "--duration", "90s",
+		"--expect", "packets > 20 && undecoded == 0", "--expect", "packets == 0", "--", "node", "peers/bot.js", "1.21.4")
+	out, err := tap.CombinedOutput()
+	if tap.ProcessState.ExitCode() != 1 || !regexp.MustCompile(`ok +packets > 20.*\nFAIL +packets == 0`).Match(out) {
+		t.Errorf("%v\n%s", err, out)
 	}
 }

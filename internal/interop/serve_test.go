@@ -3,6 +3,7 @@
 package interop_test
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,7 +15,7 @@ import (
 )
 
 func TestServeAWalkToMineflayer(t *testing.T) {
-	for release, protocol := range map[string]int{"1.19.4": 762, "1.20.2": 764, "1.21.4": 769} {
+	for release, protocol := range map[string]int{"1.8.8": 47, "1.16.5": 754, "1.19.4": 762, "1.20.2": 764, "1.21.4": 769} {
 		t.Run(release, func(t *testing.T) {
 			t.Parallel()
 			server := interop.Next[struct{ Address string }](interop.Peer(t, "server.js", release)).Address
@@ -43,10 +44,11 @@ func spectate(t *testing.T, file, release string, protocol int, walked walk) {
 		Position        position
 	}](bot)
 	server.Interrupt()
-	if saw.Protocol != protocol || !strings.Contains(saw.Refusal, "needs Minecraft "+release) || saw.Ground != "grass_block" {
+	needs, ground := cmp.Or(map[int]string{47: "1.8 to 1.8.9", 754: "1.16.4 to 1.16.5"}[protocol], release), cmp.Or(map[int]string{47: "grass"}[protocol], "grass_block")
+	if saw.Protocol != protocol || !strings.Contains(saw.Refusal, "needs Minecraft "+needs) || saw.Ground != ground {
 		t.Errorf("%s: the bot saw %+v", file, saw)
 	}
-	if saw.Position.distance(walked.End) > 0.001 {
+	if saw.Position.distance(walked.End) > grain(protocol) {
 		t.Errorf("%s: the bot sees the walker at %v, but it stopped at %v", file, saw.Position, walked.End)
 	}
 }

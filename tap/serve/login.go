@@ -2,11 +2,13 @@ package serve
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"net"
+	"slices"
 	"sync"
 	"time"
 
@@ -125,8 +127,9 @@ func writeJSON[T status | chatText](w *wire, id byte, v T) error {
 
 // Releases names the releases that speak a version, as in "1.21 to 1.21.1".
 func Releases(v *protocol.Version) string {
-	if n := len(v.Releases); n > 1 {
-		return v.Name + " to " + v.Releases[n-1]
+	if len(v.Releases) > 1 {
+		byAge := func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }
+		return slices.MinFunc(v.Releases, byAge) + " to " + slices.MaxFunc(v.Releases, byAge)
 	}
 	return v.Name
 }

@@ -70,6 +70,9 @@ func (s *Server) playMinecraft(ctx context.Context, w *wire, client protocol.Tra
 	ctx, leave := context.WithCancel(ctx)
 	p := &player{Server: s, wire: w, recorded: trackerFor(s.Show.Opening), answers: make(chan string, 1), phase: protocol.Login}
 	p.clock = newClock(s, func() error {
+		if s.Show.Version.Layout.FixedPoint {
+			return p.send("keep_alive", []byte{1}) // a VarInt in 1.8
+		}
 		return p.send("keep_alive", binary.BigEndian.AppendUint64(nil, uint64(time.Now().UnixMilli())))
 	})
 	gone := make(chan struct{})

@@ -146,12 +146,13 @@ func (s *Show) takePacket(r *record.Record) {
 			s.joined, s.start = true, r.Time
 		}
 		s.leaving = false
-		s.registries = s.registries || s.tracker.Version().Layout.JoinRegistries && len(p.body) >= leastRegistries
+		layout := s.tracker.Version().Layout // before dimensions had names, the client knew all that there was
+		s.registries = s.registries || layout.NumberedDimensions || layout.JoinRegistries && len(p.body) >= leastRegistries
 	case "start_configuration":
 		s.leaving = true // the client drops its world, so this is played only if another follows
 	case "registry_data":
 		s.registries = true
-	case "map_chunk":
+	case "map_chunk", "map_chunk_bulk":
 		s.terrain = s.terrain || len(p.body) >= leastTerrain
 	}
 	if s.joined && !s.leaving {
