@@ -180,7 +180,7 @@ func (s *Show) Readable() error {
 	switch {
 	case s.encrypted:
 		return hint.With(fmt.Errorf("connection %d is encrypted, so its packets can't be read", s.Conn),
-			"record with 'ticktap mc' in front of an offline-mode server")
+			"run 'ticktap login', and record through 'ticktap mc'")
 	case s.messages == 0:
 		return hint.With(fmt.Errorf("connection %d holds nothing from the server", s.Conn), "'ticktap report' lists the connections; choose one with --conn")
 	}
