@@ -24,6 +24,8 @@ const (
 type (
 	frameMsg  time.Time
 	noticeMsg string
+	// outcomeMsg is how work in the background ended.
+	outcomeMsg string
 )
 
 // app routes messages, and turns the debugger's position into a scene.
@@ -98,6 +100,9 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.BackgroundColorMsg:
 		*a.theme = *newTheme(msg.IsDark())
 	case noticeMsg:
+		a.notify(string(msg))
+	case outcomeMsg:
+		a.answer = answer{}
 		a.notify(string(msg))
 	case frameMsg:
 		a.frame(time.Time(msg))

@@ -42,7 +42,7 @@ func (a *app) clip(string) (string, error) {
 		if err != nil {
 			text = "no clip was written: " + err.Error()
 		}
-		return noticeMsg(text)
+		return outcomeMsg(text)
 	}
 	return "writing the clip", nil
 }

@@ -26,15 +26,14 @@ type bundler struct {
 var bundleSuffixes = []string{".ttap", ".md", ".ticktap"}
 
 func (b bundler) save(e tui.Excerpt) (string, error) {
-	subject, topic := model.Finding{At: e.At}, "clip"
-	if e.Finding != nil {
-		subject, topic = *e.Finding, e.Finding.Rule.Name
+	topic, w, err := b.window(e)
+	if err != nil {
+		return "", err
 	}
-	stem, w := b.freeStem(topic), clip.Window{Conn: e.Conn}
-	w.From, w.To = clip.Around(subject)
+	stem := b.freeStem(topic)
 	path := stem + ".ttap"
 	var summary clip.Summary
-	err := (&output{path: path}).writeLog("", func(log *ttap.Log) (err error) {
+	err = (&output{path: path}).writeLog("", func(log *ttap.Log) (err error) {
 		summary, err = clip.Write(log, b.log, e.Options, w, true)
 		return err
 	})
@@ -58,6 +57,17 @@ func (b bundler) save(e tui.Excerpt) (string, error) {
 		done += "; it differs from the original in " + summary.Differences[0]
 	}
 	return done, err
+}
+
+// window returns what to name the files after, and what to keep.
+func (b bundler) window(e tui.Excerpt) (topic string, w clip.Window, err error) {
+	if e.Finding == nil {
+		w.Conn = e.Conn
+		w.From, w.To = clip.Around(model.Finding{At: e.At})
+		return "clip", w, nil
+	}
+	w, err = clip.WindowOf(b.log, e.Options, e.Conn, *e.Finding)
+	return e.Finding.Rule.Name, w, err
 }
 
 // freeStem returns a name that none of the three files has yet.

@@ -35,22 +35,23 @@ func Finding(log *ttap.Log, o replay.Options, number int) (Window, error) {
 	for v, c := range s.Connections() {
 		for _, f := range viewers[v].Among(viewers).Findings() {
 			if count++; count == number {
-				return windowOf(log, o, c, f)
+				return WindowOf(log, o, c.ID, f)
 			}
 		}
 	}
 	return Window{}, hint.With(fmt.Errorf("there is no finding %d: it has %d", number, count), "'ticktap report' numbers the findings")
 }
 
-func windowOf(log *ttap.Log, o replay.Options, c *replay.Connection, f model.Finding) (Window, error) {
-	w := Window{Conn: c.ID}
+// WindowOf returns the window for a finding of a connection.
+func WindowOf(log *ttap.Log, o replay.Options, conn int, f model.Finding) (Window, error) {
+	w := Window{Conn: conn}
 	if f.Rule == rule.LateJoinBlend {
 		w.Conn = 0 // it takes a second viewer to show
 	}
 	w.From, w.To = Around(f)
 	s := replay.NewSession(log, o)
 	s.Observe(func(from *replay.Connection, p *event.Packet) {
-		if from.ID == c.ID && p.At >= f.At-reach && slices.Contains(f.Packets, p.Number) {
+		if from.ID == conn && p.At >= f.At-reach && slices.Contains(f.Packets, p.Number) {
 			w.From = min(w.From, p.At)
 		}
 	})

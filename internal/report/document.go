@@ -180,4 +180,3 @@ func short(text string, n int) string {
 	}
 	return string(runes)
 }
-
