@@ -40,9 +40,9 @@ func socat(burst int) relay {
 }
 
 // tap is ticktap with recording and analysis on.
-func (b *bench) tap(burst int, command, scheme string, flags ...string) relay {
+func (b *bench) tap(burst int, command, scheme string) relay {
 	return relay{"ticktap", burst, func(r *route) []string {
-		return append([]string{b.ticktap, command, scheme + r.server.Addr().String(), "--listen", r.address(), "-o", r.file}, flags...)
+		return []string{b.ticktap, command, scheme + r.server.Addr().String(), "--listen", r.address(), "-o", r.file}
 	}}
 }
 

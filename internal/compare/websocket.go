@@ -34,6 +34,8 @@ type hijacked struct {
 	conn net.Conn
 }
 
+var _ http.Hijacker = hijacked{}
+
 func (h hijacked) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	return h.conn, bufio.NewReadWriter(bufio.NewReader(h.conn), bufio.NewWriter(h.conn)), nil
 }
