@@ -41,6 +41,8 @@ type Proxy struct {
 
 	// patience replaces handshakeTimeout when it isn't zero.
 	patience time.Duration
+	// linger replaces closeTimeout when it isn't zero.
+	linger time.Duration
 }
 
 // server is the state of one call of Serve.
@@ -138,12 +140,13 @@ func (s *server) serve(ctx context.Context, client net.Conn) {
 	defer upstream.Close()
 	defer context.AfterFunc(ctx, func() { upstream.Close() })()
 
-	r := &relay{client: &peer{Conn: client}, server: &peer{Conn: upstream}}
+	r := &relay{client: &peer{Conn: client}, server: &peer{Conn: upstream}, linger: cmp.Or(s.linger, closeTimeout)}
 	if hello.kind != login {
 		r.run(ctx, rewrite(hello, target))
 		return
 	}
-	r.session = newSession(s, r, hello)
+	r.session = newSession(ctx, s, r, hello)
+	defer r.session.abandon()
 	r.network = s.Link.Connect()
 	r.recording = s.Recorder.Open(record.Opening{
 		Game: record.Minecraft, Source: record.Proxy, Server: target, Client: client.RemoteAddr().String(),
@@ -157,9 +160,6 @@ func (s *server) serve(ctx context.Context, client net.Conn) {
 	reason := r.run(ctx, rewrite(hello, target))
 	stopWatching()
 	watching.Wait()
-	if ctx.Err() != nil {
-		reason = "ticktap stopped"
-	}
 	r.recording.Close(reason)
 }
 

@@ -21,6 +21,11 @@ const (
 	// grace is the time that last words, such as the reason for a kick, have
 	// to reach one peer after the other has failed.
 	grace = 2 * time.Second
+	// closeTimeout is how long one peer may take to follow the other's close. The
+	// game gives up on a silent peer after as long.
+	closeTimeout = 30 * time.Second
+
+	stopped = "ticktap stopped"
 )
 
 // relay copies bytes between a client and the server.
@@ -33,8 +38,13 @@ type relay struct {
 	// recorded follows the frames of each direction.
 	recorded [2]framing.Boundaries
 
-	ended  sync.Once
-	reason string
+	// linger is how long one direction may outlast the other.
+	linger time.Duration
+
+	// stopping is closed when ticktap stops.
+	stopping <-chan struct{}
+	ended    sync.Once
+	reason   string
 }
 
 // run sends first to the server and relays until both directions have ended.
@@ -44,14 +54,31 @@ func (r *relay) run(ctx context.Context, first []byte) string {
 	down := pump{relay: r, dir: record.ToClient, from: r.server, to: r.client, sender: "server", receiver: "client"}
 	// The handshake is recorded ahead of whatever the server may say unasked.
 	r.record(record.ToServer, first)
-	var other sync.WaitGroup
-	other.Go(func() { down.run(ctx, nil) })
-	up.run(ctx, first)
-	other.Wait()
+	r.stopping = ctx.Done()
+	done := make(chan struct{})
+	go func() { down.run(ctx, nil); done <- struct{}{} }()
+	go func() { up.run(ctx, first); done <- struct{}{} }()
+	<-done
+	defer time.AfterFunc(r.linger+r.network.Lag(), r.cut).Stop()
+	<-done
+	r.end(stopped) // a line that ctx breaks gives no reason
 	return r.reason
 }
 
-func (r *relay) end(reason string) { r.ended.Do(func() { r.reason = reason }) }
+// end keeps the first reason. Once ticktap is stopping, that is the cause of any failure.
+func (r *relay) end(reason string) {
+	select {
+	case <-r.stopping:
+		reason = stopped
+	default:
+	}
+	r.ended.Do(func() { r.reason = reason })
+}
+
+func (r *relay) cut() {
+	r.client.Close()
+	r.server.Close()
+}
 
 // fail gives the other direction a moment to finish.
 func (r *relay) fail(peer string, err error) {
@@ -101,7 +128,7 @@ func (p *pump) run(ctx context.Context, data []byte) {
 		n, readErr = p.from.Read(buffer)
 		c = chunk{data: buffer[:n]}
 		if p.dir == record.ToServer && p.session != nil {
-			c = p.session.fromClient(ctx, c.data)
+			c = p.session.fromClient(c.data)
 			p.record(p.dir, c.data)
 			p.session.left.Store(readErr != nil)
 		}

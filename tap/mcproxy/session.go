@@ -30,6 +30,9 @@ type session struct {
 	exchange atomic.Pointer[exchange]
 	// left is set once the client has closed its side, and kicked once we have closed ours.
 	left, kicked atomic.Bool
+	// joining ends with the login, so that a slow session service doesn't outlast it.
+	joining context.Context
+	abandon context.CancelFunc
 
 	// These belong to the direction that reads the server.
 	sieve *framing.Sieve
@@ -42,8 +45,9 @@ type session struct {
 	responded bool
 }
 
-func newSession(s *server, r *relay, hello greeting) *session {
+func newSession(ctx context.Context, s *server, r *relay, hello greeting) *session {
 	n := &session{relay: r, proxy: s, hello: hello.handshake, sieve: framing.NewSieve(hello.handshake.Protocol)}
+	n.joining, n.abandon = context.WithCancel(ctx)
 	early := hello.data[hello.handshake.Size:]
 	n.learnName(early)
 	n.frames.Scan(early)
@@ -68,7 +72,7 @@ func (s *session) playerName() string {
 }
 
 // fromClient takes a read of the client, and returns what to record and forward.
-func (s *session) fromClient(ctx context.Context, data []byte) chunk {
+func (s *session) fromClient(data []byte) chunk {
 	if s.kicked.Load() {
 		return chunk{}
 	}
@@ -88,9 +92,9 @@ func (s *session) fromClient(ctx context.Context, data []byte) chunk {
 		s.frames.Scan(data[:start])
 	}
 	s.pending = append(s.pending, data[start:]...)
-	c, err := s.awaitResponse(ctx, e, data[:start:start])
+	c, err := s.awaitResponse(s.joining, e, data[:start:start])
 	if err != nil {
-		if ctx.Err() == nil {
+		if s.joining.Err() == nil {
 			_ = s.dismiss(err, e.compressed) // the pumps end as the peers hang up
 		}
 		s.kicked.Store(true)
@@ -141,6 +145,7 @@ func (s *session) dismiss(reason error, compressed bool) error {
 		return reason
 	}
 	s.end(reason.Error())
+	s.abandon()
 	s.proxy.notify(reason)
 	s.windDown()
 	// A client that is gone needs no reason.

@@ -57,7 +57,7 @@ func (c *Client) Run(ctx context.Context, recorder *tap.Recorder, simulated *lin
 	for _, text := range texts {
 		send(opText, []byte(text))
 	}
-	r.noteEnd(record.ToClient, server.read(r.sender(record.ToClient, toClient)))
+	server.read(r.sender(record.ToClient, toClient), func(err error) { r.noteEnd(record.ToClient, err) })
 	// Only ctx breaks a line.
 	_ = toClient.Drain()
 	_ = toServer.Drain()

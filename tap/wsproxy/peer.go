@@ -50,8 +50,9 @@ type peer struct {
 }
 
 // read passes all that the peer sends to emit, which must not keep the data.
-// The last call is an opClose or an opDrop, and the error says why.
-func (p *peer) read(emit func(op, []byte)) error {
+// The last call is an opClose or an opDrop, and ended is told why before it, so
+// that the other peer's reaction can't be taken for the cause.
+func (p *peer) read(emit func(op, []byte), ended func(error)) {
 	// Control frames are for the other end to answer.
 	p.ws.SetPingHandler(func(data string) error { emit(opPing, []byte(data)); return nil })
 	p.ws.SetPongHandler(func(data string) error { emit(opPong, []byte(data)); return nil })
@@ -63,12 +64,12 @@ func (p *peer) read(emit func(op, []byte)) error {
 			buffer = nil
 		}
 	}
+	ended(err)
 	if closed, ok := closeFrame(err); ok {
 		emit(opClose, websocket.FormatCloseMessage(closed.Code, closed.Text))
 	} else {
 		emit(opDrop, nil)
 	}
-	return err
 }
 
 // closeFrame returns the frame behind err. Gorilla also makes one up for a drop.

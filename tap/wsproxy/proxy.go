@@ -40,6 +40,8 @@ type Proxy struct {
 
 	// pollPatience, if set, replaces the constant.
 	pollPatience time.Duration
+	// linger, if set, replaces closeTimeout.
+	linger time.Duration
 }
 
 // server is the state of one call of Serve.
@@ -160,13 +162,13 @@ func (s *server) passSocket(ctx context.Context, w http.ResponseWriter, r *http.
 	taken.socket.flush()
 
 	up.opening.Source, up.opening.Client = record.Proxy, r.RemoteAddr
-	client := &peer{ws: ws, socket: taken.socket}
+	client, linger := &peer{ws: ws, socket: taken.socket}, cmp.Or(s.linger, closeTimeout)
 	if polled := s.sessions.use(r.URL.Query().Get("sid")); polled != nil {
 		defer polled.release()
-		(&relay{server: up, link: s.Link, network: polled.network.Conn, recording: polled.recording, polled: polled}).proxy(ctx, client)
+		(&relay{server: up, link: s.Link, network: polled.network.Conn, recording: polled.recording, polled: polled}).proxy(ctx, client, linger)
 		return
 	}
-	newRelay(up, s.Recorder, s.Link).proxy(ctx, client)
+	newRelay(up, s.Recorder, s.Link).proxy(ctx, client, linger)
 }
 
 // hijacker hands gorilla a [socket] for the client's connection.

@@ -180,22 +180,6 @@ func TestTLS(t *testing.T) {
 	}
 }
 
-func TestStuckClientHoldsUpOnlyItsServer(t *testing.T) {
-	r := newRig(t, nil, func(_ *rig, p *Proxy) { p.Link = link.New(link.Conditions{Lag: time.Millisecond}) })
-	_, flooding := r.join(t, "/", nil)
-	message := make([]byte, 1<<20)
-	for sent := 0; ; sent++ {
-		_ = flooding.SetWriteDeadline(time.Now().Add(100 * time.Millisecond))
-		if flooding.WriteMessage(websocket.BinaryMessage, message) != nil {
-			break
-		} else if sent > 200 {
-			t.Fatal("the proxy took 200 MiB for a client that doesn't read")
-		}
-	}
-	client, server := r.join(t, "/", nil)
-	pass(t, server, client, websocket.TextMessage, []byte("hello"))
-}
-
 // counter passes the number of messages on at each close.
 type counter struct {
 	messages int

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -46,37 +47,55 @@ type relay struct {
 	// skipped counts the large message under way in each direction.
 	skipped [2]int64
 
+	// lost is the first peer that couldn't be written to.
+	lost   atomic.Pointer[lostPeer]
 	ending sync.Once
 	reason string
+}
+
+// lostPeer is the author of a direction, and the error of a write to it.
+type lostPeer struct {
+	dir record.Dir
+	err error
 }
 
 func newRelay(server *upstream, recorder *tap.Recorder, simulated *link.Link) *relay {
 	return &relay{server: server, link: simulated, network: simulated.Connect(), recording: transcribe(recorder, server.opening)}
 }
 
-// proxy relays until both sides have ended, or ctx has.
-func (r *relay) proxy(ctx context.Context, client *peer) {
+// proxy relays until both sides have ended, or ctx has. One side may outlast the other by linger.
+func (r *relay) proxy(ctx context.Context, client *peer, linger time.Duration) {
 	server := &r.server.peer
 	server.socket.beforeRead, client.socket.beforeRead = client.socket.flush, server.socket.flush
 	cut := func() {
 		client.socket.Close()
 		r.server.tcp.Close()
 	}
+	// A dead peer's reader may be waiting for the other to read, so a failed write counts as an end too.
+	failing, fail := context.WithCancel(ctx)
+	defer fail()
+	lose := func(dir record.Dir) func(error) {
+		return func(err error) {
+			r.lost.CompareAndSwap(nil, &lostPeer{dir, err})
+			fail()
+		}
+	}
+	server.socket.broke, client.socket.broke = lose(record.ToClient), lose(record.ToServer)
 	defer r.attend(ctx, cut, client, server)()
 
 	toClient, toServer := r.line(ctx, record.ToClient, client.deliver), r.line(ctx, record.ToServer, server.deliver)
-	ended := make(chan struct{})
 	pump := func(dir record.Dir, from, to *peer, push func(op, []byte), line *link.Line[piece]) {
-		r.noteEnd(dir, from.read(push))
+		from.read(push, func(err error) { r.noteEnd(dir, err) })
 		_ = line.Drain() // only ctx breaks a line
 		to.socket.flush()
-		ended <- struct{}{}
+		fail()
 	}
-	go pump(record.ToClient, server, client, r.sender(record.ToClient, toClient), toClient)
-	go pump(record.ToServer, client, server, r.sender(record.ToServer, toServer), toServer)
-	<-ended
-	defer time.AfterFunc(closeTimeout+r.network.Lag(), cut).Stop()
-	<-ended
+	var pumps sync.WaitGroup
+	pumps.Go(func() { pump(record.ToClient, server, client, r.sender(record.ToClient, toClient), toClient) })
+	pumps.Go(func() { pump(record.ToServer, client, server, r.sender(record.ToServer, toServer), toServer) })
+	<-failing.Done()
+	defer time.AfterFunc(linger+r.network.Lag(), cut).Stop()
+	pumps.Wait()
 }
 
 func (p *peer) deliver(m piece) {
@@ -134,6 +153,12 @@ func author(dir record.Dir) string {
 
 // noteEnd keeps the first reason for which a direction ended.
 func (r *relay) noteEnd(dir record.Dir, err error) {
+	if lost := r.lost.Load(); lost != nil {
+		// That came first, but the peer's own close frame says more.
+		if _, framed := closeFrame(err); !framed || dir != lost.dir {
+			dir, err = lost.dir, lost.err
+		}
+	}
 	who := author(dir)
 	r.ending.Do(func() {
 		switch closed, framed := closeFrame(err); {

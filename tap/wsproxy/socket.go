@@ -14,6 +14,8 @@ type socket struct {
 	net.Conn
 	// beforeRead, if set, runs on the reading goroutine when it may have to wait.
 	beforeRead func()
+	// broke, if set, is told of the first write that fails. It must not block.
+	broke func(error)
 
 	// mu is needed because gorilla answers a protocol error from the reading goroutine.
 	mu      sync.Mutex
@@ -37,7 +39,7 @@ func (s *socket) Write(p []byte) (int, error) {
 	switch {
 	case s.err != nil:
 	case len(p) > bufferSize:
-		_, s.err = s.Conn.Write(p)
+		s.send(p)
 	default:
 		s.pending = append(s.pending, p...)
 	}
@@ -56,9 +58,15 @@ func (s *socket) flush() {
 
 func (s *socket) writePending() {
 	if len(s.pending) > 0 && s.err == nil {
-		_, s.err = s.Conn.Write(s.pending)
+		s.send(s.pending)
 	}
 	s.pending = s.pending[:0]
+}
+
+func (s *socket) send(p []byte) {
+	if _, s.err = s.Conn.Write(p); s.err != nil && s.broke != nil {
+		s.broke(s.err)
+	}
 }
 
 // hangUp ends the stream after what was written. Closing outright could reset
