@@ -61,8 +61,8 @@ func (f *Finding) Entities() []string { return slices.SortedFunc(maps.Keys(f.aff
 // Affected yields the same ids in no order.
 func (f *Finding) Affected() iter.Seq[string] { return maps.Keys(f.affected) }
 
-// Affects reports whether the entity has the fault.
-func (f *Finding) Affects(id string) bool {
+// affects reports whether the entity has the fault.
+func (f *Finding) affects(id string) bool {
 	_, ok := f.affected[id]
 	return ok
 }

@@ -44,7 +44,7 @@ func TestClonedLedgersAreIndependent(t *testing.T) {
 	a.Raise(Sighting{Rule: rule.Undecoded, Entity: "1"})
 	b := a.Clone()
 	a.Raise(Sighting{Rule: rule.Undecoded, Entity: "2"})
-	if f := b.Findings()[0]; f.Count != 1 || f.Affects("2") || !a.Findings()[0].Affects("2") {
+	if f := b.Findings()[0]; f.Count != 1 || f.affects("2") || !a.Findings()[0].affects("2") {
 		t.Errorf("%+v", f)
 	}
 }

@@ -65,8 +65,8 @@ func newRecorder(log Log, limit int) *Recorder {
 	return r
 }
 
-// Now returns the time in the recording.
-func (r *Recorder) Now() time.Duration { return time.Since(r.start).Truncate(time.Microsecond) }
+// now returns the time in the recording.
+func (r *Recorder) now() time.Duration { return time.Since(r.start).Truncate(time.Microsecond) }
 
 // Mark starts a named segment on all connections, or ends one when name is empty.
 func (r *Recorder) Mark(name string) { r.note(record.Mark, []byte(name)) }
@@ -99,7 +99,7 @@ func (r *Recorder) push(e entry, data []byte) {
 	if r.closed {
 		return
 	}
-	e.at = r.Now()
+	e.at = r.now()
 	before := r.queue.size
 	r.queue.push(e, data)
 	if before < drainAt && r.queue.size >= drainAt {
@@ -126,7 +126,7 @@ func (r *Recorder) run() {
 		}
 		r.mu.Lock()
 		batch, r.queue = r.queue, batch
-		now := r.Now()
+		now := r.now()
 		closed = r.closed
 		r.mu.Unlock()
 

@@ -133,8 +133,8 @@ func TestIdleLogAdvances(t *testing.T) {
 		defer r.Close()
 		<-time.After(10 * drainEvery)
 		synctest.Wait()
-		if log.now != r.Now() {
-			t.Errorf("the log is at %v, the recorder at %v", log.now, r.Now())
+		if log.now != r.now() {
+			t.Errorf("the log is at %v, the recorder at %v", log.now, r.now())
 		}
 	})
 }

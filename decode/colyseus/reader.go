@@ -8,8 +8,8 @@ import (
 	"ticktap/replay/record"
 )
 
-// StateEvent names the message that holds the whole state.
-const StateEvent = "$state"
+// stateEvent names the message that holds the whole state.
+const stateEvent = "$state"
 
 // Reader is the [message.Reader] of a room.
 type Reader struct {
@@ -19,7 +19,7 @@ type Reader struct {
 }
 
 // NewReader returns a [*Reader]. It yields room messages under their type, and
-// the whole state as [StateEvent] after every change.
+// the whole state as [stateEvent] after every change.
 func NewReader(o record.Opening) message.Reader { return &Reader{room: newRoom(o)} }
 
 // Resume is [Decoder.Resume] for readers. It ignores those of other framings.
@@ -40,7 +40,7 @@ func (r *Reader) Read(rec *record.Record, yield func(*message.Message)) error {
 	var treeErr error
 	switch {
 	case f.applied:
-		m.Event, m.Millis, m.HasTime = StateEvent, float64(f.millis), f.timed
+		m.Event, m.Millis, m.HasTime = stateEvent, float64(f.millis), f.timed
 		m.Root, treeErr = r.room.state.Tree(&r.doc)
 	case err != nil, f.code != codeData && f.code != codeRequest && f.code != codeBytes:
 		return err

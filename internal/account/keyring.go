@@ -63,12 +63,6 @@ func Open(o Options) (*Keyring, error) {
 	return k, nil
 }
 
-// Empty reports whether there are no credentials at all just now. A damaged cache may hold some.
-func (k *Keyring) Empty() bool {
-	entries, err := k.load()
-	return k.given.value == "" && (k.noCache != nil || err == nil && len(entries) == 0)
-}
-
 // Join tells the session server that player is joining the server with that
 // hash. It is safe for concurrent use. Its errors and their hints are fit for
 // the game's disconnect screen.

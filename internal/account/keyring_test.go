@@ -15,10 +15,8 @@ import (
 func TestJoinPicksThePlayersAccount(t *testing.T) {
 	w := newWorld(t)
 	k := w.open(Options{})
-	equal(t, k.Empty(), true)
 	fails(t, k.Join(t.Context(), "Alex", "1"), "not signed in as Alex", "ticktap login --client-id", tokenVariable)
 	w.signIn("Alex", "Steve")
-	equal(t, k.Empty(), false)
 	must(t, k.Join(t.Context(), "Steve", "-1f"))
 	must(t, k.Join(t.Context(), "alex", "2e"))
 	fails(t, k.Join(t.Context(), "Kai", "3"), "not signed in as Kai", "play as Alex or Steve")
@@ -81,7 +79,14 @@ func TestRenewalDoesNotUndoALogout(t *testing.T) {
 	_, err = Logout("")
 	must(t, err)
 	must(t, k.cache.replace(e, e))
-	equal(t, k.Empty(), true)
+	nothingCached(t, k)
+}
+
+func nothingCached(t *testing.T, k *Keyring) {
+	t.Helper()
+	entries, err := k.load()
+	must(t, err)
+	equal(t, len(entries), 0)
 }
 
 func TestJoinRefusals(t *testing.T) {
@@ -102,7 +107,6 @@ func TestGivenTokens(t *testing.T) {
 	w := newWorld(t)
 	t.Setenv(tokenVariable, "SECRET.game.Kai.0\n")
 	k := w.open(Options{})
-	equal(t, k.Empty(), false)
 	w.Plan(at.Profile, at.Answer(401, ""))
 	fails(t, k.Join(t.Context(), "Kai", "1"), "has expired", "fresh token in "+tokenVariable)
 	must(t, k.Join(t.Context(), "Kai", "2"))
@@ -139,7 +143,6 @@ func TestADamagedCacheIsNamedAndKept(t *testing.T) {
 	} {
 		must(t, os.WriteFile(path, []byte(text), 0o600))
 		k := w.open(Options{})
-		equal(t, k.Empty(), false)
 		fails(t, k.Join(t.Context(), "Alex", "1"), path, want)
 		fails(t, w.login(), path, want)
 		fails(t, k.cache.replace(entry{}, entry{}), path, want)

@@ -145,7 +145,7 @@ func TestDocumentedRefusals(t *testing.T) {
 			w := newWorld(t)
 			w.Plan(c.path, c.answer)
 			fails(t, w.login(), c.cause, c.advice)
-			equal(t, w.open(Options{}).Empty(), true)
+			nothingCached(t, w.open(Options{}))
 		})
 	}
 }

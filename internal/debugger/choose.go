@@ -76,7 +76,7 @@ func (d *Debugger) print(source string) (string, error) {
 	if text, err := query.Show(source, &s); err == nil {
 		return text, nil
 	}
-	return query.Show(source, d.Verdict())
+	return query.Show(source, d.verdict())
 }
 
 func (d *Debugger) chooseConnection(args string) (string, error) {

@@ -30,8 +30,8 @@ func (d *Debugger) Seek(at time.Duration) { d.jump(func(p *playback.Player) { p.
 
 func (d *Debugger) stop(at time.Duration) { d.jump(func(p *playback.Player) { p.Stop(at) }) }
 
-// GoToPacket pauses just after a packet of the connection in view.
-func (d *Debugger) GoToPacket(number int) error {
+// goToPacket pauses just after a packet of the connection in view.
+func (d *Debugger) goToPacket(number int) error {
 	c := d.timeline.Head().Connection(d.ConnID())
 	if c == nil || number < 1 || number > c.Ledger.Counters.Packets {
 		return fmt.Errorf("there is no packet %d", number)
@@ -68,7 +68,7 @@ func (d *Debugger) seek(args string) (string, error) {
 			return "", fmt.Errorf("seek %s needs a number", word)
 		}
 		if word == "packet" {
-			return "", d.GoToPacket(n)
+			return "", d.goToPacket(n)
 		}
 		return "", d.seekFinding(n)
 	default:
@@ -123,7 +123,7 @@ func (d *Debugger) step(way int, args string) (string, error) {
 		if c != nil {
 			played = c.Ledger.Counters.Packets
 		}
-		return "", d.GoToPacket(played + way*count)
+		return "", d.goToPacket(played + way*count)
 	}
 	tick := time.Second / 20
 	if c != nil {

@@ -11,8 +11,8 @@ import (
 	"ticktap/internal/safetext"
 )
 
-// Verdict sums up the recording as far as the position, with the selected entity.
-func (d *Debugger) Verdict() *query.Verdict { return query.VerdictOf(d.session, d.Conn(), d.selected) }
+// verdict sums up the recording as far as the position, with the selected entity.
+func (d *Debugger) verdict() *query.Verdict { return query.VerdictOf(d.session, d.Conn(), d.selected) }
 
 // maxBehind is how many findings a failure quotes.
 const maxBehind = 10
@@ -41,7 +41,7 @@ func (d *Debugger) expect(source string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, holds, err := Expect(d.Verdict(), condition)
+	text, holds, err := Expect(d.verdict(), condition)
 	if !holds && err == nil {
 		d.failures++
 	}

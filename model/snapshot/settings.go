@@ -55,11 +55,11 @@ type settings struct {
 	body              body.Settings
 }
 
-// DefaultPreset is the client assumed for the native stream.
-const DefaultPreset = "vixen"
+// defaultPreset is the client assumed for the native stream.
+const defaultPreset = "vixen"
 
 // Presets returns the names of the clients that can be assumed.
-func Presets() []string { return []string{DefaultPreset, "geckos", "colyseus", "lerp", "walk", "raw"} }
+func Presets() []string { return []string{defaultPreset, "geckos", "colyseus", "lerp", "walk", "raw"} }
 
 func presetNamed(name string) (settings, bool) {
 	s := settings{
@@ -67,7 +67,7 @@ func presetNamed(name string) (settings, bool) {
 		snapDistance: math.Inf(1), share: 0.2, fps: 60, speed: 5, body: body.Defaults(),
 	}
 	switch name {
-	case DefaultPreset:
+	case defaultPreset:
 		s.autoDelay, s.extrapolate, s.snapDistance = true, span{ticks: 4}, 5
 	case "geckos":
 		s.clock, s.capacity, s.needsNewer = clockResync, 120, true
@@ -116,7 +116,7 @@ type Choice struct {
 
 // over returns the settings of c, on top of what a stream suggests.
 func (c Choice) over(stream Choice) settings {
-	s, _ := presetNamed(cmp.Or(c.preset, stream.preset, DefaultPreset))
+	s, _ := presetNamed(cmp.Or(c.preset, stream.preset, defaultPreset))
 	for _, changes := range [][]func(*settings){stream.changes, c.changes} {
 		for _, change := range changes {
 			change(&s)

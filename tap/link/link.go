@@ -28,8 +28,8 @@ type Conditions struct {
 // Perfect reports whether the conditions delay nothing.
 func (c Conditions) Perfect() bool { return c.Lag == 0 && c.Jitter == 0 && c.Loss == 0 }
 
-// Settings returns the conditions as a recording notes them.
-func (c Conditions) Settings() []record.KeyValue {
+// settings returns the conditions as a recording notes them.
+func (c Conditions) settings() []record.KeyValue {
 	return []record.KeyValue{
 		{Key: "lag", Value: c.Lag.String()},
 		{Key: "jitter", Value: c.Jitter.String()},
@@ -89,7 +89,7 @@ func (l *Link) noteChanges() {
 	if l.note == nil || c.Perfect() && len(l.noted) == 0 {
 		return
 	}
-	for _, s := range c.Settings() {
+	for _, s := range c.settings() {
 		if l.noted[s.Key] != s.Value {
 			l.noted[s.Key] = s.Value
 			l.note(s.Key, s.Value)

@@ -25,8 +25,8 @@ const (
 	dialTimeout = 10 * time.Second
 )
 
-// Address returns a server's address as host:port, with Minecraft's port if it has none.
-func Address(hostport string) (string, error) {
+// withPort returns a server's address as host:port, with Minecraft's port if it has none.
+func withPort(hostport string) (string, error) {
 	full := hostport
 	bare := strings.TrimSuffix(strings.TrimPrefix(hostport, "["), "]")
 	if _, err := netip.ParseAddr(bare); err == nil {

@@ -310,7 +310,7 @@ func TestAddress(t *testing.T) {
 		"localhost": "localhost:25565", "mc.test:1": "mc.test:1", "::1": "[::1]:25565", "[::1]": "[::1]:25565", "[::1]:7": "[::1]:7",
 		"": "", ":25565": "", "a:": "", "a:0": "", "a:65536": "", "a:b": "", "http://a": "", "a b": "", "a\x00b": "",
 	} {
-		if got, err := Address(given); got != want || (want == "") != (hint.Of(err) != "") {
+		if got, err := withPort(given); got != want || (want == "") != (hint.Of(err) != "") {
 			t.Errorf("%q: %q, %v", given, got, err)
 		}
 	}

@@ -23,7 +23,7 @@ type Resolver interface {
 // Locate returns the host and port to dial for an address as the game's server
 // list takes it. A domain without a port may point elsewhere with an SRV record.
 func Locate(ctx context.Context, resolver Resolver, hostport string) (string, error) {
-	direct, err := Address(hostport)
+	direct, err := withPort(hostport)
 	if err != nil || !isBareDomain(hostport) {
 		return direct, err
 	}

@@ -65,7 +65,7 @@ func (t *transfers) empty() bool {
 // Transfer sends the client back to the address that it dialled. The recording
 // keeps the server's own packet, which says where the player went.
 func (s *session) Transfer(to framing.Transfer, frame []byte) error {
-	server, err := Address(net.JoinHostPort(to.Host, strconv.Itoa(int(to.Port))))
+	server, err := withPort(net.JoinHostPort(to.Host, strconv.Itoa(int(to.Port))))
 	if err != nil {
 		return s.Pass(frame) // the game has its own words for a bad address
 	}

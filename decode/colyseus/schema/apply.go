@@ -45,7 +45,7 @@ func (s *State) Apply(data []byte) error {
 	}
 	s.changed, s.work = s.changed[:0], 0
 	var skipped error
-	r, n := &wire.Reader{Rest: data}, s.Root()
+	r, n := &wire.Reader{Rest: data}, s.root()
 	for len(r.Rest) > 0 {
 		switch op := byte(r.Uint(1)); {
 		case s.slots > maxSlots || s.work > maxWork:

@@ -22,7 +22,7 @@ func Reflect(data []byte, dialect Dialect) (*Types, error) {
 	}
 	types, described := &Types{Dialect: dialect, byID: map[int]*Type{}}, map[int]*Node{}
 	var order []int
-	for _, v := range s.Child(s.Root().named("types")).Items() {
+	for _, v := range s.Child(s.root().named("types")).members() {
 		n := s.Child(v)
 		id := int(n.named("id").Number)
 		if order = append(order, id); len(order) > maxTypes {
@@ -37,7 +37,7 @@ func Reflect(data []byte, dialect Dialect) (*Types, error) {
 		}
 		types.byID[id].Fields = fields
 	}
-	if types.root = types.byID[int(s.Root().named("rootType").Number)]; types.root == nil {
+	if types.root = types.byID[int(s.root().named("rootType").Number)]; types.root == nil {
 		return nil, errors.New("the root type is missing")
 	}
 	return types, nil
@@ -54,7 +54,7 @@ func (t *Types) fieldsOf(s *State, described map[int]*Node, id, depth int) (fiel
 			return nil, err
 		}
 	}
-	for _, v := range s.Child(n.named("fields")).Items() {
+	for _, v := range s.Child(n.named("fields")).members() {
 		description := s.Child(v)
 		name := description.named("name").Text
 		f, ok := t.formOf(s, description)

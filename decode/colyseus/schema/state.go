@@ -71,8 +71,8 @@ func (s *State) Clone() *State {
 	return twin
 }
 
-// Root returns the object that holds all else.
-func (s *State) Root() *Node { return s.nodes[0] }
+// root returns the object that holds all else.
+func (s *State) root() *Node { return s.nodes[0] }
 
 // Node returns nil for an id that is unknown or was freed.
 func (s *State) Node(id int) *Node { return s.nodes[id] }
@@ -107,8 +107,8 @@ func (n *Node) Field(index int) Value {
 	return n.slots[index].Value
 }
 
-// Items yields the fields that are set or the items, in order, with their names. n may be nil.
-func (n *Node) Items() iter.Seq2[string, Value] {
+// members yields the fields that are set or the items, in order, with their names. n may be nil.
+func (n *Node) members() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
 		if n == nil {
 			return

@@ -10,7 +10,7 @@ import (
 // objects, other collections as arrays. A node within itself is null.
 func (s *State) Tree(doc *value.Doc) (value.Value, error) {
 	doc.Reset()
-	s.write(doc, s.Root(), make([]*Node, 0, value.MaxDepth+1))
+	s.write(doc, s.root(), make([]*Node, 0, value.MaxDepth+1))
 	return doc.Root()
 }
 
@@ -25,7 +25,7 @@ func (s *State) write(doc *value.Doc, n *Node, path []*Node) {
 	} else {
 		doc.BeginArray()
 	}
-	for name, v := range n.Items() {
+	for name, v := range n.members() {
 		if doc.Err() != nil {
 			return
 		}

@@ -92,13 +92,3 @@ func (v *Version) FieldAt(entityType int32, index uint8) (Field, bool) {
 	}
 	return Field{}, false
 }
-
-// FieldNamed returns an entity type's field by name, if the version has it.
-func (v *Version) FieldNamed(entityType int32, name string) (Field, bool) {
-	for _, f := range v.Fields(entityType) {
-		if f.Name == name {
-			return f, true
-		}
-	}
-	return Field{}, false
-}
