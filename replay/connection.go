@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"ticktap/decode"
 	"ticktap/decode/game"
 	"ticktap/decode/minecraft"
 	"ticktap/model"
@@ -29,7 +30,7 @@ type Connection struct {
 	Ledger   *model.Ledger
 
 	options Options
-	decoder decoder
+	decoder decode.Any
 	// game is the decoder of a WebSocket connection, which may resume an earlier one's session.
 	game *game.Decoder
 	// emit hands decoded packets to the world. It is kept so that no packet allocates a closure.
@@ -48,7 +49,7 @@ func newConnection(r *record.Record, o Options, earlier []*Connection) (*Connect
 		if o.AsVersion != nil {
 			d.Assume(o.AsVersion)
 		}
-		c.decoder = adapt(d)
+		c.decoder = decode.Wrap(d)
 		c.World = vanilla.New(c.Ledger, vanilla.Options{
 			ReplayMod: opening.Source == record.ReplayMod, MidConnection: opening.MidConnection, TeleportDuration: o.TeleportDuration,
 		})
@@ -59,7 +60,7 @@ func newConnection(r *record.Record, o Options, earlier []*Connection) (*Connect
 				break
 			}
 		}
-		c.decoder = adapt(c.game)
+		c.decoder = decode.Wrap(c.game)
 		c.World = snapshot.New(c.Ledger, o.Client)
 	default:
 		return nil, fmt.Errorf("connection %d is of the kind %q, which this ticktap doesn't know", r.Conn, opening.Game)
@@ -75,10 +76,8 @@ func (c *Connection) clone() *Connection {
 	twin := *c
 	twin.Ledger = c.Ledger.Clone()
 	twin.World = c.World.Clone(twin.Ledger)
-	twin.decoder = c.decoder.clone()
-	if g, ok := twin.decoder.(adapted[*game.Decoder]); ok {
-		twin.game = g.inner
-	}
+	twin.decoder = c.decoder.Clone()
+	twin.game, _ = decode.As[*game.Decoder](twin.decoder)
 	twin.emit = twin.World.Apply
 	return &twin
 }
@@ -87,11 +86,11 @@ func (c *Connection) apply(r *record.Record) error {
 	switch r.Kind {
 	case record.Binary, record.Text:
 		c.Ledger.Counters.Packets++
-		c.decoder.decode(r, c.Ledger.Counters.Packets, c.emit)
+		c.decoder.Decode(r, c.Ledger.Counters.Packets, c.emit)
 	case record.Derived:
-		c.decoder.decode(r, c.Ledger.Counters.Packets, c.emit)
+		c.decoder.Decode(r, c.Ledger.Counters.Packets, c.emit)
 	case record.Opaque:
-		c.decoder.decode(r, 0, c.emit)
+		c.decoder.Decode(r, 0, c.emit)
 	case record.Gap:
 		return c.gap(r)
 	case record.RoundTrip:
@@ -99,7 +98,7 @@ func (c *Connection) apply(r *record.Record) error {
 		c.Ledger.Ping = model.Number(float64(ping.Micros) / 1000)
 		return err
 	case record.Close:
-		c.decoder.decode(r, 0, c.emit)
+		c.decoder.Decode(r, 0, c.emit)
 		c.World.Advance(r.Time)
 		c.World.End()
 		if c.unmapped(r.Time, c.options.shapes); c.Ledger.Amend(rule.Unmapped, "") != nil {
@@ -123,7 +122,7 @@ func (c *Connection) gap(r *record.Record) error {
 	if err != nil {
 		return err
 	}
-	c.decoder.decode(r, 0, c.emit)
+	c.decoder.Decode(r, 0, c.emit)
 	c.World.Advance(r.Time)
 	c.World.Forget()
 	if f := c.Ledger.Raise(model.Sighting{Rule: rule.RecordingGap, At: r.Time, Size: float64(loss.Bytes)}); f != nil {

@@ -44,7 +44,7 @@ func (d *Decoder) Decode(r *record.Record, number int, emit func(*event.Packet))
 	if r.Kind == record.Gap {
 		d.forget()
 	}
-	if r.Kind != record.Text && r.Kind != record.Binary {
+	if !r.IsMessage() {
 		return
 	}
 	f, err := d.room.read(r)

@@ -3,6 +3,7 @@
 package game
 
 import (
+	"ticktap/decode"
 	"ticktap/decode/colyseus"
 	"ticktap/decode/mapping"
 	"ticktap/model/event"
@@ -14,32 +15,10 @@ type Decoder struct {
 	opening record.Opening
 	mapping *mapping.Mapping
 	// inner is nil until the first message has shown what the game speaks.
-	inner protocol
+	inner decode.Any
 	// earlier is a copy of the decoder of the socket that this one reconnects, or nil.
-	earlier protocol
+	earlier decode.Any
 }
-
-// protocol is one way to decode.
-type protocol interface {
-	Decode(r *record.Record, number int, emit func(*event.Packet))
-	clone() protocol
-}
-
-// cloner lets each package's Clone return its own type.
-type cloner[D any] interface {
-	Decode(r *record.Record, number int, emit func(*event.Packet))
-	Clone() D
-}
-
-type adapted[D cloner[D]] struct{ inner D }
-
-func adapt[D cloner[D]](d D) protocol { return adapted[D]{d} }
-
-func (a adapted[D]) Decode(r *record.Record, number int, emit func(*event.Packet)) {
-	a.inner.Decode(r, number, emit)
-}
-
-func (a adapted[D]) clone() protocol { return adapt(a.inner.Clone()) }
 
 // New returns a decoder. m may be nil.
 func New(o record.Opening, m *mapping.Mapping) *Decoder { return &Decoder{opening: o, mapping: m} }
@@ -53,7 +32,7 @@ func (d *Decoder) Follow(before *Decoder) bool {
 	if room == "" || room != colyseus.Room(before.opening) || before.inner == nil {
 		return false
 	}
-	d.earlier = before.inner.clone()
+	d.earlier = before.inner.Clone()
 	return true
 }
 
@@ -61,7 +40,7 @@ func (d *Decoder) Follow(before *Decoder) bool {
 func (d *Decoder) Clone() *Decoder {
 	twin := *d
 	if d.inner != nil {
-		twin.inner = d.inner.clone()
+		twin.inner = d.inner.Clone()
 	}
 	return &twin
 }
@@ -70,7 +49,7 @@ func (d *Decoder) Clone() *Decoder {
 // to one call of emit. The packet is valid only during the call.
 func (d *Decoder) Decode(r *record.Record, number int, emit func(*event.Packet)) {
 	if d.inner == nil {
-		if !isMessage(r) && r.Kind != record.Derived {
+		if !r.IsMessage() && r.Kind != record.Derived {
 			return
 		}
 		d.inner = d.choose(r)

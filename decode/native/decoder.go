@@ -35,7 +35,7 @@ func (*Decoder) Clone() *Decoder { return New() }
 // Decode takes the connection's next record. Every Text or Binary record leads
 // to one call of emit. The packet is valid only during the call.
 func (d *Decoder) Decode(r *record.Record, number int, emit func(*event.Packet)) {
-	if r.Kind != record.Text && r.Kind != record.Binary {
+	if !r.IsMessage() {
 		return
 	}
 	p := &d.packet

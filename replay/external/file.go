@@ -83,7 +83,7 @@ func decodeConnection(ctx context.Context, log *ttap.Log, command string, conn i
 		lines := jsonl.NewWriter(in)
 		// A decoder that stops reading is judged by how it exits.
 		_ = errors.Join(log.Each(func(r *record.Record) error {
-			if r.Conn != conn || !isMessage(r) {
+			if r.Conn != conn || !r.IsMessage() {
 				return nil
 			}
 			watchdog.Reset(patience)

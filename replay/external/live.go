@@ -74,7 +74,7 @@ func (t *Tee) Append(r record.Record) error {
 	f := t.feeds[r.Conn]
 	if o, ok := claim(&r); ok {
 		t.open(r.Conn, o)
-	} else if f != nil && isMessage(&r) {
+	} else if f != nil && r.IsMessage() {
 		t.feed(f, r)
 	} else if f != nil && r.Kind == record.Close {
 		t.hangUp(f)

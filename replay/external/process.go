@@ -110,5 +110,3 @@ func claim(r *record.Record) (record.Opening, bool) {
 	r.Data = record.Marshal(o)
 	return o, true
 }
-
-func isMessage(r *record.Record) bool { return r.Kind == record.Text || r.Kind == record.Binary }

@@ -131,7 +131,7 @@ func (l *line) record() (r record.Record, err error) {
 	if l.external != nil && (r.Kind != record.Open || l.external.Kind() != 't') {
 		return r, hint.With(errors.New(`"external" can only be true, beside "url"`), adviceFor("derived"))
 	}
-	if l.dir != nil || r.Kind == record.Text || r.Kind == record.Binary || r.Kind == record.Derived {
+	if l.dir != nil || r.IsMessage() || r.Kind == record.Derived {
 		if r.Dir, err = direction(l.dir); err != nil {
 			return r, hint.With(err, dirAdvice)
 		}

@@ -69,6 +69,9 @@ type Record struct {
 	Data []byte
 }
 
+// IsMessage reports whether r is one whole message of the game's own.
+func (r *Record) IsMessage() bool { return r.Kind == Text || r.Kind == Binary }
+
 // Sink takes records in order of time.
 type Sink interface {
 	// Append stores a copy of r.

@@ -124,7 +124,7 @@ func (s *Show) take(r *record.Record) {
 }
 
 func isMessage(r *record.Record) bool {
-	return r.Dir <= record.ToServer && (r.Kind == record.Text || r.Kind == record.Binary)
+	return r.Dir <= record.ToServer && r.IsMessage()
 }
 
 func (s *Show) lose(at time.Duration) {
