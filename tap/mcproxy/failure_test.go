@@ -120,7 +120,7 @@ func TestServerKilledInMidFrame(t *testing.T) {
 }
 
 func TestKilledClient(t *testing.T) {
-	overEveryLink(t, func(t *testing.T, o *outage) {
+	overEveryLink(t, func(_ *testing.T, o *outage) {
 		g := o.play()
 		reset(g.client.Socket)
 		must(io.ReadAll(g.server.Socket))
@@ -130,7 +130,7 @@ func TestKilledClient(t *testing.T) {
 }
 
 func TestHalfClosedClientStillHears(t *testing.T) {
-	overEveryLink(t, func(t *testing.T, o *outage) {
+	overEveryLink(t, func(_ *testing.T, o *outage) {
 		g := o.play()
 		closeWrite(g.client.Socket)
 		must(io.ReadAll(g.server.Socket))
@@ -142,7 +142,7 @@ func TestHalfClosedClientStillHears(t *testing.T) {
 }
 
 func TestStoppingIsRecordedAsSuch(t *testing.T) {
-	overEveryLink(t, func(t *testing.T, o *outage) {
+	overEveryLink(t, func(_ *testing.T, o *outage) {
 		o.play()
 		o.stop()
 		o.closed("ticktap stopped")
@@ -150,7 +150,7 @@ func TestStoppingIsRecordedAsSuch(t *testing.T) {
 }
 
 func TestFrozenServerIsNotAwaitedForever(t *testing.T) {
-	overEveryLink(t, func(t *testing.T, o *outage) {
+	overEveryLink(t, func(_ *testing.T, o *outage) {
 		o.play().client.Close()
 		o.closed("the client closed the connection")
 	}, func(p *Proxy, _ *rig) { p.linger = time.Millisecond })
