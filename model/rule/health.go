@@ -33,7 +33,7 @@ var (
 	UnknownVersion = &Rule{
 		Name: "unknown-version", Severity: Warning, Certainty: Exact,
 		Sees:     "Nothing: the traffic is forwarded and recorded.",
-		Cause:    "The client's protocol number is not in ticktap's tables, so only packets are counted.",
+		Cause:    "The client's protocol number is not in ticktap's tables, so only packets are counted. Or the tables that --as-version names don't fit: at least five packets of play, and one in a hundred, are malformed.",
 		Harmless: "A status ping from the server list, whatever its version.",
 		Fix:      "Name the nearest known release with --as-version, join with a supported version of the game, or open the recording with a ticktap that knows this one.",
 	}
