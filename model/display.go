@@ -117,6 +117,9 @@ func (v Viewer) Among(all []Viewer) *Ledger {
 		return v.Ledger
 	}
 	_, joined := witness.LongBlends()
+	if len(joined) == 0 {
+		return v.Ledger
+	}
 	joins := map[uuid.UUID][]LongBlend{}
 	for _, j := range joined {
 		joins[j.UUID] = append(joins[j.UUID], j)

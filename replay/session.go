@@ -9,6 +9,7 @@ import (
 	"ticktap/decode/game"
 	"ticktap/decode/mapping"
 	"ticktap/decode/minecraft/protocol"
+	"ticktap/internal/hint"
 	"ticktap/internal/timecode"
 	"ticktap/model/event"
 	"ticktap/model/snapshot"
@@ -265,8 +266,18 @@ func (s *Session) restartWith(source string) (err error) {
 	return nil
 }
 
+const (
+	// maxConnections bounds the memory of a file's analysis. A live one goes on, for the game's sake.
+	maxConnections = 10_000
+	// maxResumable is how many connections back a new one looks for the session that it resumes.
+	maxResumable = 1000
+)
+
 func (s *Session) open(r *record.Record) error {
-	c, err := newConnection(r, s.options, s.conns)
+	if len(s.conns) >= maxConnections && s.options.Conn == 0 && !s.log.Live() {
+		return hint.With(fmt.Errorf("connection %d is past the limit of %d in one analysis", r.Conn, maxConnections), "look at one with --conn N")
+	}
+	c, err := newConnection(r, s.options, s.conns[max(0, len(s.conns)-maxResumable):])
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"ticktap/decode/minecraft/protocol"
 	"ticktap/model/event"
 	"ticktap/replay/record"
 )
@@ -151,15 +152,16 @@ func TestText(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
-	numbers := []uint64{777, 763, 767, 773}
 	var starts []*Decoder
-	for i, number := range numbers {
-		l := playing(f, number)
+	for i, number := range protocol.Numbers() {
+		l := playing(f, uint64(number))
 		l.d.world.remember(7, l.d.typeNamed("text_display"))
 		l.d.world.remember(8, l.d.typeNamed("item_display"))
 		starts = append(starts, l.d)
-		for _, step := range script777 {
-			f.Add(uint8(i), uint8(step.dir), unhex(step.packet))
+		for j, step := range script777 {
+			if number == 777 || j%8 == i%8 {
+				f.Add(uint8(i), uint8(step.dir), unhex(step.packet))
+			}
 		}
 	}
 	f.Fuzz(func(t *testing.T, version, dir uint8, data []byte) {

@@ -186,7 +186,7 @@ func (im *importer) readSocket(e *entry) {
 	im.sockets++
 	if name := e.response.Content.File; name != "" && !e.listed {
 		im.attached(name, func(r io.Reader) (err error) {
-			for s := (stream{json.NewDecoder(textfile.NewReader(r))}); err == nil && s.More(); {
+			for s := newStream(textfile.NewReader(r)); err == nil && s.More(); {
 				err = im.readFrame(s, e)
 			}
 			return err
@@ -235,7 +235,7 @@ func (im *importer) readPoll(e *entry, started int64) {
 // attached reads a file from the HAR's own folder, and from no other.
 func (im *importer) attached(name string, read func(io.Reader) error) {
 	if !strings.ContainsAny(name, `/\`) && !strings.HasPrefix(name, ".") {
-		if f, err := im.beside.Open(name); err == nil && errors.Join(read(io.LimitReader(f, maxInflated)), f.Close()) == nil {
+		if f, err := im.beside.Open(name); err == nil && errors.Join(read(f), f.Close()) == nil {
 			return
 		}
 	}

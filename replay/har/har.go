@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"ticktap/internal/hint"
+	"ticktap/internal/inflation"
 	"ticktap/internal/textfile"
 	"ticktap/replay/record"
 )
@@ -25,9 +26,7 @@ const (
 	// archived is the HAR's name in Playwright's ZIP.
 	archived = "har.har"
 	// maxHeld bounds the memory of the messages that wait to be sorted.
-	maxHeld = 1 << 30
-	// maxInflated bounds the time that a small compressed file can take.
-	maxInflated = 4 << 30
+	maxHeld = 256 << 20
 )
 
 var start = regexp.MustCompile(`(?is)^\s*\{.*"log"\s*:\s*\{`)
@@ -49,7 +48,7 @@ func Archive(r io.ReaderAt, size int64) fs.FS {
 	if _, err := fs.Stat(z, archived); err != nil {
 		return nil
 	}
-	return z
+	return limitArchive(z, size)
 }
 
 // ImportArchive is [Import] for what [Archive] returned.
@@ -58,7 +57,7 @@ func ImportArchive(archive fs.FS, sink record.Sink) (warnings []string, err erro
 	if err != nil {
 		return nil, err
 	}
-	warnings, err = Import(io.LimitReader(f, maxInflated), archive, sink)
+	warnings, err = Import(f, archive, sink)
 	return warnings, errors.Join(err, f.Close())
 }
 
@@ -68,11 +67,12 @@ func Import(r io.Reader, beside fs.FS, sink record.Sink) (warnings []string, err
 	_, err = zlib.NewReader(io.TeeReader(io.LimitReader(r, 2), &head))
 	r = io.MultiReader(&head, r)
 	if err == nil {
-		z, err := zlib.NewReader(r)
+		packed := &counted{Reader: r}
+		z, err := zlib.NewReader(packed)
 		if err != nil {
 			return nil, err
 		}
-		r = io.LimitReader(z, maxInflated)
+		r = inflation.Limit(z, func() int64 { return packed.read })
 	}
 	im := importer{beside: beside, sessions: map[string]*connection{}}
 	readErr := im.read(textfile.NewReader(r))

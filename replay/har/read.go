@@ -83,7 +83,7 @@ func (s stream) into(v any) error {
 func (s stream) skip() error { return s.into(&struct{}{}) }
 
 func (im *importer) read(r io.Reader) error {
-	s := stream{json.NewDecoder(r)}
+	s := newStream(r)
 	err := s.each('{', func(key string) error {
 		if key != "log" {
 			return s.skip()

@@ -13,6 +13,7 @@ import (
 	"github.com/klauspost/readahead"
 
 	"ticktap/internal/hint"
+	"ticktap/internal/inflation"
 	"ticktap/replay/record"
 )
 
@@ -25,6 +26,11 @@ const (
 
 // conn is the number of a replay's only connection.
 const conn = 1
+
+// A packet takes several bytes of a real replay. These bound the time that a small file can take.
+const freePackets, packetsPerByte = 1_000_000, 4
+
+var errTooMany = fmt.Errorf("it has more packets than the limit of a million plus %d for each byte of the file", packetsPerByte)
 
 // Import writes the replay in r to sink as one connection. A cut or damaged
 // file yields what it holds, with a warning.
@@ -87,12 +93,12 @@ func importArchive(r io.ReaderAt, size int64, sink record.Sink) ([]string, error
 		return im.warnings, err
 	}
 	// Inflating is the larger part of an import, so it gets a core of its own.
-	inflated, err := readahead.NewReaderSize(packets, 4, 128<<10)
+	inflated, err := readahead.NewReaderSize(inflation.Limit(packets, func() int64 { return size }), 4, 128<<10)
 	if err != nil {
 		return im.warnings, err
 	}
 	defer inflated.Close()
-	err = im.copyPackets(&packetReader{r: inflated})
+	err = im.copyPackets(&packetReader{r: inflated, left: freePackets + packetsPerByte*size})
 	return im.warnings, err
 }
 
@@ -111,9 +117,12 @@ func (im *importer) copyPackets(packets *packetReader) error {
 	for count := 0; ; count++ {
 		at, data, err := packets.next()
 		if err != nil {
-			if errors.Is(err, io.ErrUnexpectedEOF) {
+			switch {
+			case errors.Is(err, io.ErrUnexpectedEOF):
 				im.warn("the replay ends in mid-stream, after %d packets", count)
-			} else if !errors.Is(err, io.EOF) {
+			case errors.Is(err, errTooMany), errors.Is(err, inflation.ErrTooLarge):
+				im.warn("only the replay's first %d packets were read: %v", count, err)
+			case !errors.Is(err, io.EOF):
 				im.warn("the replay is damaged (%v); %d packets were read", err, count)
 			}
 			return im.markUntil(im.lastMarker())
@@ -155,6 +164,8 @@ type packetReader struct {
 	r      io.Reader
 	header [8]byte
 	buf    []byte
+	// left is how many more entries may be read.
+	left int64
 }
 
 // next returns a packet that is valid until the next call, or io.EOF.
@@ -163,6 +174,9 @@ func (p *packetReader) next() (time.Duration, []byte, error) {
 	for size == 0 { // ReplayMod itself skips empty entries
 		if _, err := io.ReadFull(p.r, p.header[:]); err != nil {
 			return 0, nil, err
+		}
+		if p.left--; p.left < 0 {
+			return 0, nil, errTooMany
 		}
 		size = binary.BigEndian.Uint32(p.header[4:])
 	}

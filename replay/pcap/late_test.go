@@ -61,3 +61,21 @@ func TestEncryptedTrafficFitsNoVersion(t *testing.T) {
 		t.Errorf("%d records, %v", len(got), err)
 	}
 }
+
+func FuzzMidConnection(f *testing.F) {
+	const move = "\x2e\x28\x00\x01\x00\x02\x00\x03\x01"
+	f.Add(strings.Repeat(framed(move), 12)[4:], strings.Repeat(framed("\x1d\x01"), 12), uint8(9))
+	f.Add(strings.Repeat(framed("\x00"+move), 12), "\xff\xff\xff", uint8(40))
+	f.Fuzz(func(t *testing.T, toClient, toServer string, split uint8) {
+		client, server := connect("192.0.2.2:50000", "192.0.2.1:25565", 1<<32-20)
+		var scene []packet
+		for step := int(split) + 1; toClient != "" || toServer != ""; {
+			down, up := min(step, len(toClient)), min(step, len(toServer))
+			scene = append(scene, server.send(toClient[:down]), client.send(toServer[:up]))
+			toClient, toServer = toClient[down:], toServer[up:]
+		}
+		if lines, err := importLate(t, scene); (err == nil) == (len(lines) == 0) {
+			t.Errorf("got %q, %v", lines, err)
+		}
+	})
+}
