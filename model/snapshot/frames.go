@@ -11,6 +11,8 @@ type frames struct {
 	framed bool
 	// held is where it was last drawn, and stays while its parent is missing.
 	held model.Point
+	// heldDepth is how many ancestors it had then.
+	heldDepth int
 	// cached is its placement in the world's frame of that number.
 	cached placement
 	frame  uint64
@@ -32,20 +34,29 @@ type placement struct {
 	state model.State
 	// parent is the frame that it is drawn in, which changes a delay later than on the wire.
 	parent string
+	// depth counts its ancestors.
+	depth int
 	// missing is the ancestor that isn't there, or one in a cycle, while it is unresolved.
 	missing string
 	cycle   bool
 }
 
+// maxFreshDepth bounds the cost of a change of parent. An entity with more
+// ancestors is held where the last tick drew it, not where this moment does.
+const maxFreshDepth = 64
+
 func (w *World) reparent(p *event.Packet, e *entity, parent string) {
 	w.frame++
-	w.hold(e)
+	if e.heldDepth <= maxFreshDepth {
+		w.hold(e)
+	}
 	e.parent, e.framed, e.parentPacket = parent, true, p.Number
 	w.frame++
 }
 
 func (w *World) hold(e *entity) placement {
 	at := w.placement(e)
+	e.heldDepth = at.depth
 	if at.known && at.state != model.Unresolved {
 		e.held = model.At(at.Pos)
 	}
@@ -106,7 +117,7 @@ func (w *World) placement(e *entity) placement {
 		} else if parent != nil {
 			above = w.placement(parent)
 		}
-		e.visiting = false
+		e.visiting, at.depth = false, above.depth+1
 		if above.state == model.Unresolved {
 			at.Pos, at.known = e.held.Vec, e.held.Known
 			at.state, at.missing, at.cycle = model.Unresolved, above.missing, above.cycle

@@ -90,3 +90,18 @@ func TestFramesOfAnyDepth(t *testing.T) {
 	s.expect("5000", model.Interpolated, vec{5000})
 	s.expectHealthy()
 }
+
+// Placing each link afresh as it changed parent would take minutes.
+func TestALongChainIsPlacedAndComesApart(t *testing.T) {
+	const links = 50_000
+	chain, loose := []event.Update{at("0", vec{})}, []event.Update{}
+	for i := range links {
+		chain = append(chain, on(strconv.Itoa(i), strconv.Itoa(i+1), vec{1}))
+		loose = append(loose, on("gone", strconv.Itoa(i+1), vec{1}))
+	}
+	s := newScene(t, "vixen")
+	s.ticks(2, chain...)
+	s.ticks(1, loose...)
+	s.wait(5 * tick)
+	s.expect(strconv.Itoa(links), model.Unresolved, vec{links})
+}

@@ -43,6 +43,13 @@ func canRide(rider, vehicle *entity) bool {
 	return vehicle.kind.Name != "marker" && depth+stackHeight(rider) <= maxStack
 }
 
+func stackDepth(e *entity) (depth int) {
+	for ; e != nil; e = e.vehicle {
+		depth++
+	}
+	return depth
+}
+
 func stackHeight(e *entity) int {
 	above := 0
 	for _, rider := range e.riders {

@@ -109,6 +109,11 @@ func (w *World) leftBehind(r *wish, rider, vehicle *entity) {
 	switch {
 	case r.cycle:
 		f.Message = fmt.Sprintf("the client refused to seat %s on %s: that would form a cycle, or the vehicle takes no riders", rider.title(), vehicle.title())
+		if stackDepth(vehicle)+stackHeight(rider) > maxStack {
+			f.Message = fmt.Sprintf("%s is not shown on %s: the stack is past ticktap's limit of %d riders", rider.title(), vehicle.title(), maxStack)
+			f.Fix = "Seat fewer entities on top of each other."
+			break
+		}
 		f.Fix = "Don't list an entity as a passenger of itself, of its own rider, or of a marker."
 	case vehicle == nil:
 		f.Message = fmt.Sprintf("%s is left behind: its vehicle %d never came", rider.title(), r.vehicle)

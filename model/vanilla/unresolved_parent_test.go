@@ -52,3 +52,14 @@ func TestRidesThatAreRepairedOrMoot(t *testing.T) {
 		}
 	}
 }
+
+func TestAStackPastTheLimitIsNotCalledACycle(t *testing.T) {
+	s := newScene(t, 769)
+	s.spawn(10, "pig", vec{})
+	for id := int32(11); id <= 10+maxStack; id++ {
+		s.spawn(id, "pig", vec{})
+		s.mount(id-1, id)
+	}
+	s.ticks(5)
+	s.raised(rule.UnresolvedParent, "limit of 512")
+}
