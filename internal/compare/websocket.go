@@ -24,9 +24,18 @@ func (b *bench) webSocket() game {
 // webSocketStream sends snapshots of one entity in the native stream.
 type webSocketStream struct {
 	server, client *websocket.Conn
+	out            *batched
 	tick           int
 	message        []byte
 }
+
+// batched sends many messages in one system call, or a burst would measure our own server.
+type batched struct {
+	net.Conn
+	buffer *bufio.Writer
+}
+
+func (b *batched) Write(p []byte) (int, error) { return b.buffer.Write(p) }
 
 // hijacked lets gorilla upgrade a connection that no HTTP server holds.
 type hijacked struct {
@@ -41,13 +50,13 @@ func (h hijacked) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 }
 
 func joinWebSocket(client, server net.Conn) (stream, error) {
-	s, upgraded := &webSocketStream{}, make(chan error, 1)
+	s, upgraded := &webSocketStream{out: &batched{server, bufio.NewWriterSize(server, 64<<10)}}, make(chan error, 1)
 	go func() {
 		request, err := http.ReadRequest(bufio.NewReader(server))
 		if err == nil {
-			s.server, err = new(websocket.Upgrader).Upgrade(hijacked{httptest.NewRecorder(), server}, request, nil)
+			s.server, err = new(websocket.Upgrader).Upgrade(hijacked{httptest.NewRecorder(), s.out}, request, nil)
 		}
-		upgraded <- err
+		upgraded <- errors.Join(err, s.out.buffer.Flush())
 	}()
 	dialer := websocket.Dialer{NetDial: func(string, string) (net.Conn, error) { return client, nil }}
 	var err error
@@ -57,7 +66,7 @@ func joinWebSocket(client, server net.Conn) (stream, error) {
 	if err := <-upgraded; err != nil {
 		return nil, err
 	}
-	return s, errors.Join(s.server.WriteMessage(websocket.TextMessage, []byte(`{"ticktap":1,"tick_rate":1000}`)), s.receive(1))
+	return s, errors.Join(s.server.WriteMessage(websocket.TextMessage, []byte(`{"ticktap":1,"tick_rate":1000}`)), s.out.buffer.Flush(), s.receive(1))
 }
 
 func (s *webSocketStream) send(count int) error {
@@ -68,7 +77,7 @@ func (s *webSocketStream) send(count int) error {
 			return err
 		}
 	}
-	return nil
+	return s.out.buffer.Flush()
 }
 
 func (s *webSocketStream) receive(count int) error {
