@@ -168,7 +168,14 @@ func FuzzDecode(f *testing.F) {
 		emitted := 0
 		r := &record.Record{Kind: record.Binary, Dir: record.Dir(dir & 1), Data: data}
 		starts[int(version)%len(starts)].Clone().Decode(r, 1, func(p *event.Packet) {
-			if emitted++; p.Name == "" || len(p.Events) > 1 {
+			most := 1
+			if len(p.Events) == 2 {
+				_, spawn := p.Events[0].(*event.Spawn)
+				if _, data := p.Events[1].(*event.Metadata); spawn && data {
+					most = 2 // old versions send both in one packet
+				}
+			}
+			if emitted++; p.Name == "" || len(p.Events) > most {
 				t.Errorf("got %+v", p)
 			}
 		})

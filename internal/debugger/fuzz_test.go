@@ -14,6 +14,8 @@ func FuzzScript(f *testing.F) {
 		"select me\nfilter type == 'a#'\nexpect all(findings, #.count < 2)",
 		"set delay=100ms\nspeed 2\nplay\nmark a\nquit",
 		"step 9223372036854775807\nback 9223372036854775807\nseek +2562047h",
+		"expect \u00a0",
+		"select \u2003",
 		"print map(1..9, # % 0)",
 	} {
 		f.Add(seed)

@@ -15,7 +15,7 @@ func FuzzExpression(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source string) {
 		var v query.Verdict
 		filter, err := query.Compile[query.Verdict](source)
-		if err == nil {
+		if filter != nil { // a blank source gives none
 			_, err = v.Judge(filter)
 		}
 		_, shown := query.Show(source, &query.Subject{})

@@ -61,6 +61,9 @@ func FuzzLoginPackets(f *testing.F) {
 			}
 		}
 		if r, ok := parseEncryptionRequest(data); ok {
+			if len(r.tail) > 0 {
+				r.tail[0] = min(r.tail[0], 1) // any true is written as 1
+			}
 			if again, ok := parseEncryptionRequest(r.Packet()[1:]); !ok || !reflect.DeepEqual(again, r) {
 				t.Errorf("%+v came back as %+v", r, again)
 			}
