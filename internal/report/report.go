@@ -109,10 +109,19 @@ func (m Millis) String() string { return timecode.Format(time.Duration(m)) }
 func New(name string, s *replay.Session, play func(*replay.Session) error, warnings []string) (*Report, error) {
 	// A connection's rates end with its last packet, not with the recording.
 	ends := map[int]time.Duration{}
-	s.Observe(func(c *replay.Connection, p *event.Packet) { ends[c.ID] = p.At })
+	// Packets come in runs, and a map write for each would be a twentieth of the work.
+	var conn int
+	var last time.Duration
+	s.Observe(func(c *replay.Connection, p *event.Packet) {
+		if c.ID != conn {
+			ends[conn], conn = last, c.ID
+		}
+		last = p.At
+	})
 	if err := play(s); err != nil {
 		return nil, err
 	}
+	ends[conn] = last
 	r := &Report{Schema: schema, Duration: Millis(s.Now()), Warnings: warnings, Connections: []Connection{}, name: name, from: s.From()}
 	var viewers []model.Viewer
 	for _, c := range s.Connections() {

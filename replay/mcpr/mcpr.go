@@ -3,6 +3,7 @@
 package mcpr
 
 import (
+	"bufio"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -98,7 +99,7 @@ func importArchive(r io.ReaderAt, size int64, sink record.Sink) ([]string, error
 		return im.warnings, err
 	}
 	defer inflated.Close()
-	err = im.copyPackets(&packetReader{r: inflated, left: freePackets + packetsPerByte*size})
+	err = im.copyPackets(&packetReader{r: bufio.NewReaderSize(inflated, 64<<10), left: freePackets + packetsPerByte*size})
 	return im.warnings, err
 }
 
@@ -161,7 +162,7 @@ func (im *importer) markUntil(at time.Duration) error {
 // packetReader reads recording.tmcpr, where each packet follows its time in
 // milliseconds and its length, both 32-bit and big-endian.
 type packetReader struct {
-	r      io.Reader
+	r      *bufio.Reader
 	header [8]byte
 	buf    []byte
 	// left is how many more entries may be read.
@@ -170,6 +171,15 @@ type packetReader struct {
 
 // next returns a packet that is valid until the next call, or io.EOF.
 func (p *packetReader) next() (time.Duration, []byte, error) {
+	// Most packets lie whole in the buffer, and needn't be copied.
+	if held, _ := p.r.Peek(p.r.Buffered()); len(held) > len(p.header) && p.left > 0 {
+		rest := held[len(p.header):]
+		if size := binary.BigEndian.Uint32(held[4:]); size > 0 && int64(size) <= int64(len(rest)) {
+			p.left--
+			_, err := p.r.Discard(len(p.header) + int(size))
+			return timeIn(held), rest[:size], err
+		}
+	}
 	var size uint32
 	for size == 0 { // ReplayMod itself skips empty entries
 		if _, err := io.ReadFull(p.r, p.header[:]); err != nil {
@@ -190,5 +200,9 @@ func (p *packetReader) next() (time.Duration, []byte, error) {
 		}
 		return 0, nil, err
 	}
-	return time.Duration(int32(binary.BigEndian.Uint32(p.header[:4]))) * time.Millisecond, p.buf, nil
+	return timeIn(p.header[:]), p.buf, nil
+}
+
+func timeIn(header []byte) time.Duration {
+	return time.Duration(int32(binary.BigEndian.Uint32(header))) * time.Millisecond
 }
