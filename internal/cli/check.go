@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -86,15 +87,21 @@ func checkCommand() *cobra.Command {
 				return err
 			}
 			return a.with(cmd, args[0], func(in input) error {
-				s := in.session()
-				if err := in.finish(s); err != nil {
+				timeline := replay.NewTimeline(in.Log, in.options)
+				// Only a script seeks, so only it needs the checkpoints that loading takes.
+				if script.path != "" {
+					if _, err := timeline.Load(math.MaxInt); err != nil {
+						return fmt.Errorf("%s: %w", in.path, err)
+					}
+				}
+				if err := in.finish(timeline.Head()); err != nil {
 					return err
 				}
-				verdict := expect.judge(cmd.OutOrStdout(), s)
+				verdict := expect.judge(cmd.OutOrStdout(), timeline.Head())
 				if script.path == "" || verdict != nil && !errors.Is(verdict, errFailed) {
 					return verdict
 				}
-				screen := tui.New(tui.Options{Timeline: replay.NewTimeline(in.Log, in.options), Title: filepath.Base(in.path), Paused: true})
+				screen := tui.New(tui.Options{Timeline: timeline, Title: filepath.Base(in.path), Paused: true})
 				return cmp.Or(script.run(screen, cmd.OutOrStdout()), verdict)
 			})
 		},
