@@ -115,3 +115,12 @@ func (l *Ledger) Restart(now time.Duration) {
 	l.begin(running.serverMark, now, 1, 0)
 	l.begin(running.mode, now, 0, 1)
 }
+
+// RoundTrip is the ping, or 0 if it is unknown.
+func (l *Ledger) RoundTrip() time.Duration {
+	const maxPing = 3_600_000 // ms: keeps a nonsensical ping from overflowing
+	return time.Duration(min(max(l.Ping.Value, 0), maxPing) * float64(time.Millisecond))
+}
+
+// AnswerTime is how long the other side may take to answer: a second more than the ping.
+func (l *Ledger) AnswerTime() time.Duration { return time.Second + l.RoundTrip() }

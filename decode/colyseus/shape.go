@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"ticktap/decode/colyseus/schema"
+	"ticktap/model/event"
 )
 
 // role is what a field means for movement.
@@ -92,10 +93,8 @@ func (o object) get(r role) schema.Value {
 
 // numbers fills dst from consecutive roles, and returns a bit for each that holds a usable number.
 func (o object) numbers(first role, dst []float64) (given uint) {
-	// maxNumber keeps sums of squares finite.
-	const maxNumber = 1e15
 	for i := range dst {
-		if v := o.get(first + role(i)); v.Kind == schema.Number && v.Number >= -maxNumber && v.Number <= maxNumber {
+		if v := o.get(first + role(i)); v.Kind == schema.Number && v.Number >= -event.MaxNumber && v.Number <= event.MaxNumber {
 			dst[i], given = v.Number, given|1<<i
 		}
 	}

@@ -11,9 +11,6 @@ import (
 	"ticktap/model/event"
 )
 
-// maxNumber keeps sums and squares finite. Epoch milliseconds are far below it.
-const maxNumber = 1e15
-
 // number also reads digits in a string, as games send rounded and 64-bit numbers.
 func number(v value.Value) (float64, bool) {
 	n := v.Float()
@@ -27,7 +24,7 @@ func number(v value.Value) (float64, bool) {
 	default:
 		return 0, false
 	}
-	return n, math.Abs(n) <= maxNumber
+	return n, math.Abs(n) <= event.MaxNumber
 }
 
 // fill reads the parts of the entity in scope. Those that are missing keep their value.

@@ -15,6 +15,7 @@ import (
 	"github.com/goccy/go-yaml/parser"
 
 	"ticktap/internal/hint"
+	"ticktap/model/event"
 )
 
 // maxSource bounds a mapping file, which may come from a recording. Real ones take a few hundred bytes.
@@ -151,7 +152,7 @@ func (e entry) number() float64 {
 		divisor, err = strconv.ParseFloat(strings.TrimSpace(bottom), 64)
 		n /= divisor
 	}
-	if err != nil || !(math.Abs(n) <= maxNumber) {
+	if err != nil || !(math.Abs(n) <= event.MaxNumber) {
 		e.fail("write a number with a decimal point, such as 0.5, or a fraction, such as 1/32", "%q is not a number", e.text())
 	}
 	return n

@@ -89,8 +89,8 @@ func FuzzDecodedEventsCanBeWritten(f *testing.F) {
 
 var (
 	anyID     = rapid.StringN(1, 8, -1)
-	anyNumber = rapid.Float64Range(-maxNumber, maxNumber)
-	anyCount  = rapid.Int64Range(-maxNumber, maxNumber)
+	anyNumber = rapid.Float64Range(-event.MaxNumber, event.MaxNumber)
+	anyCount  = rapid.Int64Range(-event.MaxNumber, event.MaxNumber)
 	anyVec    = rapid.Custom(func(t *rapid.T) event.Vec { return event.Vec(rapid.SliceOfN(anyNumber, 3, 3).Draw(t, "axes")) })
 	anyRot    = rapid.Map(anyNumber, func(a float64) event.Quat { return event.Quat{0, math.Sin(a), 0, math.Cos(a)} })
 )

@@ -8,10 +8,6 @@ import (
 	"ticktap/model/event"
 )
 
-// maxNumber keeps whole numbers exact and sums of squares finite. Unix time in
-// milliseconds is well below it.
-const maxNumber = 1e15
-
 // reader turns values into fields, and notes what is wrong with them.
 type reader struct {
 	strings value.Interner
@@ -56,7 +52,9 @@ func describe(v value.Value) string {
 	}
 }
 
-func sane(v value.Value) bool { return v.Kind() == value.Number && math.Abs(v.Float()) <= maxNumber }
+func sane(v value.Value) bool {
+	return v.Kind() == value.Number && math.Abs(v.Float()) <= event.MaxNumber
+}
 
 func (r *reader) number(v value.Value) float64 {
 	if !sane(v) {

@@ -96,9 +96,7 @@ func (a *analysis) with(cmd *cobra.Command, path string, use func(input) error) 
 	if err != nil {
 		return err
 	}
-	for _, warning := range rec.Warnings {
-		say(cmd, "warning: %s: %s", path, warning)
-	}
+	warn(cmd, path, rec.Warnings)
 	if a.decoder != "" {
 		original := rec.Log
 		rec.Log, err = external.Decode(cmd.Context(), original, a.decoder)

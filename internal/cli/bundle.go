@@ -82,7 +82,7 @@ func (b bundler) freeStem(name string) string {
 
 // writeBundleScript writes a script that fails while the finding is there, and ends at its moment.
 func writeBundleScript(w io.Writer, name string, e tui.Excerpt) error {
-	expectation, at := "warnings + errors == 0", e.At
+	expectation, at := healthy, e.At
 	if f := e.Finding; f != nil {
 		expectation, at = fmt.Sprintf("found(%q) == 0", f.Rule.Name), f.At
 	}

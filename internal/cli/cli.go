@@ -82,6 +82,12 @@ func say(cmd *cobra.Command, format string, args ...any) {
 	sayRaw(cmd.ErrOrStderr(), "ticktap: "+fmt.Sprintf(format, args...))
 }
 
+func warn(cmd *cobra.Command, path string, warnings []string) {
+	for _, warning := range warnings {
+		say(cmd, "warning: %s: %s", path, warning)
+	}
+}
+
 func sayRaw(w io.Writer, line string) {
 	_, _ = fmt.Fprintln(w, safetext.Line(line)) // with standard error gone, there is nobody to tell
 }

@@ -91,9 +91,3 @@ func (s *serving) run(cmd *cobra.Command, path string, rec *replay.Recording) er
 	server := serve.Server{Show: show, Speed: s.speed, Origins: s.origins, Tell: func(line string) { say(cmd, "%s", line) }}
 	return server.Serve(ctx, listener)
 }
-
-func warn(cmd *cobra.Command, path string, warnings []string) {
-	for _, warning := range warnings {
-		say(cmd, "warning: %s: %s", path, warning)
-	}
-}

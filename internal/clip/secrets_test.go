@@ -150,3 +150,19 @@ func TestWebSocketSecretsStayOut(t *testing.T) {
 		t.Errorf("got %+v", world.Entities(nil))
 	}
 }
+
+func TestMappedSecretsStayOut(t *testing.T) {
+	p := plant(t, record.WebSocket)
+	p.add(record.Setting, record.ToClient, record.Marshal(record.KeyValue{
+		Key: record.MappingKey, Value: "# " + secret + "\nrules:\n  - entities: players\n    id: id\n    label: name\n    pos: [x, y]\n",
+	}))
+	for x := range 5 {
+		text := fmt.Sprintf(`{"room":"SECRET","players":[{"id":"p1","name":"SECRET","SECRET":{"mail":"SECRET"},"x":%d,"y":2}]}`, x)
+		p.add(record.Text, record.ToClient, []byte(strings.ReplaceAll(text, "SECRET", secret)))
+	}
+	p.add(record.Text, record.ToServer, []byte(`{"chat":"`+secret+`"}`))
+
+	if e, ok := p.check().World.Entity("p1"); !ok || len(e.Label) != len(secret) {
+		t.Errorf("got %+v", e)
+	}
+}

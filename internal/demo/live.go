@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"ticktap/internal/demo/internal/inbox"
 	"ticktap/replay/record"
 )
 
@@ -86,24 +87,8 @@ func (s Scene) run(ctx context.Context, socket net.Conn, dir record.Dir) error {
 		return err
 	}
 
-	var readErr error
-	inbox := make(chan []byte)
-	go func() {
-		defer close(inbox)
-		for {
-			var data []byte
-			if data, readErr = c.read(); readErr != nil {
-				return
-			}
-			inbox <- data
-		}
-	}()
-	defer func() {
-		hangUp()
-		for open := true; open; {
-			_, open = <-inbox
-		}
-	}()
+	in := inbox.Open(c.read, hangUp)
+	defer in.Close()
 
 	// Ticks are due at fixed times, so a late one doesn't delay the rest.
 	var first time.Time
@@ -120,9 +105,9 @@ func (s Scene) run(ctx context.Context, socket net.Conn, dir record.Dir) error {
 		}
 		var packets [][]byte
 		select {
-		case data, open := <-inbox:
+		case data, open := <-in.Messages:
 			if !open {
-				return readErr
+				return in.Err
 			}
 			packets, err = p.hear(data)
 		case <-tick:

@@ -8,6 +8,10 @@ import (
 // This file holds the events of snapshot streams. Positions are in the game's
 // own units, and rates are per second.
 
+// MaxNumber bounds the numbers that a stream's decoder passes on. It keeps whole numbers
+// exact and sums of squares finite, and Unix time in milliseconds is well below it.
+const MaxNumber = 1e15
+
 // Hello describes a stream. It may come again; zero values change nothing.
 type Hello struct {
 	TickRate float64 `json:"tick_rate,omitzero"`

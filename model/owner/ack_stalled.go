@@ -8,12 +8,6 @@ import (
 	"ticktap/model/rule"
 )
 
-// patience is how long an answer may take: a second more than the ping.
-func patience(l *model.Ledger) time.Duration {
-	const maxPing = 3_600_000 // ms: keeps a nonsensical ping from overflowing
-	return time.Second + time.Duration(min(max(l.Ping.Value, 0), maxPing)*float64(time.Millisecond))
-}
-
 // Advance raises ack-stalled if an input became overdue before now. The
 // finding is the same however often it is called.
 func (t *Tracker) Advance(now time.Duration, entity string, l *model.Ledger) {

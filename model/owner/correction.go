@@ -59,7 +59,7 @@ func (t *Tracker) pair(p *event.Packet, entity string, reported bool, l *model.L
 		t.unpaired = slices.Delete(t.unpaired, twin, twin+1)
 		return true
 	}
-	t.unpaired = append(t.unpaired[max(0, len(t.unpaired)+1-maxUnpaired):], counted{entity, reported, p.At + patience(l)})
+	t.unpaired = append(t.unpaired[max(0, len(t.unpaired)+1-maxUnpaired):], counted{entity, reported, p.At + l.AnswerTime()})
 	return false
 }
 

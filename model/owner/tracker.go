@@ -97,7 +97,7 @@ func (t *Tracker) Input(p *event.Packet, in *event.Input, l *model.Ledger) {
 		t.Forget()
 		t.restarted, t.unpaired = true, unpaired
 	}
-	next := input{Input: *in, at: p.At, due: p.At + patience(l), packet: p.Number, mark: l.ClientMark()}
+	next := input{Input: *in, at: p.At, due: p.At + l.AnswerTime(), packet: p.Number, mark: l.ClientMark()}
 	t.relate(&next)
 	if len(t.pending) == maxPending {
 		t.watch(p.At, l)

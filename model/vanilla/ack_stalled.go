@@ -42,7 +42,7 @@ func (w *World) awaitConfirm(p *event.Packet, id int32, kind model.TeleportKind)
 		a.waiting = slices.Delete(a.waiting, 1, 2) // the oldest one times the stall
 	}
 	loading := kind == model.TeleportJoin || kind == model.TeleportRespawn || len(a.waiting) > 0 && a.waiting[0].loading
-	a.waiting = append(a.waiting, unconfirmed{id, p.Number, p.At, p.At + w.answerTime(), loading})
+	a.waiting = append(a.waiting, unconfirmed{id, p.Number, p.At, p.At + w.ledger.AnswerTime(), loading})
 }
 
 // confirm settles the teleport with this id and all before it: the server waits only for its latest.

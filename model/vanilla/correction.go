@@ -105,7 +105,7 @@ func (w *World) watchPlayer(p *event.Packet, e event.Event) {
 	case *event.Passengers:
 		w.notePassengers(p, e)
 	case *event.Command:
-		c.command = sentCommand{p.At + w.answerTime(), IsTeleportCommand(e.Name)}
+		c.command = sentCommand{p.At + w.ledger.AnswerTime(), IsTeleportCommand(e.Name)}
 	case *event.Probe:
 		if !e.KeepAlive && !e.Answer && e.Token <= 0 {
 			c.fenceUntil = p.At + normalTick

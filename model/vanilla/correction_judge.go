@@ -3,7 +3,6 @@ package vanilla
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"ticktap/model"
 	"ticktap/model/event"
@@ -64,7 +63,7 @@ func (w *World) isResend(m *placement) bool {
 	if len(c.acks.waiting) > 0 {
 		return due || !m.moves()
 	}
-	return due && m.at-c.acks.confirmedAt < w.roundTrip()
+	return due && m.at-c.acks.confirmedAt < w.ledger.RoundTrip()
 }
 
 // repeatsArrival spots a server that places a new player again, who has done
@@ -126,12 +125,3 @@ func (w *World) judgeVehicle(m *placement) {
 		m.intent = model.TeleportOther
 	}
 }
-
-// roundTrip is the ping, or 0 if it is unknown.
-func (w *World) roundTrip() time.Duration {
-	const maxPing = 3_600_000 // ms: keeps a nonsensical ping from overflowing
-	return time.Duration(min(max(w.ledger.Ping.Value, 0), maxPing) * float64(time.Millisecond))
-}
-
-// answerTime is how long the other side may take to answer.
-func (w *World) answerTime() time.Duration { return time.Second + w.roundTrip() }

@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"time"
 
+	"ticktap/internal/demo/internal/inbox"
+
 	"github.com/gorilla/websocket"
 )
 
@@ -43,24 +45,11 @@ func run(ctx context.Context, socket *websocket.Conn, r role, leads bool) error 
 	hangUp := func() { _ = socket.Close() }
 	defer context.AfterFunc(ctx, hangUp)()
 
-	var readErr error
-	inbox := make(chan []byte)
-	go func() {
-		defer close(inbox)
-		for {
-			var data []byte
-			if _, data, readErr = socket.ReadMessage(); readErr != nil {
-				return
-			}
-			inbox <- data
-		}
-	}()
-	defer func() {
-		hangUp()
-		for open := true; open; {
-			_, open = <-inbox
-		}
-	}()
+	in := inbox.Open(func() ([]byte, error) {
+		_, data, err := socket.ReadMessage()
+		return data, err
+	}, hangUp)
+	defer in.Close()
 
 	// Ticks are due at fixed times, so a late one doesn't delay the rest.
 	var first time.Time
@@ -74,9 +63,9 @@ func run(ctx context.Context, socket *websocket.Conn, r role, leads bool) error 
 		}
 		var err error
 		select {
-		case data, open := <-inbox:
+		case data, open := <-in.Messages:
 			if !open {
-				return unlessGoodbye(readErr)
+				return unlessGoodbye(in.Err)
 			}
 			err = r.hear(data)
 		case <-tick:

@@ -2,7 +2,7 @@
 'use strict'
 
 const minecraftData = require('minecraft-data')
-const { createSerializer } = require('minecraft-protocol')
+const { collect } = require('./samples')
 
 const releases = ['1.8.8', '1.12.2', '1.13', '1.13.1', '1.13.2', '1.14', '1.14.1', '1.14.3', '1.14.4', '1.15', '1.15.1', '1.15.2',
   '1.16', '1.16.1', '1.16.2', '1.16.3', '1.16.5', '1.17', '1.17.1', '1.18', '1.18.2', '1.19', '1.19.2', '1.19.3']
@@ -16,7 +16,7 @@ const velocity = { x: 8000, y: 0, z: -8000 }
 const vel = [1, 0, -1]
 const nbt = { type: 'compound', name: '', value: { height: { type: 'int', value: 256 } } }
 
-/** @typedef {{name: string, client: boolean, hex: string, want?: object}} Sample */
+/** @typedef {import('./samples').Sample} Sample */
 
 /**
  * @param {string} release
@@ -26,26 +26,12 @@ function connection (release) {
   const data = minecraftData(release)
   const protocol = data.version.version
   const fixed = protocol === 47
-  /** @type {Sample[]} */
-  const samples = []
-  const serializers = new Map()
-  let state = 'handshaking'
-
-  /** @type {(client: boolean) => (name: string, params: object, want?: object) => void} */
-  const sender = client => (name, params, want) => {
-    const side = data.protocol[state][client ? 'toServer' : 'toClient']
-    if (!Object.values(side.types.packet[1][0].type[1].mappings).includes(name)) return
-    const key = state + client
-    if (!serializers.has(key)) serializers.set(key, createSerializer({ state, isServer: !client, version: release }))
-    samples.push({ name, client, want, hex: serializers.get(key).createPacketBuffer({ name, params }).toString('hex') })
-  }
-  const server = sender(false)
-  const client = sender(true)
+  const { samples, server, client, enter } = collect(release)
 
   client('set_protocol', { protocolVersion: protocol, serverHost: 'localhost', serverPort: 25565, nextState: 2 }, { kind: 'handshake', protocol })
-  state = 'login'
+  enter('login')
   server('success', { uuid, username: 'Alex', properties: [] }, { kind: 'login', uuid, name: 'Alex' })
-  state = 'play'
+  enter('play')
 
   const world = {
     dimension: protocol < 735 ? -1 : protocol >= 751 && protocol < 759 ? nbt : 'test:kind',

@@ -3,7 +3,7 @@
 'use strict'
 
 const minecraftData = require('minecraft-data')
-const { createSerializer } = require('minecraft-protocol')
+const { collect } = require('./samples')
 
 // "1.21.2" and "1.21.7" would silently resolve to an older protocol.
 const releases = ['1.19.4', '1.20.1', '1.20.2', '1.20.4', '1.20.6', '1.21.1', '1.21.3',
@@ -16,7 +16,7 @@ const look = { yaw: -90, pitch: 45 }
 const byteLook = { yaw: -64, pitch: 32 }
 const motion = { dx: 0.5, dy: -1, dz: 2 }
 
-/** @typedef {{name: string, client: boolean, hex: string, want?: object}} Sample */
+/** @typedef {import('./samples').Sample} Sample */
 
 /**
  * @param {string} release
@@ -25,21 +25,7 @@ const motion = { dx: 0.5, dy: -1, dz: 2 }
 function connection (release) {
   const data = minecraftData(release)
   const protocol = data.version.version
-  /** @type {Sample[]} */
-  const samples = []
-  const serializers = new Map()
-  let state = 'handshaking'
-
-  /** @type {(client: boolean) => (name: string, params: object, want?: object) => void} */
-  const sender = client => (name, params, want) => {
-    const side = data.protocol[state][client ? 'toServer' : 'toClient']
-    if (!Object.values(side.types.packet[1][0].type[1].mappings).includes(name)) return
-    const key = state + client
-    if (!serializers.has(key)) serializers.set(key, createSerializer({ state, isServer: !client, version: release }))
-    samples.push({ name, client, want, hex: serializers.get(key).createPacketBuffer({ name, params }).toString('hex') })
-  }
-  const server = sender(false)
-  const client = sender(true)
+  const { samples, server, client, enter } = collect(release)
 
   /** @type {(first: string, second: string) => string | object} */
   const text = (first, second) => protocol < 765
@@ -53,18 +39,18 @@ function connection (release) {
       }
 
   client('set_protocol', { protocolVersion: protocol, serverHost: 'localhost', serverPort: 25565, nextState: 2 }, { kind: 'handshake', protocol })
-  state = 'login'
+  enter('login')
   server('compress', { threshold: 256 })
   server('success', { uuid, username: 'Alex', properties: [], strictErrorHandling: true }, { kind: 'login', uuid, name: 'Alex' })
   if (protocol >= 764) {
     client('login_acknowledged', {})
-    state = 'configuration'
+    enter('configuration')
     server('keep_alive', { keepAliveId: 5n }, { kind: 'probe', token: 5, keep_alive: true })
     server('transfer', { host: 'lobby', port: 25570 }, { kind: 'transfer', host: 'lobby', port: 25570 })
     server('finish_configuration', {})
     client('finish_configuration', {})
   }
-  state = 'play'
+  enter('play')
 
   /** @type {(name: string) => object} */
   const world = name => ({
