@@ -103,7 +103,7 @@ func (s *Session) wanted(r *record.Record) bool {
 		return s.byID[r.Conn] != nil
 	}
 	o, err := record.Unmarshal[record.Opening](r.Data)
-	return err == nil && r.Conn < s.options.Conn && game.Resumable(o)
+	return err == nil && r.Conn < s.options.Conn && game.Session(o) != ""
 }
 
 // Connection returns the connection with the given id, or nil if it has yet to open.

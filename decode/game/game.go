@@ -23,13 +23,13 @@ type Decoder struct {
 // New returns a decoder. m may be nil.
 func New(o record.Opening, m *mapping.Mapping) *Decoder { return &Decoder{opening: o, mapping: m} }
 
-// Resumable reports whether a later connection may go on with this one's session.
-func Resumable(o record.Opening) bool { return colyseus.Room(o) != "" }
+// Session returns a name that a connection shares with those that reconnect it, or "" if none can.
+func Session(o record.Opening) string { return colyseus.Room(o) }
 
 // Follow takes over from before if this connection reconnects that one's session, and reports whether it does.
 func (d *Decoder) Follow(before *Decoder) bool {
-	room := colyseus.Room(d.opening)
-	if room == "" || room != colyseus.Room(before.opening) || before.inner == nil {
+	session := Session(d.opening)
+	if session == "" || session != Session(before.opening) || before.inner == nil {
 		return false
 	}
 	d.earlier = before.inner.Clone()

@@ -34,7 +34,7 @@ func (b bundler) save(e tui.Excerpt) (string, error) {
 	path := stem + ".ttap"
 	var summary clip.Summary
 	err = (&output{path: path}).writeLog("", func(log *ttap.Log) (err error) {
-		summary, err = clip.Write(log, b.log, e.Options, w, true)
+		summary, err = clip.Write(log, b.log, e.Options, w, clip.Redact)
 		return err
 	})
 	if err != nil {
@@ -53,6 +53,9 @@ func (b bundler) save(e tui.Excerpt) (string, error) {
 		err = (&output{path: stem + ".ticktap"}).writeFile("", func(w io.Writer) error { return writeBundleScript(w, name, e) })
 	}
 	done := fmt.Sprintf("wrote %s, .md and .ticktap, without names, chat or addresses", path)
+	if kept := summary.KeptIDs(); kept != "" {
+		done += "; " + kept
+	}
 	if len(summary.Differences) > 0 {
 		done += "; it differs from the original in " + summary.Differences[0]
 	}

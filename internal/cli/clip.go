@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -21,6 +22,7 @@ func clipCommand() *cobra.Command {
 		from, to timeFlag
 		finding  int
 		noRedact bool
+		hideIDs  bool
 	)
 	cmd := &cobra.Command{
 		Use:   "clip FILE -o OUT",
@@ -35,6 +37,15 @@ func clipCommand() *cobra.Command {
 			if byFinding && (from.set || to.set) {
 				return hint.With(errors.New("--finding and --from or --to both say what to keep"), "give a finding or a range of time")
 			}
+			how := clip.Redact
+			switch {
+			case noRedact && hideIDs:
+				return hint.With(errors.New("--no-redact keeps the ids that --hide-ids would replace"), "give one of the two")
+			case noRedact:
+				how = clip.KeepAll
+			case hideIDs:
+				how = clip.RedactIDs
+			}
 			return a.with(cmd, args[0], func(in input) (err error) {
 				w := clip.Window{From: from.Duration, To: in.moment(cmd, to)}
 				if byFinding {
@@ -42,7 +53,7 @@ func clipCommand() *cobra.Command {
 						return fmt.Errorf("%s: %w", in.path, err)
 					}
 				}
-				return writeClip(cmd, in, &out, w, !noRedact)
+				return writeClip(cmd, in, &out, w, how)
 			})
 		},
 	}
@@ -52,13 +63,14 @@ func clipCommand() *cobra.Command {
 	cmd.Flags().Var(&to, "to", "where it ends (default: the end)")
 	cmd.Flags().IntVar(&finding, "finding", 0, "keep the seconds around finding `N`, as the report numbers them")
 	cmd.Flags().BoolVar(&noRedact, "no-redact", false, "keep the original messages, with all that is private in them")
+	cmd.Flags().BoolVar(&hideIDs, "hide-ids", false, "replace every entity id of a WebSocket game, for one whose ids are its players' names")
 	return cmd
 }
 
-func writeClip(cmd *cobra.Command, in input, out *output, w clip.Window, redact bool) error {
+func writeClip(cmd *cobra.Command, in input, out *output, w clip.Window, how clip.Redaction) error {
 	var summary clip.Summary
 	err := out.writeLog(in.path, func(log *ttap.Log) (err error) {
-		summary, err = clip.Write(log, in.Log, in.options, w, redact)
+		summary, err = clip.Write(log, in.Log, in.options, w, how)
 		return err
 	})
 	if err != nil {
@@ -71,7 +83,11 @@ func writeClip(cmd *cobra.Command, in input, out *output, w clip.Window, redact 
 	if n := len(summary.Differences); n > 0 {
 		say(cmd, "warning: the clip differs from the original (%d in all), first in %s; --no-redact is exact", n, safetext.Line(summary.Differences[0]))
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s to %s, %.1f KB\n%s\n",
+	text := fmt.Sprintf("%s: %s to %s, %.1f KB\n%s\n",
 		out.path, timecode.Format(summary.From), timecode.Format(summary.To), float64(info.Size())/1000, summary)
+	if kept := summary.KeptIDs(); kept != "" {
+		text += kept + "; if any is a name, add --hide-ids\n"
+	}
+	_, err = io.WriteString(cmd.OutOrStdout(), text)
 	return err
 }

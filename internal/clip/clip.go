@@ -39,13 +39,25 @@ type Window struct {
 	From, To time.Duration
 }
 
+// Redaction says how much a clip leaves out.
+type Redaction int
+
+const (
+	// Redact keeps only what the model needs.
+	Redact Redaction = iota
+	// RedactIDs also replaces every entity id of a WebSocket game.
+	RedactIDs
+	// KeepAll copies the original's messages.
+	KeepAll
+)
+
 // Around returns the seconds around a finding's first sightings.
 func Around(f model.Finding) (from, to time.Duration) {
 	return max(0, f.At-margin), min(max(f.At, f.Until), f.At+maxEpisode) + margin
 }
 
 // Write writes the clip of a window of log to sink. log may still be growing.
-func Write(sink record.Sink, log *ttap.Log, o replay.Options, w Window, redact bool) (Summary, error) {
+func Write(sink record.Sink, log *ttap.Log, o replay.Options, w Window, how Redaction) (Summary, error) {
 	end := log.Horizon()
 	w.From, w.To = max(0, w.From).Truncate(time.Microsecond), min(w.To, end).Truncate(time.Microsecond)
 	switch {
@@ -61,10 +73,10 @@ func Write(sink record.Sink, log *ttap.Log, o replay.Options, w Window, redact b
 	if err != nil {
 		return Summary{}, err
 	}
-	if !redact {
+	if how == KeepAll {
 		return copyOriginal(sink, log, o, w)
 	}
-	best, err := bestDraft(log, o, w)
+	best, err := bestDraft(log, o, w, how)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -72,18 +84,18 @@ func Write(sink record.Sink, log *ttap.Log, o replay.Options, w Window, redact b
 }
 
 // bestDraft lengthens the lead-in until the clip plays as the original does.
-func bestDraft(log *ttap.Log, o replay.Options, w Window) (*draft, error) {
+func bestDraft(log *ttap.Log, o replay.Options, w Window, how Redaction) (*draft, error) {
 	want, err := watch(replay.NewSession(log, o), w, true)
 	if err != nil {
 		return nil, err
 	}
 	if want.from > w.From { // a clip of a clip can only show what that one did
 		w.From = want.from
-		return bestDraft(log, o, w)
+		return bestDraft(log, o, w, how)
 	}
 	var best *draft
 	for lead := firstLead; lead <= maxLead; lead *= leadGrowth {
-		d, err := rewrite(log, o, w, w.From-lead)
+		d, err := rewrite(log, o, w, how, w.From-lead)
 		if err != nil {
 			return nil, err
 		}

@@ -63,10 +63,10 @@ func eachRecording(t *testing.T, f func(*testing.T, *ttap.Log, replay.Options)) 
 	}
 }
 
-func cut(t rapid.TB, log *ttap.Log, o replay.Options, w clip.Window, redact bool) (*ttap.Log, clip.Summary) {
+func cut(t rapid.TB, log *ttap.Log, o replay.Options, w clip.Window, how clip.Redaction) (*ttap.Log, clip.Summary) {
 	t.Helper()
 	out := ttap.NewMemory()
-	summary, err := clip.Write(out, log, o, w, redact)
+	summary, err := clip.Write(out, log, o, w, how)
 	must(t, err)
 	must(t, out.Finish())
 	return out, summary
@@ -129,7 +129,7 @@ func TestAClipAgreesWithItsOriginal(t *testing.T) {
 			end := log.Horizon()
 			from := moment("from", end/10, end)
 			w := clip.Window{From: from, To: moment("to", from, min(end, from+8*time.Second))}
-			out, summary := cut(t, log, o, w, rapid.IntRange(0, 4).Draw(t, "redact") < 4)
+			out, summary := cut(t, log, o, w, rapid.SampledFrom([]clip.Redaction{clip.Redact, clip.Redact, clip.Redact, clip.Redact, clip.KeepAll}).Draw(t, "redaction"))
 			if len(summary.Differences) > 0 {
 				t.Fatalf("%+v: the clip says that it differs in %v", w, summary.Differences)
 			}
@@ -179,7 +179,7 @@ func saved(t *testing.T, log *ttap.Log, o replay.Options, w clip.Window) (*ttap.
 	out, err := ttap.Create(f, time.UnixMilli(0))
 	must(t, err)
 	t.Cleanup(func() { must(t, out.Close()) })
-	_, err = clip.Write(out, log, o, w, true)
+	_, err = clip.Write(out, log, o, w, clip.Redact)
 	must(t, err)
 	must(t, out.Finish())
 	info, err := f.Stat()
@@ -193,11 +193,11 @@ func TestNothingCountsBeforeTheWindow(t *testing.T) {
 	if len(played(t, log, o, end).Connection(1).Ledger.Findings()) == 0 {
 		t.Fatal("the sample has no fault")
 	}
-	for _, redact := range []bool{true, false} {
-		out, _ := cut(t, log, o, clip.Window{From: end, To: end}, redact)
+	for _, how := range []clip.Redaction{clip.Redact, clip.KeepAll} {
+		out, _ := cut(t, log, o, clip.Window{From: end, To: end}, how)
 		ledger := played(t, out, o, end).Connection(1).Ledger
 		if c := ledger.Counters; len(ledger.Findings()) > 0 || c != (model.Counters{Packets: c.Packets, Buffered: c.Buffered}) {
-			t.Errorf("redact %v: got %+v and %v", redact, c, ledger.Findings())
+			t.Errorf("redaction %v: got %+v and %v", how, c, ledger.Findings())
 		}
 	}
 }
@@ -208,7 +208,7 @@ func TestAClipCarriesTheClient(t *testing.T) {
 	o.Client, err = snapshot.Choose("", []string{"delay=230ms", "clock=average"})
 	must(t, err)
 	w := clip.Window{From: log.Horizon() - 2*time.Second, To: log.Horizon() - time.Second}
-	out, _ := cut(t, log, o, w, true)
+	out, _ := cut(t, log, o, w, clip.Redact)
 	got := played(t, out, replay.Options{}, w.To)
 	sameWorlds(t, played(t, log, o, w.To), got)
 	if assumes := got.Connection(1).World.Status().Assumes; !strings.Contains(assumes, "230") {
@@ -218,8 +218,8 @@ func TestAClipCarriesTheClient(t *testing.T) {
 
 func TestAClipOfAClipKeepsToTheFirstWindow(t *testing.T) {
 	log, o := open(t, "sample:village")
-	first, _ := cut(t, log, o, clip.Window{From: 20 * time.Second, To: 25 * time.Second}, true)
-	second, summary := cut(t, first, o, clip.Window{To: time.Hour}, true)
+	first, _ := cut(t, log, o, clip.Window{From: 20 * time.Second, To: 25 * time.Second}, clip.Redact)
+	second, summary := cut(t, first, o, clip.Window{To: time.Hour}, clip.Redact)
 	if summary.From != 20*time.Second || summary.To != 25*time.Second {
 		t.Errorf("got %+v", summary.Window)
 	}

@@ -24,8 +24,8 @@ type item struct {
 	event event.Event
 }
 
-// game is what differs between the families of protocols. It serves one connection.
-type game interface {
+// family is what differs between the kinds of protocols. It serves one connection.
+type family interface {
 	// remember takes an event from before the lead-in, after the world has.
 	remember(it *item, c *replay.Connection)
 	// remembered returns the items that the state rests on, in any order and perhaps twice.
@@ -38,6 +38,7 @@ type game interface {
 type draft struct {
 	records []record.Record
 	filler  *filler
+	ids     *ids
 	summary Summary
 }
 
@@ -58,7 +59,7 @@ type rewriter struct {
 	options replay.Options
 	// cut is where the lead-in starts.
 	cut   time.Duration
-	games map[int]game
+	games map[int]family
 	items []*item
 	// latest holds the records from before the cut of which only the last counts.
 	latest map[slot]*item
@@ -70,10 +71,11 @@ type slot struct {
 	kind record.Kind
 }
 
-func rewrite(log *ttap.Log, o replay.Options, w Window, cut time.Duration) (*draft, error) {
+func rewrite(log *ttap.Log, o replay.Options, w Window, how Redaction, cut time.Duration) (*draft, error) {
+	f := newFiller()
 	x := &rewriter{
-		draft:   draft{filler: newFiller(), summary: Summary{Window: w, Redacted: true}},
-		options: o, cut: cut, games: map[int]game{}, latest: map[slot]*item{},
+		draft:   draft{filler: f, ids: newIDs(f, how == RedactIDs), summary: Summary{Window: w, Redacted: true}},
+		options: o, cut: cut, games: map[int]family{}, latest: map[slot]*item{},
 	}
 	s := replay.NewSession(log, o)
 	s.Observe(x.packet)
@@ -85,7 +87,7 @@ func rewrite(log *ttap.Log, o replay.Options, w Window, cut time.Duration) (*dra
 		if r == nil {
 			break
 		}
-		if c := s.Connection(r.Conn); r.Conn == 0 || c != nil {
+		if c := s.Connection(r.Conn); r.Conn == 0 || c != nil && (o.Conn == 0 || c.ID == o.Conn) {
 			x.note(r, c)
 		}
 	}
@@ -110,6 +112,7 @@ func (x *rewriter) packet(c *replay.Connection, p *event.Packet) {
 		if e = clone(e); e == nil {
 			continue
 		}
+		x.ids.learn(e)
 		if blank = false; p.At < x.cut {
 			x.games[c.ID].remember(x.item(r, e), c)
 		} else {
@@ -140,7 +143,7 @@ func (x *rewriter) note(r *record.Record, c *replay.Connection) {
 			return
 		}
 		out.Data = record.Marshal(x.opening(c.Opening))
-		if x.games[c.ID] = newStream(x.filler, x.options.Client); c.Opening.Game == record.Minecraft {
+		if x.games[c.ID] = newStream(x.filler, x.ids, x.options.Client); c.Opening.Game == record.Minecraft {
 			x.games[c.ID] = newMinecraft(x.filler, c.Opening)
 		}
 	case record.Close:
@@ -192,7 +195,8 @@ func (x *rewriter) encode() error {
 		return hint.With(errors.New("nothing up to the clip's end can be decoded, so a redacted clip would be empty"),
 			"'ticktap report' says why; --no-redact keeps the messages as they are")
 	}
-	x.summary.Texts, x.summary.UUIDs, x.summary.IDs = len(x.filler.texts), len(x.filler.uuids), x.filler.hidden
+	x.summary.Texts, x.summary.UUIDs = len(x.filler.texts), len(x.filler.uuids)
+	x.summary.IDs, x.summary.Kept = x.ids.tally()
 	return nil
 }
 

@@ -17,16 +17,14 @@ var private = regexp.MustCompile(`(?i)[0-9a-f]{8}-[0-9a-f]{4}-|[0-9a-f]{16}` + /
 // filler replaces private values. Equal values get equal filler and others
 // different filler, which is a count and so tells nothing but the length.
 type filler struct {
-	texts, ids map[string]string
-	uuids      map[uuid.UUID]uuid.UUID
+	texts, words map[string]string
+	uuids        map[uuid.UUID]uuid.UUID
 	// made counts the fillers of each length.
 	made map[int]int
-	// hidden counts the ids that looked private.
-	hidden int
 }
 
 func newFiller() *filler {
-	return &filler{texts: map[string]string{}, ids: map[string]string{}, uuids: map[uuid.UUID]uuid.UUID{}, made: map[int]int{}}
+	return &filler{texts: map[string]string{}, words: map[string]string{}, uuids: map[uuid.UUID]uuid.UUID{}, made: map[int]int{}}
 }
 
 // next returns new filler: a row of x that ends in a count.
@@ -51,15 +49,14 @@ func (f *filler) textFor(key string, length int) string {
 	return f.texts[key]
 }
 
-// word keeps an id or a name that findings and scripts go by, unless it looks private.
+// word keeps a type, mode or mark, which findings and scripts go by, unless it looks private.
 func (f *filler) word(s string) string {
-	out, seen := f.ids[s]
+	out, seen := f.words[s]
 	if !seen {
 		if out = s; private.MatchString(s) {
-			out = f.next(utf8.RuneCountInString(s))
-			f.hidden++
+			out = f.text(s)
 		}
-		f.ids[s] = out
+		f.words[s] = out
 	}
 	return out
 }

@@ -83,7 +83,7 @@ func fits(log *ttap.Log, o replay.Options, w Window) bool {
 	var size tally
 	out, err := ttap.Create(&size, time.UnixMilli(0))
 	if err == nil {
-		_, err = Write(out, log, o, w, true)
+		_, err = Write(out, log, o, w, Redact)
 		err = errors.Join(err, out.Close())
 	}
 	return err != nil || size < smallClip

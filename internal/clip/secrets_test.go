@@ -58,14 +58,14 @@ func (p *planted) check(secrets ...string) *replay.Connection {
 	must(p.t, p.log.Finish())
 	var out *ttap.Log
 	for _, from := range []time.Duration{p.now, 0} {
-		for _, redact := range []bool{false, true} {
+		for _, how := range []clip.Redaction{clip.KeepAll, clip.Redact} {
 			var summary clip.Summary
-			out, summary = cut(p.t, p.log, replay.Options{}, clip.Window{From: from, To: p.now}, redact)
+			out, summary = cut(p.t, p.log, replay.Options{}, clip.Window{From: from, To: p.now}, how)
 			var all []byte
 			must(p.t, out.Each(func(r *record.Record) error { all = append(all, r.Data...); return nil }))
 			for _, s := range append(secrets, secret) {
-				if at := bytes.Index(all, []byte(s)); at >= 0 == redact {
-					p.t.Errorf("from %v, redact %v: %q is at %d", from, redact, s, at)
+				if at := bytes.Index(all, []byte(s)); at >= 0 != (how == clip.KeepAll) {
+					p.t.Errorf("from %v, redaction %v: %q is at %d", from, how, s, at)
 				}
 			}
 			if len(summary.Differences) > 0 {
@@ -164,5 +164,30 @@ func TestMappedSecretsStayOut(t *testing.T) {
 
 	if e, ok := p.check().World.Entity("p1"); !ok || len(e.Label) != len(secret) {
 		t.Errorf("got %+v", e)
+	}
+}
+
+func TestNamesThatServeAsIDsStayOut(t *testing.T) {
+	p := plant(t, record.WebSocket)
+	for _, text := range []string{
+		`{"ticktap":1,"self":"Alice"}`,
+		`{"tick":3,"entities":[{"id":"Alice","pos":[1,2,3]},{"id":"alice:sword","parent":"Alice","pos":[0,1,0]},{"id":"bob","pos":[0,0,0]}]}`,
+		`{"tick":6,"entities":[{"id":"Alice","label":"ALICE"},{"id":"crate_1","type":"crate","label":"Crate","pos":[4,0,0]},{"id":7,"label":"7","pos":[5,0,0]}]}`,
+	} {
+		p.add(record.Text, record.ToClient, []byte(text))
+	}
+	p.check("Alice", "alice")
+
+	for how, want := range map[clip.Redaction]string{clip.Redact: "kept the ids bob, crate_1", clip.RedactIDs: ""} {
+		out, summary := cut(t, p.log, replay.Options{}, clip.Window{To: p.now}, how)
+		if got := summary.KeptIDs(); got != want || len(summary.Differences) > 0 {
+			t.Errorf("redaction %v: %q, and the clip differs in %v", how, got, summary.Differences)
+		}
+		world := played(t, out, replay.Options{}, p.now).Connection(1).World
+		for _, id := range []string{"bob", "crate_1", "7"} {
+			if _, ok := world.Entity(id); ok != (how == clip.Redact) || world.Status().Entities != 5 {
+				t.Errorf("redaction %v: %s among %+v", how, id, world.Entities(nil))
+			}
+		}
 	}
 }

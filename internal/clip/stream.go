@@ -23,6 +23,7 @@ const stamps = 300
 // stream writes any WebSocket game as the native stream.
 type stream struct {
 	filler *filler
+	ids    *ids
 	client snapshot.Choice
 
 	// lasting are hellos, and the snapshots that set and carry the client's clock.
@@ -40,8 +41,8 @@ type mention struct {
 	event.Update
 }
 
-func newStream(f *filler, client snapshot.Choice) game {
-	return &stream{filler: f, client: client, recent: map[string][]*item{}, updates: map[string][]mention{}}
+func newStream(f *filler, ids *ids, client snapshot.Choice) family {
+	return &stream{filler: f, ids: ids, client: client, recent: map[string][]*item{}, updates: map[string][]mention{}}
 }
 
 func (s *stream) remember(it *item, _ *replay.Connection) {
@@ -132,21 +133,21 @@ func (s *stream) write(it *item) (out []record.Record, err error) {
 }
 
 func (s *stream) redact(e event.Event) {
-	word := s.filler.word
+	word, id := s.filler.word, s.ids.replace
 	switch e := e.(type) {
 	case *event.Hello:
-		e.Self, e.Unit = word(e.Self), word(e.Unit)
+		e.Self, e.Unit = id(e.Self), word(e.Unit)
 		s.suggest(e)
 	case *event.Snapshot:
 		for i := range e.Entities {
 			u := &e.Entities[i]
-			u.ID, u.Parent, u.Type, u.Mode, u.Label = word(u.ID), word(u.Parent), word(u.Type), word(u.Mode), s.filler.text(u.Label)
+			u.ID, u.Parent, u.Type, u.Mode, u.Label = id(u.ID), id(u.Parent), word(u.Type), word(u.Mode), s.filler.text(u.Label)
 		}
-		for i, id := range e.Removed {
-			e.Removed[i] = word(id)
+		for i, removed := range e.Removed {
+			e.Removed[i] = id(removed)
 		}
 	case *event.Correction:
-		e.ID, e.How = word(e.ID), word(e.How)
+		e.ID, e.How = id(e.ID), word(e.How)
 	case *event.Mark:
 		e.Segment = word(e.Segment)
 	}

@@ -3,6 +3,8 @@ package clip
 import (
 	"fmt"
 	"strings"
+
+	"ticktap/internal/safetext"
 )
 
 // Summary says what a clip holds and lacks.
@@ -12,6 +14,8 @@ type Summary struct {
 	Redacted bool
 	// Texts, UUIDs and IDs count the distinct values that became filler.
 	Texts, UUIDs, IDs int
+	// Kept lists the entity ids that stayed although they have letters, and so might be names.
+	Kept []string
 	// Blanked counts the messages of the window and its lead-in whose content went.
 	Blanked int
 	// Differences are the ways in which the clip was seen to play unlike the original.
@@ -30,7 +34,7 @@ func (s Summary) String() string {
 	}{
 		{s.Texts, "name or text", "names and texts"},
 		{s.UUIDs, "UUID", "UUIDs"},
-		{s.IDs, "id that looked private", "ids that looked private"},
+		{s.IDs, "entity id", "entity ids"},
 		{s.Blanked, "message with no movement in it", "messages with no movement in them"},
 	} {
 		if part.count == 1 {
@@ -40,4 +44,17 @@ func (s Summary) String() string {
 		}
 	}
 	return "removed " + strings.Join(removed, ", ") + " and every field that the model doesn't read"
+}
+
+// KeptIDs shows some of the ids that only their owner can tell from names, or is empty.
+func (s Summary) KeptIDs() string {
+	const shown = 5
+	if len(s.Kept) == 0 {
+		return ""
+	}
+	text := "kept the ids " + safetext.Line(strings.Join(s.Kept[:min(shown, len(s.Kept))], ", "))
+	if more := len(s.Kept) - shown; more > 0 {
+		text += fmt.Sprintf(" and %d more", more)
+	}
+	return text
 }

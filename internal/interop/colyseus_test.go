@@ -3,6 +3,7 @@
 package interop_test
 
 import (
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strconv"
@@ -61,12 +62,19 @@ func TestColyseus(t *testing.T) {
 				}
 			}
 
-			var ids []string
-			for _, e := range interop.Result[struct{ Entities []struct{ ID string } }](ticktap(t, "state", file, "--conn", strconv.Itoa(c.sockets))).Entities {
-				ids = append(ids, e.ID)
-			}
-			if want := []string{"ann", "boss", played.Self}; !slices.Equal(slices.Sorted(slices.Values(ids)), slices.Sorted(slices.Values(want))) {
-				t.Errorf("the entities are %q, want %q", ids, want)
+			// A reconnect has no handshake of its own, and a clip of it must still open.
+			last := "--conn=" + strconv.Itoa(c.sockets)
+			redacted, whole := filepath.Join(t.TempDir(), "redacted.ttap"), filepath.Join(t.TempDir(), "whole.ttap")
+			ticktap(t, "clip", file, last, "-o", redacted).Wait()
+			ticktap(t, "clip", file, last, "-o", whole, "--no-redact").Wait()
+			for _, args := range [][]string{{"state", file, last}, {"state", redacted}, {"state", whole, last}} {
+				var ids []string
+				for _, e := range interop.Result[struct{ Entities []struct{ ID string } }](ticktap(t, args...)).Entities {
+					ids = append(ids, e.ID)
+				}
+				if want := []string{"ann", "boss", played.Self}; !slices.Equal(slices.Sorted(slices.Values(ids)), slices.Sorted(slices.Values(want))) {
+					t.Errorf("%v: the entities are %q, want %q", args, ids, want)
+				}
 			}
 		})
 	}
