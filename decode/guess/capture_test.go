@@ -30,6 +30,9 @@ func TestARealGame(t *testing.T) {
 	}
 	yaml, _ := g.Guess()
 	t.Log(yaml)
+	if strings.Contains(yaml, "degrees") {
+		t.Error("the other players' radians, which pass one turn, are taken for degrees")
+	}
 	for _, want := range []string{"self: me.id", "time: t", "others", "bullets", "pos: [x, y]", "radians: direction", "full: true"} {
 		if !strings.Contains(yaml, want) {
 			t.Errorf("the guess lacks %q", want)

@@ -3,6 +3,7 @@ package guess_test
 import (
 	"encoding/base64"
 	"fmt"
+	"math"
 	"strings"
 )
 
@@ -59,6 +60,13 @@ func senders() []sender {
 		}},
 		{"several arguments", true, false, nil, func(s *scene) []string {
 			return []string{f(`42["move",%s,[%s],[]]`, s.bodies[0].fill(`{"x":X,"y":Y,"id":ID,"massTotal":HP}`), each(s.bodies, `{"x":X,"y":Y,"id":ID}`))}
+		}},
+		{"radians that are never wrapped", false, false, []string{"radians: a"}, func(s *scene) []string {
+			var out []string
+			for _, b := range s.bodies {
+				out = append(out, b.fill(f(`{"id":ID,"x":X,"y":Y,"a":%.3f}`, b.angle+20*math.Pi)))
+			}
+			return []string{`{"players":[` + strings.Join(out, ",") + `]}`}
 		}},
 		{"tuples in batches", true, false, []string{"batch: $", "updates: events"}, func(s *scene) []string {
 			return append(s.first(`[1,NUM,"ann",X,Y,80]`), "["+strings.Join(s.apart(`[4,NUM,X,Y]`, `[3,NUM]`), ",")+"]")
