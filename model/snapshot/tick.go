@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"math"
 	"time"
 
 	"ticktap/model"
@@ -25,9 +26,15 @@ func (t *ticker) heard(at time.Duration) {
 
 // Advance implements [model.World]. A tick at exactly now is left until the packets of that moment are in.
 func (w *World) Advance(now time.Duration) {
-	for t := &w.ticker; t.running && t.next < min(now, t.until); t.next += w.duration(1) {
+	t, end, length := &w.ticker, min(now, w.ticker.until), w.duration(1)
+	for settled := false; t.running && t.next < end; t.next += length {
+		times := 1
+		if settled { // the last tick of a silence stands for all that are left
+			times += int((end - 1 - t.next) / length)
+			t.next += time.Duration(times-1) * length
+		}
 		w.moveTo(t.next)
-		w.tick()
+		settled = w.tick(times)
 	}
 	w.moveTo(now)
 	w.owner.Advance(w.now, w.self, w.ledger)
@@ -40,36 +47,44 @@ func (w *World) moveTo(now time.Duration) {
 	}
 }
 
-func (w *World) tick() {
-	counters := &w.ledger.Counters
+// tick counts the present tick so many times. It reports whether all are alike from here to the next message.
+func (w *World) tick(times int) (settled bool) {
+	counters, settled := &w.ledger.Counters, true
 	render, limits := w.renderTick(w.now), w.limits()
 	for _, e := range w.all {
+		// past is how far the render tick is beyond all that the buffer can give.
+		past := math.Inf(1)
+		if e.buffer.len() > 0 {
+			past = render - e.buffer.newest().tick - limits.extrapolate
+		}
+		settled = settled && past > 0
 		if e.framed && !w.tickChild(e) {
-			counters.Unresolved++
+			counters.Unresolved += times
+			settled = settled && e.reported
 			continue
 		}
 		if e.buffer.len() == 0 {
 			continue
 		}
-		counters.Sampled++
-		dry := render-e.buffer.newest().tick >= limits.extrapolate
+		counters.Sampled += times
 		if e.speed > 0 {
-			if e.moving++; render-e.buffer.newest().tick > limits.extrapolate {
-				e.frozen++
+			if e.moving += times; past > 0 {
+				e.frozen += times
 			}
 		}
 		// Nearly always the render tick is well within the buffer, which takes no search to see.
-		if !dry && e.buffer.len() > 1 && render >= e.buffer.at(0).tick {
+		if past < 0 && e.buffer.len() > 1 && render >= e.buffer.at(0).tick {
 			continue
 		}
 		r := w.read(e, render, limits)
 		if r.state != model.Starved {
 			continue
 		}
-		counters.Starved++
+		counters.Starved += times
 		// After a stall, a clump of snapshots overruns a buffer that is large enough otherwise.
 		if !r.beyond && e.buffer.len() >= w.set.capacity && e.speed > 0 && render < r.from.tick && !w.drought.open {
 			w.overrun(e, w.now, render)
 		}
 	}
+	return settled
 }

@@ -20,23 +20,9 @@ func (w *World) tick(at time.Duration, by beat) {
 	frozen := c.frozen && c.steps == 0
 	c.steps = max(0, c.steps-1)
 
-	kept := w.active[:0]
-	for _, e := range w.active {
-		switch {
-		case e.gone || e.vehicle != nil:
-			e.active = false
-		case frozen && !carriesPlayer(e) || !w.loaded(e):
-			e.active = hold(e)
-		default:
-			e.active = w.tickEntity(e)
-		}
-		if e.active {
-			kept = append(kept, e)
-		}
+	if !w.held || by != freeBeat {
+		w.tickActive(frozen)
 	}
-	clear(w.active[len(kept):])
-	w.active = kept
-
 	w.tickDisplays(frozen)
 	w.tickCorrections()
 	w.tickFollowers()
@@ -45,6 +31,26 @@ func (w *World) tick(at time.Duration, by beat) {
 	w.tickDrops()
 	w.tickSpots()
 	w.tickBundle()
+}
+
+func (w *World) tickActive(frozen bool) {
+	kept := w.active[:0]
+	w.held = true
+	for _, e := range w.active {
+		switch {
+		case e.gone || e.vehicle != nil:
+			e.active = false
+		case frozen && !carriesPlayer(e) || !w.loaded(e):
+			e.active = hold(e)
+		default:
+			e.active, w.held = w.tickEntity(e), false
+		}
+		if e.active {
+			kept = append(kept, e)
+		}
+	}
+	clear(w.active[len(kept):])
+	w.active = kept
 }
 
 // tickEntity ticks e and then its riders, and reports whether any needs another tick.

@@ -39,6 +39,8 @@ type World struct {
 	byID      map[int32]*entity
 	// active are the entities with motion to play. Riders tick with their vehicle.
 	active []*entity
+	// held is true while none of them can move until a packet comes, so that a silence costs nothing.
+	held bool
 	// sorted caches the entities in order of id; it is nil when stale.
 	sorted []*entity
 	self   *entity
@@ -97,6 +99,7 @@ func (w *World) Apply(p *event.Packet) {
 			w.applyConnection(p, e)
 		}
 	}
+	w.held = false
 }
 
 // madeUp reports whether ReplayMod wrote p for the local player.
