@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -92,5 +93,26 @@ func TestRealCaptures(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestFollowingAnImportEqualsPlayingItAfterwards(t *testing.T) {
+	path := testenv.Shared(t, "captures/village-1.16.5.mcpr")
+	rec, err := Begin(path, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer rec.Log.Close()
+	if rec.job == nil {
+		t.Error("the import was over before it could be followed")
+	}
+	s := NewSession(rec.Log, Options{})
+	if err := rec.Play(s); err != nil {
+		t.Fatal(err)
+	}
+	got, want := s.Connection(1), loaded(t, mustOpen(t, path).Log).Head().Connection(1)
+	if got.Ledger.Counters != want.Ledger.Counters || !reflect.DeepEqual(got.Ledger.Findings(), want.Ledger.Findings()) ||
+		!reflect.DeepEqual(got.World.Entities(nil), want.World.Entities(nil)) {
+		t.Errorf("got %+v, want %+v, or the findings or entities differ", got.Ledger.Counters, want.Ledger.Counters)
 	}
 }

@@ -31,6 +31,9 @@ type Recording struct {
 	Log *ttap.Log
 	// Warnings say what is missing from a cut or damaged file.
 	Warnings []string
+
+	// job is nil unless an import is under way.
+	job *job
 }
 
 // importer turns a foreign file into records.
@@ -83,6 +86,19 @@ func Open(path string) (*Recording, error) { return OpenAs(path, nil) }
 // OpenAs is like [Open]. Unless as is nil, it also finds the connections of that
 // version which were under way when a packet capture began.
 func OpenAs(path string, as *protocol.Version) (*Recording, error) {
+	rec, err := Begin(path, as)
+	if err != nil {
+		return nil, err
+	}
+	if err := rec.Wait(); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), rec.Log.Close())
+	}
+	return rec, nil
+}
+
+// Begin is like [OpenAs], but may return while a Minecraft import goes on, so that
+// [Recording.Play] can follow it. Call [Recording.Wait] before any other use.
+func Begin(path string, as *protocol.Version) (*Recording, error) {
 	rec, err := open(path, as)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == path {
 		err = hint.With(pathErr.Err, "give the path of a recording that you may read; "+formats)
@@ -100,7 +116,7 @@ func open(path string, as *protocol.Version) (*Recording, error) {
 			return nil, err
 		}
 		log, warnings, err := ttap.Open(ttap.Bytes(data), int64(len(data)))
-		return &Recording{log, warnings}, err
+		return &Recording{Log: log, Warnings: warnings}, err
 	}
 	f, err := os.Open(path)
 	if err != nil {
@@ -127,7 +143,7 @@ func read(f *os.File, as *protocol.Version) (*Recording, error) {
 	head = head[:n]
 	if ttap.Recognise(head) {
 		log, warnings, err := ttap.Open(f, info.Size())
-		return &Recording{log, warnings}, err
+		return &Recording{Log: log, Warnings: warnings}, err
 	}
 	convert := importerFor(head, os.DirFS(filepath.Dir(f.Name())), as)
 	switch {
@@ -136,13 +152,5 @@ func read(f *os.File, as *protocol.Version) (*Recording, error) {
 	case convert == nil:
 		return nil, hint.With(errors.New("not a recording in any format that ticktap knows"), formats)
 	}
-	log := ttap.NewMemory()
-	warnings, err := convert(f, info.Size(), log)
-	if err == nil {
-		err = log.Finish()
-	}
-	if err != nil {
-		return nil, errors.Join(err, log.Close())
-	}
-	return &Recording{log, warnings}, f.Close()
+	return startImport(convert, f, info.Size())
 }

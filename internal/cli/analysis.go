@@ -12,6 +12,7 @@ import (
 	"ticktap/decode/mapping"
 	"ticktap/decode/minecraft/protocol"
 	"ticktap/internal/hint"
+	"ticktap/internal/report"
 	"ticktap/internal/timecode"
 	"ticktap/model/snapshot"
 	"ticktap/replay"
@@ -27,6 +28,8 @@ type analysis struct {
 	decoder string
 	// asVersion is a release or a protocol number.
 	asVersion string
+	// onePass is set by a command that uses nothing of a recording until [input.finish] has played it.
+	onePass bool
 }
 
 func (a *analysis) addFlags(cmd *cobra.Command) {
@@ -92,10 +95,15 @@ func (a *analysis) with(cmd *cobra.Command, path string, use func(input) error) 
 	if err != nil {
 		return err
 	}
-	rec, err := replay.OpenAs(path, options.AsVersion)
+	open := replay.OpenAs
+	if a.onePass && a.decoder == "" {
+		open = replay.Begin
+	}
+	rec, err := open(path, options.AsVersion)
 	if err != nil {
 		return err
 	}
+	told := len(rec.Warnings)
 	warn(cmd, path, rec.Warnings)
 	if a.decoder != "" {
 		original := rec.Log
@@ -105,12 +113,14 @@ func (a *analysis) with(cmd *cobra.Command, path string, use func(input) error) 
 		}
 	}
 	if options, err = options.For(rec.Log); err != nil {
-		return errors.Join(fmt.Errorf("%s: %w", path, err), rec.Log.Close())
+		return errors.Join(fmt.Errorf("%s: %w", path, err), rec.Wait(), rec.Log.Close())
 	}
 	if m := options.Mapping; m != nil && m.Guessed && a.mapFile == "" {
 		say(cmd, "%s is read through a guessed mapping; 'ticktap map' prints it to check and edit", path)
 	}
-	return errors.Join(use(input{rec, path, options}), rec.Log.Close())
+	err = errors.Join(use(input{rec, path, options}), rec.Wait(), rec.Log.Close())
+	warn(cmd, path, rec.Warnings[told:])
+	return err
 }
 
 func (in input) session() *replay.Session { return replay.NewSession(in.Log, in.options) }
@@ -129,11 +139,20 @@ func (in input) moment(cmd *cobra.Command, at timeFlag) time.Duration {
 
 // finish plays s to the end, and fails if the connection asked for never came.
 func (in input) finish(s *replay.Session) error {
-	if err := s.PlayTo(in.Log.Horizon()); err != nil {
+	if err := in.Play(s); err != nil {
 		return fmt.Errorf("%s: %w", in.path, err)
 	}
 	if in.options.Conn != 0 && len(s.Connections()) == 0 {
 		return hint.With(fmt.Errorf("%s has no connection %d", in.path, in.options.Conn), "'ticktap report' lists the connections")
 	}
 	return nil
+}
+
+// report sums up the whole recording under a name.
+func (in input) report(name string) (*report.Report, error) {
+	r, err := report.New(name, in.session(), in.finish)
+	if err == nil {
+		r.Warnings = in.Warnings
+	}
+	return r, err
 }

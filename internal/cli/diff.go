@@ -7,7 +7,7 @@ import (
 )
 
 func diffCommand() *cobra.Command {
-	var a analysis
+	a := analysis{onePass: true}
 	var format string
 	cmd := &cobra.Command{
 		Use:     "diff A B",
@@ -23,7 +23,7 @@ func diffCommand() *cobra.Command {
 			var reports [2]*report.Report
 			for i, path := range args {
 				if err := a.with(cmd, path, func(in input) (err error) {
-					reports[i], err = report.New(path, in.session(), in.finish, in.Warnings)
+					reports[i], err = in.report(path)
 					return err
 				}); err != nil {
 					return err

@@ -12,7 +12,7 @@ import (
 )
 
 func reportCommand() *cobra.Command {
-	var a analysis
+	a := analysis{onePass: true}
 	var out output
 	var format string
 	cmd := &cobra.Command{
@@ -34,7 +34,7 @@ func reportCommand() *cobra.Command {
 			}
 			return a.with(cmd, args[0], func(in input) error {
 				fill := func(w io.Writer) error {
-					r, err := report.New(filepath.Base(in.path), in.session(), in.finish, in.Warnings)
+					r, err := in.report(filepath.Base(in.path))
 					if err != nil {
 						return err
 					}

@@ -22,7 +22,7 @@ func analysed(t *testing.T, name string, change func(*Scene)) report.Connection 
 		t.Fatal(err)
 	}
 	play := func(session *replay.Session) error { return session.PlayTo(log.Horizon()) }
-	r, err := report.New(name, replay.NewSession(log, replay.Options{}), play, nil)
+	r, err := report.New(name, replay.NewSession(log, replay.Options{}), play)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -49,7 +49,7 @@ func (s ruleScene) findings(t *testing.T) []reports.Finding {
 		t.Fatal(err)
 	}
 	play := func(session *replay.Session) error { return session.PlayTo(log.Horizon()) }
-	r, err := reports.New(s.Name, replay.NewSession(log, replay.Options{}), play, nil)
+	r, err := reports.New(s.Name, replay.NewSession(log, replay.Options{}), play)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -53,7 +53,7 @@ func TestAClipCountsFromItsWindow(t *testing.T) {
 		}
 		s.StartWindow(time.Second)
 		return s.PlayTo(log.Horizon())
-	}, nil)
+	})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -43,7 +43,7 @@ func Markdown(w io.Writer, name string, log *ttap.Log, o replay.Options, flags .
 	if err != nil {
 		return err
 	}
-	r, err := New(name, replay.NewSession(log, o), func(s *replay.Session) error { return s.PlayTo(log.Horizon()) }, nil)
+	r, err := New(name, replay.NewSession(log, o), func(s *replay.Session) error { return s.PlayTo(log.Horizon()) })
 	if err != nil {
 		return err
 	}

@@ -158,7 +158,7 @@ func fuzzSamples(f *testing.F, splice splicer, names ...string) {
 // write fails unless the state, the JSON and one more format can be written, and show only numbers that are numbers.
 func write(t *testing.T, log *ttap.Log, o replay.Options, other string) {
 	s := replay.NewSession(log, o)
-	r, err := report.New("fuzzed", s, func(s *replay.Session) error { return s.PlayTo(log.Horizon()) }, nil)
+	r, err := report.New("fuzzed", s, func(s *replay.Session) error { return s.PlayTo(log.Horizon()) })
 	if err != nil {
 		t.Fatal(err)
 	}

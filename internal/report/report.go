@@ -106,7 +106,7 @@ func (m Millis) MarshalJSON() ([]byte, error) {
 func (m Millis) String() string { return timecode.Format(time.Duration(m)) }
 
 // New sums up the recording called name, which play plays through s.
-func New(name string, s *replay.Session, play func(*replay.Session) error, warnings []string) (*Report, error) {
+func New(name string, s *replay.Session, play func(*replay.Session) error) (*Report, error) {
 	// A connection's rates end with its last packet, not with the recording.
 	ends := map[int]time.Duration{}
 	// Packets come in runs, and a map write for each would be a twentieth of the work.
@@ -122,7 +122,7 @@ func New(name string, s *replay.Session, play func(*replay.Session) error, warni
 		return nil, err
 	}
 	ends[conn] = last
-	r := &Report{Schema: schema, Duration: Millis(s.Now()), Warnings: warnings, Connections: []Connection{}, name: name, from: s.From()}
+	r := &Report{Schema: schema, Duration: Millis(s.Now()), Connections: []Connection{}, name: name, from: s.From()}
 	var viewers []model.Viewer
 	for _, c := range s.Connections() {
 		viewers = append(viewers, model.Viewer{Name: fmt.Sprintf("connection %d", c.ID), World: c.World, Ledger: c.Ledger})

@@ -19,7 +19,7 @@ import (
 func reportOf(t *testing.T, log *ttap.Log) *Report {
 	t.Helper()
 	play := func(s *replay.Session) error { return s.PlayTo(log.Horizon()) }
-	r, err := New("test", replay.NewSession(log, replay.Options{}), play, nil)
+	r, err := New("test", replay.NewSession(log, replay.Options{}), play)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -183,7 +183,7 @@ func TestLateJoinIsAWarningOnceAnotherViewerShowsIt(t *testing.T) {
 			late.World = witness{World: late.World, joined: []model.LongBlend{{Entity: "40", At: joinAt}}}
 			late.Ledger.Raise(model.Sighting{Rule: rule.LateJoinBlend, Entity: "40", At: joinAt})
 			return err
-		}, nil)
+		})
 		if err != nil {
 			t.Fatal(err)
 		}
