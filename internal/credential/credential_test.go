@@ -15,6 +15,8 @@ func TestURL(t *testing.T) {
 		"ws://h/?u=0123456789abcdef0123456789abcdef":         "ws://h/?u=MASKED",
 		"ws://h/?join=%7B%22token%22%3A%22a%22%7D&a=1;key=2": "ws://h/?join=MASKED&a=MASKED",
 		"http://h/a;jsessionid=1#access_token=a&state=b":     "http://h/a;jsessionid=MASKED#access_token=MASKED&state=b",
+		"ws://h/ws/token/a1b2c3d4e5f6g7h8/room/12":           "ws://h/ws/token/MASKED/room/12",
+		"/api-key/QwErTyUiOp.AsDf%3D?a=1":                    "/api-key/MASKED?a=1",
 		"ws://h:bad/%zz?pwd=%zz":                             "ws://h:bad/%zz?pwd=MASKED",
 	} {
 		if got := URL(raw); got != want {
@@ -23,6 +25,7 @@ func TestURL(t *testing.T) {
 	}
 	for _, raw := range []string{
 		"ws://h/socket.io/?EIO=4&transport=websocket&sid=Lbo5JLzTotvW3g2LAAAA",
+		"wss://auth.test/a1b2c3d4e5f6g7h8/auth/create-account/session/42",
 		"wss://h/@ann/play?author=ann&monkey=1&design=2&token=&debug#top",
 	} {
 		if got := URL(raw); got != raw {

@@ -9,12 +9,15 @@ import (
 // whatever its name. Room ids and cache busters are shorter.
 const keySize = 32
 
-// URL masks the user, the password and secret parameters, and leaves the rest
+// announcedSize is that length for a path segment that follows a telling one.
+const announcedSize = 12
+
+// URL masks the user, the password, secret segments and parameters, and leaves the rest
 // as it was written. raw need not parse, so that errors can quote it.
 func URL(raw string) string {
 	raw, fragment, hasFragment := strings.Cut(raw, "#")
 	raw, query, hasQuery := strings.Cut(raw, "?")
-	masked := Text(raw)
+	masked := segments(Text(raw))
 	if hasQuery {
 		masked += "?" + parameters(query)
 	}
@@ -22,6 +25,22 @@ func URL(raw string) string {
 		masked += "#" + parameters(fragment)
 	}
 	return masked
+}
+
+// segments masks keys as in /token/KEY. Lower-case words, as in /auth/create-account, are routes.
+func segments(address string) string {
+	parts := strings.Split(address, "/")
+	first := 1
+	if len(parts) > 2 && strings.HasSuffix(parts[0], ":") && parts[1] == "" {
+		first = 4 // a host announces nothing
+	}
+	for i := len(parts) - 1; i >= first; i-- {
+		opaque := len(parts[i]) >= announcedSize && strings.Trim(parts[i], "abcdefghijklmnopqrstuvwxyz-_.") != ""
+		if opaque && secretName(unescape(parts[i-1])) {
+			parts[i] = Mask
+		}
+	}
+	return strings.Join(parts, "/")
 }
 
 func parameters(query string) string {
