@@ -84,7 +84,7 @@ func TestExamples(t *testing.T) {
 		},
 		"io-game": {
 			`42["update",{"t":1,"me":{"id":"a","x":1,"y":2},"others":[],"bullets":[{"id":"b","x":3,"y":4}]}]`, "a@1,2 b@3,4",
-			`42["update",{"t":2,"me":{"id":"a","x":2,"y":2},"others":[],"bullets":[]}]`, "-b a@2,2",
+			`42["update",{"t":2,"me":{"id":"a","x":2,"y":2,"direction":1},"others":[],"bullets":[]}]`, "-b a@2,2",
 		},
 		"kaetram": {
 			`[[5,{"instance":"a","name":"Rat","x":1,"y":2}],[11,4,{"instance":"a","x":2,"y":2}]]`, "a@2,2", // one batch is one snapshot
@@ -124,6 +124,12 @@ func TestExamples(t *testing.T) {
 				t.Errorf("%s: %s\n got %s\nwant %s", name, step[0], got, step[1])
 			}
 		}
+		// The scenes leave out what such a game may never send, and some of what it always does.
+		decode(&record.Record{Kind: record.Close}, 0, func(p *event.Packet) {
+			if got := outline(p)[0]; strings.Contains(got, "never found") {
+				t.Errorf("%s: %s", name, got)
+			}
+		})
 	}
 }
 

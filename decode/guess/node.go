@@ -144,10 +144,10 @@ func usable(text string) bool {
 
 // join adds a key to a path, escaped so that it is one literal step.
 func join(path, key string) string {
-	if strings.ContainsAny(key, `\.$^*]`) {
+	if strings.ContainsAny(key, `\.$^*]?`) {
 		var b strings.Builder
 		for _, r := range key {
-			if strings.ContainsRune(`\.$^*]`, r) {
+			if strings.ContainsRune(`\.$^*]?`, r) {
 				b.WriteByte('\\')
 			}
 			b.WriteRune(r)

@@ -46,21 +46,15 @@ type memory struct {
 	known       map[string]listing
 	// listings numbers the lists as they are read.
 	listings int64
-	// used says how far each rule has ever got.
-	used []progress
+	// used says how far each rule has ever got, and reached the same of each path, by its slot.
+	used, reached []progress
 }
-
-type progress uint8
-
-const (
-	neverMatched progress = iota
-	matchedInVain
-	useful
-)
 
 // NewDecoder returns a decoder that maps the messages of reader.
 func NewDecoder(m *Mapping, reader message.Reader) *Decoder {
-	return &Decoder{mapping: m, reader: reader, memory: memory{known: map[string]listing{}, used: make([]progress, len(m.rules))}}
+	return &Decoder{mapping: m, reader: reader, memory: memory{
+		known: map[string]listing{}, used: make([]progress, len(m.rules)), reached: make([]progress, m.paths+1),
+	}}
 }
 
 // Reader returns the reader that the messages come from.
@@ -69,7 +63,7 @@ func (d *Decoder) Reader() message.Reader { return d.reader }
 // Clone returns a decoder that goes on from here independently.
 func (d *Decoder) Clone() *Decoder {
 	twin := &Decoder{mapping: d.mapping, reader: d.reader.Clone(), memory: d.memory}
-	twin.known, twin.used = maps.Clone(d.known), slices.Clone(d.used)
+	twin.known, twin.used, twin.reached = maps.Clone(d.known), slices.Clone(d.used), slices.Clone(d.reached)
 	return twin
 }
 
@@ -206,21 +200,5 @@ func (d *Decoder) fromBase64(v value.Value) ([]byte, bool) {
 func (d *Decoder) fail(r *rule, key, format string, args ...any) {
 	if d.fault == "" {
 		d.fault = fmt.Sprintf("the rule on line %d, key %s: %s", r.line, key, fmt.Sprintf(format, args...))
-	}
-}
-
-// reportUnused names the rules that never did anything. A guess has no author to tell.
-func (d *Decoder) reportUnused(emit func(*event.Packet)) {
-	for i, r := range d.mapping.rules {
-		if d.used[i] == useful || d.mapping.Guessed || d.round == 0 {
-			continue
-		}
-		detail := fmt.Sprintf("the mapping's rule on line %d never matched a message", r.line)
-		if d.used[i] == matchedInVain {
-			detail = fmt.Sprintf("the mapping's rule on line %d matched messages, but its paths never led to anything", r.line)
-		}
-		d.packet.Name = fmt.Sprint("rule ", i+1)
-		d.packet.Events = append(d.packet.Events[:0], &event.Trouble{What: event.UnusedRule, Detail: detail})
-		emit(&d.packet)
 	}
 }

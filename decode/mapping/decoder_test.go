@@ -120,7 +120,21 @@ func TestLanguage(t *testing.T) {
 		"bad values and idle rules": {"rules:\n  - pos: [x, y]\n  - {when: {a: b}, remove: id}\n  - {entities: all, pos: at}", []string{
 			`{"id":1,"x":1,"y":2}`, `{id:1,pos:{x:1,y:2}}`,
 			`{"id":1,"x":1,"y":"far"}`, `{id:1} message (s2c): the rule on line 2, key pos: y holds a string that is no coordinate`,
-			``, `the mapping's rule on line 3 never matched a message the mapping's rule on line 4 matched messages, but its paths never led to anything`,
+			``, `the mapping's rule on line 3 never matched a message the mapping's rule on line 4 matched messages, but never found a value at all (line 4, key entities)`,
+		}},
+		"wrong paths in a rule that works": {"rules:\n  - entities: [all, mor]\n    time: ts\n    self: you\n    pos: [x, yy]\n    rot: {radians: ang}", []string{
+			`{"t":1,"me":1,"all":[{"id":1,"x":1,"y":2,"a":0}],"more":[]}`, `{id:1,type:all,pos:{x:1}}`,
+			``, `the mapping's rule on line 2 matched messages, but never found a value at mor (line 2, key entities) or ` +
+				`ts (line 3, key time) or you (line 4, key self) or yy (line 5, key pos) or ang (line 6, key rot)`,
+		}},
+		"a wrong id hides the other paths": {"rules: [{entities: all, id: uid, pos: [x, y]}]", []string{
+			`{"all":[{"id":1,"x":1,"y":2}]}`, ``,
+			``, `the mapping's rule on line 1 matched messages, but never found a value at uid (line 1, key id)`,
+		}},
+		"optional paths": {`rules: [{entities: [all, more?], pos: [x, y], rot: q?, label: 'n\?', parent: on, teleport: t}, {remove: [gone, left]}]`, []string{
+			`{"all":[{"id":1,"x":1,"n?":null}]}`, `{id:1,type:all,label:,pos:{x:1}}`,
+			`{"all":[{"id":1,"y":2}],"gone":2}`, `-2 {id:1,pos:{y:2}}`,
+			``, ``,
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -24,11 +24,15 @@ type Mapping struct {
 	batch      *path
 	firstInput int64
 	rules      []*rule
+	// paths counts the paths in the file.
+	paths int
 }
 
 // rule says what one kind of message means.
 type rule struct {
-	line       int
+	line int
+	// paths are all that the rule has.
+	paths      []*path
 	fromClient bool
 	events     []string
 	namespace  string

@@ -19,7 +19,7 @@ func Parse(source string) (*Mapping, error) {
 		return nil, err
 	}
 	m := &Mapping{Source: source, firstInput: 1}
-	top := entry{"rules", body.GetToken().Position.Line, body, &err}
+	top := entry{"rules", body.GetToken().Position.Line, body, &file{}}
 	top.read(map[string]func(entry){
 		"framing":     func(e entry) { m.Framing = message.Framing(e.oneOf("plain", "socketio", "colyseus")) },
 		"codec":       func(e entry) { m.Codec = message.Codec(e.oneOf("json", "msgpack")) },
@@ -46,7 +46,8 @@ func Parse(source string) (*Mapping, error) {
 	if m.hello.Guessed = m.Guessed; m.Guessed {
 		m.hello.Decoding = "guessed mapping"
 	}
-	return m, err
+	m.paths = len(top.found)
+	return m, top.err
 }
 
 func (m *Mapping) readTickRate(e entry) {
@@ -103,7 +104,10 @@ func readRule(block entry) *rule {
 		},
 	}
 	r.addReaders(readers)
+	before := len(block.found)
 	block.read(readers)
+	r.paths = block.found[before:]
+	r.excuseRarePaths()
 
 	r.fromClient = dir == "c2s" || dir == "" && r.input != nil
 	// A rule that describes an entity without saying where means the message itself.
@@ -168,7 +172,10 @@ func (f *fields) readRotation(e entry) {
 	}
 	readers := map[string]func(entry){}
 	for _, form := range []rotationForm{quaternion, radians, degrees, euler, eulerDegrees} {
-		readers[string(form)] = func(e entry) { f.rot, f.rotForm = e.path(), form }
+		readers[string(form)] = func(inner entry) {
+			inner.key = e.key
+			f.rot, f.rotForm = inner.path(), form
+		}
 	}
 	e.read(readers)
 }
@@ -176,7 +183,7 @@ func (f *fields) readRotation(e entry) {
 func readConditions(e entry) (all []condition) {
 	for _, field := range e.entries() {
 		key := field
-		key.node = &ast.StringNode{Value: field.key}
+		key.key, key.node = e.key, &ast.StringNode{Value: field.key}
 		all = append(all, condition{key.path(), field.texts()})
 	}
 	return all

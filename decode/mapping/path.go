@@ -32,6 +32,11 @@ type path struct {
 	// up is how many scopes outward it starts.
 	up    int
 	steps []step
+	// optional is true if it is no mistake that the path never has a value.
+	optional bool
+	// key and line are its place in the file. slot numbers it from 1, or is 0 if the file doesn't have it.
+	key        string
+	line, slot int
 }
 
 type step struct {
@@ -43,6 +48,9 @@ type step struct {
 
 func parsePath(text string) (*path, error) {
 	p := &path{text: text}
+	if rest, marked := strings.CutSuffix(text, "?"); marked && !strings.HasSuffix(rest, `\`) {
+		text, p.optional = rest, true
+	}
 	parts := splitPath(text)
 	for len(parts) > 0 && parts[0] == "^" {
 		p.up, parts = p.up+1, parts[1:]
@@ -141,6 +149,7 @@ func (d *Decoder) get(p *path) value.Value {
 	for _, s := range p.steps {
 		v = s.into(v)
 	}
+	d.tried(p, v.Kind() != value.Missing)
 	return v
 }
 
@@ -207,7 +216,8 @@ func isList(v value.Value) bool {
 var everyMember = []step{{every: true}}
 
 // each calls visit for the things at a path: the members of a list, or else the value itself.
-func (d *Decoder) each(p *path, visit func()) bool {
+func (d *Decoder) each(p *path, visit func()) (present bool) {
+	defer func() { d.tried(p, present) }()
 	if len(p.steps) > 0 && p.steps[len(p.steps)-1].every {
 		return d.walk(d.start(p), p.steps, visit)
 	}

@@ -34,14 +34,14 @@ func parseYAML(source string) (ast.Node, error) {
 	if len(source) > maxSource {
 		return nil, hint.With(fmt.Errorf("a mapping of %d bytes is over the limit of %d", len(source), maxSource), seeManual)
 	}
-	file, err := parser.ParseBytes([]byte(untab(source)), 0)
+	parsed, err := parser.ParseBytes([]byte(untab(source)), 0)
 	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
 		err = fmt.Errorf("line %d: %s", syntax.GetToken().Position.Line, syntax.GetMessage())
 	}
 	if err != nil {
 		return nil, hint.With(err, "a mapping is YAML: check the indentation, and quote values that hold a colon or start with * or @")
 	}
-	for _, doc := range file.Docs {
+	for _, doc := range parsed.Docs {
 		if _, ok := doc.Body.(*ast.DirectiveNode); doc.Body != nil && !ok {
 			return doc.Body, nil
 		}
@@ -49,17 +49,24 @@ func parseYAML(source string) (ast.Node, error) {
 	return nil, hint.With(errors.New("the mapping is empty"), seeManual)
 }
 
-// entry is a key and its value. The first mistake in any entry is kept in *err.
+// entry is a key and its value.
 type entry struct {
 	key  string
 	line int
 	node ast.Node
-	err  *error
+	*file
+}
+
+// file is what the entries of one mapping share.
+type file struct {
+	// err is the first mistake.
+	err   error
+	found []*path
 }
 
 func (e entry) fail(advice, format string, args ...any) {
-	if *e.err == nil {
-		*e.err = hint.With(fmt.Errorf("line %d, key %s: %s", e.line, e.key, fmt.Sprintf(format, args...)), advice)
+	if e.err == nil {
+		e.err = hint.With(fmt.Errorf("line %d, key %s: %s", e.line, e.key, fmt.Sprintf(format, args...)), advice)
 	}
 }
 
@@ -72,7 +79,7 @@ func (e entry) entries() (all []entry) {
 	}
 	for _, pair := range block.Values {
 		key := pair.Key.GetToken()
-		all = append(all, entry{key.Value, key.Position.Line, pair.Value, e.err})
+		all = append(all, entry{key.Value, key.Position.Line, pair.Value, e.file})
 	}
 	return all
 }
@@ -105,7 +112,7 @@ func (e entry) items() []entry {
 	}
 	all := make([]entry, len(list.Values))
 	for i, node := range list.Values {
-		all[i] = entry{e.key, node.GetToken().Position.Line, node, e.err}
+		all[i] = entry{e.key, node.GetToken().Position.Line, node, e.file}
 	}
 	return all
 }
@@ -165,6 +172,8 @@ func (e entry) anyPath() *path {
 		e.fail("a path is keys and indexes joined by dots, such as players.0.pos", "%v", err)
 		return &path{}
 	}
+	e.found = append(e.found, p)
+	p.key, p.line, p.slot = e.key, e.line, len(e.found)
 	return p
 }
 

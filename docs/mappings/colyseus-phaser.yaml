@@ -9,6 +9,6 @@ rules:
     entities: players.*
     id: $key
     pos: [x, y]
-    ack: tick
+    ack: tick? # unset until the first input
     full: true
   - {event: 0, input: tick}

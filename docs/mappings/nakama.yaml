@@ -4,6 +4,6 @@ rules:
   - when: {match_data.op_code: 1}
     unwrap: match_data.data
     id: $.match_data.presence.user_id
-    label: $.match_data.presence.username
+    label: $.match_data.presence.username?
     pos: [x, y]
   - remove: match_presence_event.leaves.*.user_id

@@ -5,10 +5,10 @@ set: {clock: arrival}
 rules:
   - event: [broadcast, send]
     when: {type: [u, um]}
-    entities: [data, data.d]
+    entities: [data, data.d?]
     id: networkId
-    type_from: template
+    type_from: template?
     pos: components.0
-    rot: {euler_degrees: components.1}
+    rot: {euler_degrees: components.1?}
     parent: parent
   - {event: [broadcast, send], when: {type: r}, remove: data.networkId}

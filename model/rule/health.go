@@ -19,8 +19,8 @@ var (
 	UnusedRule = &Rule{
 		Name: "unused-rule", Severity: Warning, Certainty: Exact,
 		Sees:     "Nothing.",
-		Cause:    "By the end of the connection, a rule of the mapping had matched no message, or its paths had never led to anything.",
-		Harmless: "The rules of a guessed mapping.",
+		Cause:    "By the end of the connection, a rule of the mapping had matched no message, or one of its paths had never led to anything.",
+		Harmless: "The rules of a guessed mapping, and paths that end in a question mark.",
 		Fix:      "Compare the rule's event, conditions and paths with the shapes that 'ticktap map FILE' prints, or delete it.",
 	}
 	OpenBundle = &Rule{
