@@ -5,9 +5,15 @@ import (
 	"slices"
 )
 
-// pace returns how much a column rises in a second, and whether it does so evenly and never falls.
-func pace(rows []*row, c *column) (perSecond float64, even bool) {
-	var times, values, slopes []float64
+// rise is how much a number gains in a second.
+type rise struct {
+	// The rate may be out by doubt. It was measured over span seconds.
+	rate, doubt, span float64
+}
+
+// pace returns how a column rises, and whether it does so evenly and never falls.
+func pace(rows []*row, c *column) (_ rise, even bool) {
+	var times, values, slopes, spans []float64
 	rises, falls := 0, 0
 	for _, r := range rows {
 		n, ok := r.number(c)
@@ -29,12 +35,13 @@ func pace(rows []*row, c *column) (perSecond float64, even bool) {
 	// Long baselines, so that jitter hardly counts.
 	for i, half := 0, (len(times)+1)/2; i+half < len(times); i++ {
 		if span := times[i+half] - times[i]; span > 0 {
-			slopes = append(slopes, (values[i+half]-values[i])/span)
+			slopes, spans = append(slopes, (values[i+half]-values[i])/span), append(spans, span)
 		}
 	}
-	perSecond = quantile(slopes, 0.5)
+	perSecond := quantile(slopes, 0.5)
 	spread := quantile(slopes, 0.75) - quantile(slopes, 0.25)
-	return perSecond, rises >= 2 && falls*50 <= rises && rises*10 >= (len(values)-1)*7 && perSecond > 0 && spread < 0.25*perSecond
+	measured := rise{perSecond, 2 * spread / math.Sqrt(float64(max(1, len(slopes)))), quantile(spans, 0.5)}
+	return measured, rises >= 2 && falls*50 <= rises && rises*10 >= (len(values)-1)*7 && perSecond > 0 && spread < 0.25*perSecond
 }
 
 // stamp is a kind's time stamp.
@@ -42,7 +49,7 @@ type stamp struct {
 	*column
 	// unit is the mapping's key: time, seconds or tick.
 	unit string
-	rate float64
+	rise
 }
 
 // findStamp prefers a clock to a count of ticks.
@@ -50,30 +57,32 @@ func (w *world) findStamp(k *kind) (best stamp) {
 	top := k.sites[0]
 	for _, c := range top.free() {
 		taken := slices.ContainsFunc(w.sites, func(s *site) bool { return s.id == c || slices.Contains(s.pos, c) })
-		rate, even := pace(top.rows, c)
+		measured, even := pace(top.rows, c)
+		rate := measured.rate
 		if taken || !even || c.count*10 < len(top.rows)*9 || ackWords.has(c.key) && w.input != nil {
 			continue
 		}
 		switch {
 		case math.Abs(rate/1000-1) < 0.2:
-			return stamp{c, "time", rate}
+			return stamp{c, "time", measured}
 		case math.Abs(rate-1) < 0.2 && !c.whole():
-			return stamp{c, "seconds", rate}
+			return stamp{c, "seconds", measured}
 		case best.column == nil && c.whole() && rate >= 1 && rate <= 500 && !w.events && (c.key == "tick" || !otherWords.has(c.key)):
-			best = stamp{c, "tick", usualRate(rate)}
+			best = stamp{c, "tick", measured.rounded()}
 		}
 	}
 	return best
 }
 
-// usualRate rounds a measured tick rate. A rate that is slightly off would look like a drifting clock.
-func usualRate(measured float64) float64 {
-	for _, rate := range [...]float64{5, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 64, 100, 120, 128} {
-		if math.Abs(measured/rate-1) < 0.03 {
-			return rate
-		}
+// rounded prefers a whole tick rate only if the measurement can't tell the two apart:
+// timers run a few per cent off, and a rate that is wrong by that much starves the buffer.
+func (r rise) rounded() rise {
+	if whole := math.Round(r.rate); math.Abs(r.rate-whole) <= min(max(r.doubt, r.rate/5000), r.rate/200) {
+		r.rate = whole
 	}
-	return math.Round(measured*10) / 10
+	scale := math.Pow(10, 3-math.Floor(math.Log10(r.rate))) // four digits
+	r.rate = math.Round(r.rate*scale) / scale
+	return r
 }
 
 // field is a column of a site.

@@ -101,6 +101,12 @@ func senders() []sender {
 		{"rows", false, false, []string{"seconds: 1"}, func(s *scene) []string {
 			return []string{f(`["s",%.3f,[%s]]`, float64(s.ms)/1000, each(s.bodies, `[NUM,X,Y,VX,VY,HP]`))}
 		}},
+		{"a flat array", false, false, []string{"group: 4", "full: true"}, func(s *scene) []string {
+			return []string{f(`[7,[%s]]`, each(s.bodies, `NUM,X,Y,HP`))}
+		}},
+		{"an array for each field", false, false, []string{"columns: [ids, xs, ys]", "tick: n"}, func(s *scene) []string {
+			return []string{f(`{"n":%d,"ids":[%s],"xs":[%s],"ys":[%s]}`, s.tick, each(s.bodies, "ID"), each(s.bodies, "X"), each(s.bodies, "Y"))}
+		}},
 		{"plain arguments", false, false, nil, func(s *scene) []string {
 			return s.apart(`42["m",ID,X,Y]`, `42["playerLeft",ID]`)
 		}},

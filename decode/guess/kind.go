@@ -33,7 +33,8 @@ type kind struct {
 	unwrap  string
 	wrapped bool
 	// sites starts with the message itself. Its collections follow.
-	sites []*site
+	sites    []*site
+	packings map[string]packing
 }
 
 type tag struct{ path, value string }

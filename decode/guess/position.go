@@ -54,7 +54,10 @@ func (s *site) settle(among []*column) {
 		s.home = s.home[:max(0, len(s.home)-len(s.key)-1)]
 	}
 	anywhere := s.id
-	s.findID(slices.DeleteFunc(slices.Clone(among), func(c *column) bool { return c.holder != s.home || slices.Contains(s.pos, c) }))
+	if anywhere != nil && !s.couldName(anywhere) {
+		anywhere = nil
+	}
+	s.findID(slices.DeleteFunc(slices.Clone(among), func(c *column) bool { return c.holder != s.home || slices.Contains(s.pos, c) || !s.couldName(c) }))
 	if s.id != nil || anywhere == nil {
 		return
 	}
@@ -65,6 +68,26 @@ func (s *site) settle(among []*column) {
 			s.home = anywhere.holder
 		}
 	}
+}
+
+// couldName reports whether a column may say which thing a message is about. Unless it is named
+// as an id, the position must jump when it changes: a state or a score changes while one thing moves on.
+func (s *site) couldName(c *column) bool {
+	if idWords.has(c.key) {
+		return true
+	}
+	var across, within []float64
+	eachStep(s.follow(nil), s.pos, func(st step) {
+		if st.from.cell(c).name() != st.to.cell(c).name() {
+			across = append(across, st.length())
+		} else if st.length() > 0 {
+			within = append(within, st.length())
+		}
+	})
+	if across == nil {
+		return c.numbers == 0 || c.at < s.pos[0].at
+	}
+	return quantile(across, 0.5) > 2*quantile(within, 0.5)
 }
 
 // axes is a group of columns that may be a position.

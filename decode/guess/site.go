@@ -24,6 +24,7 @@ type site struct {
 	key        string
 	// listed is true for a collection, and keyed if that is a map.
 	listed, keyed bool
+	packing       packing
 	outer         *site
 	rows          []*row
 	columns       []*column
@@ -79,7 +80,7 @@ func (c *column) whole() bool   { return c.wholes == c.numbers }
 // survey lays the kind's messages out as tables.
 func (k *kind) survey() {
 	top := &site{kind: k, index: map[string]*column{}}
-	k.sites = []*site{top}
+	k.sites, k.packings = []*site{top}, k.findPackings()
 	for _, s := range k.samples {
 		r := &row{sample: s}
 		top.rows, top.present = append(top.rows, r), append(top.present, s)
@@ -102,11 +103,20 @@ func (s *site) read(r *row, n, holder *node, path, holderPath string) {
 		s.set(r, n, holder, path, holderPath)
 		return
 	}
+	if p := k.packings[path]; !s.listed && p.fits(n) {
+		s.collect(r, p.unpack(n), path, false, p)
+		for _, m := range n.members {
+			if p.columns != nil && !slices.Contains(p.columns, m.key) {
+				s.read(r, m, n, join(path, m.key), path)
+			}
+		}
+		return
+	}
 	whole := path
 	if s.listed {
 		whole = extend(s.path+".*", path)
 	}
-	at := slices.IndexFunc(k.sites, func(other *site) bool { return other.listed && other.path == whole })
+	at := k.listAt(whole)
 	isList := n.isList() && (holder != nil || !k.spread)
 	isMap := n.kind == value.Object && (at >= 0 && k.sites[at].keyed || n.isMap(holder))
 	if !isList && !isMap || s.listed && (path == "" || s.outer != nil) {
@@ -115,11 +125,22 @@ func (s *site) read(r *row, n, holder *node, path, holderPath string) {
 		}
 		return
 	}
+	s.collect(r, n, whole, isMap, packing{})
+}
+
+func (k *kind) listAt(path string) int {
+	return slices.IndexFunc(k.sites, func(s *site) bool { return s.listed && s.path == path })
+}
+
+// collect enters the members of a collection into its table.
+func (s *site) collect(r *row, n *node, path string, keyed bool, p packing) {
+	k := s.kind
+	at := k.listAt(path)
 	if at < 0 {
 		if at = len(k.sites); at >= maxSites {
 			return
 		}
-		k.sites = append(k.sites, &site{kind: k, path: whole, key: n.key, listed: true, keyed: isMap, index: map[string]*column{}})
+		k.sites = append(k.sites, &site{kind: k, path: path, key: n.key, listed: true, keyed: keyed, packing: p, index: map[string]*column{}})
 		if s.listed {
 			k.sites[at].outer = s
 		}
@@ -144,6 +165,9 @@ func (s *site) set(r *row, n, holder *node, path, holderPath string) {
 			return
 		}
 		c = &column{at: len(s.columns), path: path, key: n.key, holder: holderPath, low: math.Inf(1), high: math.Inf(-1)}
+		if names := s.packing.columns; c.at < len(names) {
+			c.key = singular(names[c.at])
+		}
 		if holder != nil {
 			c.inArray = holder.kind == value.Array
 			if holderPath != "" {
@@ -213,7 +237,7 @@ func (s *site) findID(among []*column) {
 		return
 	}
 	for i, c := range among {
-		if _, axis := axisOf(c.key); c.count*10 < len(s.rows)*9 || !c.whole() || axis >= 0 && len(c.key) == 1 || otherWords.has(c.key) {
+		if _, axis := axisOf(c.key); c.count*10 < len(s.rows)*9 || !c.whole() || axis >= 0 && len(c.key) == 1 || c.measures() {
 			continue
 		}
 		tracks := s.follow(c)
@@ -233,6 +257,12 @@ func (s *site) findID(among []*column) {
 			best, s.id, s.tracks = score, c, tracks
 		}
 	}
+}
+
+// measures is true for a column whose name says that it is a quantity, such as dx or score.1.
+func (c *column) measures() bool {
+	return otherWords.has(c.key) || len(c.key) > 1 && velocityWords.has(c.key) && !idWords.has(c.key) ||
+		c.inArray && (otherWords.has(c.holderKey) || velocityWords.has(c.holderKey))
 }
 
 // coherence is near 1 for tracks that each follow one thing.

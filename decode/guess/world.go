@@ -50,7 +50,8 @@ func (w *world) measure() {
 	var lengths, speeds, gaps []float64
 	w.events = true
 	for _, s := range w.sites {
-		eachStep(s.tracks, s.pos, func(st step) {
+		w.stride = max(w.stride, s.steadyStride())
+		s.moving(func(st step) {
 			if st.length() > 0 && st.duration() > 0 {
 				lengths, gaps = append(lengths, st.length()), append(gaps, float64(st.duration()))
 				speeds = append(speeds, st.length()/st.duration().Seconds())
@@ -62,7 +63,7 @@ func (w *world) measure() {
 		}
 	}
 	// The upper quartile, because a link that bunches messages shortens most gaps.
-	w.stride, w.speed, w.interval = quantile(lengths, 0.98), quantile(speeds, 0.5), time.Duration(quantile(gaps, 0.75))
+	w.stride, w.speed, w.interval = max(w.stride, quantile(lengths, 0.98)), quantile(speeds, 0.5), time.Duration(quantile(gaps, 0.75))
 }
 
 // relayed is true for lists that take turns, as when each client sends its own entities.
@@ -71,13 +72,19 @@ func (s *site) relayed() bool {
 	return s.listed && returns*10 > steps*9
 }
 
-// absences counts the steps in which nothing changed, those across a message that left the entity out, and all.
-func (s *site) absences() (repeats, returns, steps int) {
+// order numbers each connection's messages that had the site.
+func (s *site) order() map[*sample]int {
 	order, counts := map[*sample]int{}, map[int]int{}
 	for _, m := range s.present {
 		counts[m.conn]++
 		order[m] = counts[m.conn]
 	}
+	return order
+}
+
+// absences counts the steps in which nothing changed, those across a message that left the entity out, and all.
+func (s *site) absences() (repeats, returns, steps int) {
+	order := s.order()
 	for _, track := range s.tracks {
 		for i := 1; i < len(track); i++ {
 			if steps++; order[track[i].sample] > order[track[i-1].sample]+1 {
@@ -214,7 +221,7 @@ func (w *world) findPrefixes() {
 	}
 	placed := map[moment]vector{}
 	for _, s := range w.sites {
-		clash := s.id == nil && s.listed && !s.keyed && s.outer == nil && len(w.sites) > 1
+		clash := s.byIndex() && s.outer == nil && len(w.sites) > 1
 		for _, r := range s.rows {
 			pos, ok := r.vector(s.pos)
 			other, taken := placed[moment{r.sample, s.entity(r).id}]
@@ -244,7 +251,7 @@ func (w *world) findEmpty() {
 	for _, k := range w.kinds {
 		var like *site
 		for _, m := range w.sites {
-			if m.kind == k && m.moves && m.outer == nil && (like == nil || m.listed && !like.listed) {
+			if m.kind == k && m.moves && m.outer == nil && m.packing.columns == nil && (like == nil || m.listed && !like.listed) {
 				like = m
 			}
 		}
@@ -273,6 +280,9 @@ func (w *world) full(s *site) string {
 			return "it comes in every update"
 		}
 		return w.full(s.like)
+	}
+	if s.byIndex() && s.moves {
+		return "a list without ids can only be sent whole"
 	}
 	if !s.listed || w.events || len(s.present) < 3 || len(s.present)*10 < len(s.kind.samples)*9 || spawnWords.has(s.key) {
 		return ""

@@ -156,9 +156,9 @@ func (w *world) rules() (rules []rule, tickRate float64) {
 	for _, group := range groupBy(w.sites, func(s *site) *kind { return s.kind }) {
 		k := group[0].kind
 		head := k.choose()
-		if st := w.findStamp(k); st.column != nil && group[0].moves && (st.unit != "tick" || tickRate == 0 || tickRate == st.rate) {
+		if st := w.findStamp(k); st.column != nil && group[0].moves && (st.unit != "tick" || tickRate == 0 || math.Abs(st.rate/tickRate-1) < 0.03) {
 			head = append(head, line{st.unit, quote(k.inMessage(st.path)), fmt.Sprintf("rises by %.4g a second", st.rate)})
-			if st.unit == "tick" {
+			if st.unit == "tick" && tickRate == 0 {
 				tickRate = st.rate
 			}
 		}
@@ -210,7 +210,7 @@ func (s *site) place() string {
 	if s.keyed {
 		path = extend(path, "*")
 	}
-	if path = s.kind.inMessage(path); path == "$" && !s.listed {
+	if path = s.kind.inMessage(path); path == "$" && (!s.listed || s.packing.columns != nil) {
 		return ""
 	}
 	return path
@@ -233,6 +233,7 @@ func (s *site) inEntity(path string) string {
 // describe returns the lines that read each entity of a site.
 func (w *world) describe(site *site) (r rule) {
 	s := cmp.Or(site.like, site)
+	r = s.packing.lines()
 	switch {
 	case s.id != nil:
 		r = append(r, line{"id", quote(s.inEntity(s.id.path)), "stays with one entity, and tells it from the others"})
@@ -257,6 +258,9 @@ func (w *world) describe(site *site) (r rule) {
 		r = append(r, line{"rot", "{" + form + ": " + quote(s.inEntity(path)) + "}", why})
 	}
 	r = append(r, w.extras(s)...)
+	if s.shifts() || site.like != nil && s.byIndex() {
+		r = append(r, line{"teleport", fmt.Sprintf("{past: %.0f}", roundUp(2*w.stride)), "when one goes, another takes its index"})
+	}
 	if why := w.full(site); why != "" {
 		r = append(r, line{"full", "true", why})
 	}

@@ -22,6 +22,8 @@ type listing struct {
 	round     int64
 	index     int
 	teleports int64
+	// pos is kept only for a rule that takes long steps for teleports.
+	pos event.Vec
 }
 
 // apply runs a rule on the message in scope, and reports whether its paths led to anything.
@@ -117,7 +119,7 @@ func (d *Decoder) remove(id string) {
 // list reads one collection. It reports whether that was there, and whether it held an entity.
 func (d *Decoder) list(r *rule, l *list) (present, placed bool) {
 	d.listings++
-	present = d.each(l.path, func() { placed = d.entity(r, l) || placed })
+	present = d.eachEntity(r, l, func() { placed = d.entity(r, l) || placed })
 	if !present || !r.full {
 		return present, placed
 	}

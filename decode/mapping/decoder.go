@@ -24,6 +24,7 @@ type Decoder struct {
 	message   *message.Message
 	scopes    []scope
 	scratch   []byte
+	cells     []value.Value
 	strings   value.Interner
 	unwrapped []*message.Parser
 	fault     string

@@ -99,6 +99,20 @@ func TestLanguage(t *testing.T) {
 			`{"id":"a","on":null,"t":false}`, `{id:a,parent:null}`,
 			`{"id":"a","t":true}`, `{id:a,teleport:2}`,
 		}},
+		"long steps as teleports": {`rules: [{pos: [x, y], teleport: {past: 10}}]`, []string{
+			`{"id":1,"x":6,"y":6}`, `{id:1,pos:{x:6,y:6}}`,
+			`{"id":1,"x":15}`, `{id:1,pos:{x:15}}`,
+			`{"id":1,"x":15,"y":17}`, `{id:1,pos:{x:15,y:17},teleport:1}`,
+		}},
+		"a flat array": {`rules: [{entities: e, group: 3, id: 0, pos: [1, 2], label: ^.n, full: true}]`, []string{
+			`{"n":"k","e":[7,1,2,8,3,4,9]}`, `{id:7,type:e,label:k,pos:{x:1,y:2}} {id:8,type:e,label:k,pos:{x:3,y:4}}`,
+			`{"e":[]}`, `-7 -8`,
+		}},
+		"an array for each field": {`rules: [{columns: [ids, xs, ys], id: 0, pos: [1, 2], full: true}]`, []string{
+			`{"ids":["a","b"],"xs":[1,3,5],"ys":[2]}`, `{id:a,pos:{x:1,y:2}} {id:b,pos:{x:3}}`,
+			`{"chat":1}`, ``,
+			`{"ids":[],"xs":[],"ys":[]}`, `-a -b`,
+		}},
 		"rotations": {`rules: [{pos: p, rot: {degrees: a}}, {pos: p, rot: {euler_degrees: e}}, {pos: p, rot: q}]`, []string{
 			`{"id":1,"p":[0,0],"a":180}`, `{id:1,pos:{x:0,y:0},rot:[0,0,1,0]}`,
 			`{"id":1,"p":[0,0,0],"a":180}`, `{id:1,pos:[0,0,0],rot:[0,1,0,0]}`,

@@ -61,13 +61,24 @@ func (d *Decoder) fill(r *rule, u *event.Update, seen *listing) {
 		u.Ack, u.Set = int64(ack), u.Set|event.PartAck
 	}
 	switch flag := d.get(r.teleport); {
-	case flag.Bool():
+	case flag.Bool(), r.teleportPast > 0 && seen.moveTo(pos, axes) > r.teleportPast:
 		seen.teleports++
 		u.Teleport, u.Set = seen.teleports, u.Set|event.PartTeleport
 	case flag.Kind() == value.Number:
 		count, _ := number(flag)
 		u.Teleport, u.Set = int64(count), u.Set|event.PartTeleport
 	}
+}
+
+// moveTo notes the axes that were given, and returns the length of the step.
+func (l *listing) moveTo(pos event.Vec, axes event.Parts) float64 {
+	before := l.pos
+	for i := range pos {
+		if axes.Has(event.PartX << i) {
+			l.pos[i] = pos[i]
+		}
+	}
+	return l.pos.Sub(before).Len()
 }
 
 // onlyOne reports whether the entity in scope stands alone, as a player's own state does.

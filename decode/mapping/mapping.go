@@ -48,8 +48,11 @@ type rule struct {
 	mark       *path
 
 	lists []list
-	where []condition
-	full  bool
+	// group and columns say how entities are packed: so many values each, or a value in each array.
+	group   int
+	columns []*path
+	where   []condition
+	full    bool
 	fields
 }
 
@@ -72,6 +75,7 @@ type fields struct {
 	rot                 *path
 	rotForm             rotationForm
 	teleport, ack       *path
+	teleportPast        float64
 	body, inWorld       bool
 	parent              *path
 	parentPrefix, until string

@@ -97,6 +97,8 @@ func readRule(block entry) *rule {
 		"mark":      func(e entry) { r.mark = e.path() },
 		"remove":    func(e entry) { r.remove = e.paths(entry.anyPath) },
 		"full":      func(e entry) { r.full = e.flag() },
+		"group":     r.readGroup,
+		"columns":   r.readColumns,
 		"entities": func(e entry) {
 			for _, p := range e.paths(entry.anyPath) {
 				r.lists = append(r.lists, list{p, p.name()})
@@ -109,6 +111,9 @@ func readRule(block entry) *rule {
 	r.paths = block.found[before:]
 	r.excuseRarePaths()
 
+	if r.group > 0 && r.columns != nil {
+		block.fail("keep one of the two", "the rule has both group and columns")
+	}
 	r.fromClient = dir == "c2s" || dir == "" && r.input != nil
 	// A rule that describes an entity without saying where means the message itself.
 	if r.lists == nil && r.input == nil && (r.id != nil || r.pos != nil) {
@@ -122,7 +127,7 @@ func readRule(block entry) *rule {
 
 func (f *fields) addReaders(readers map[string]func(entry)) {
 	for key, target := range map[string]**path{
-		"type_from": &f.kindFrom, "label": &f.label, "mode": &f.mode, "teleport": &f.teleport, "ack": &f.ack, "parent": &f.parent,
+		"type_from": &f.kindFrom, "label": &f.label, "mode": &f.mode, "ack": &f.ack, "parent": &f.parent,
 	} {
 		readers[key] = func(e entry) { *target = e.path() }
 	}
@@ -139,6 +144,19 @@ func (f *fields) addReaders(readers map[string]func(entry)) {
 	readers["body"] = func(e entry) { f.body = e.flag() }
 	readers["coordinates"] = func(e entry) { f.inWorld = e.oneOf("local", "world") == "world" }
 	readers["rot"] = f.readRotation
+	readers["teleport"] = f.readTeleport
+}
+
+func (f *fields) readTeleport(e entry) {
+	if _, named := e.node.(*ast.MappingNode); !named {
+		f.teleport = e.path()
+		return
+	}
+	e.read(map[string]func(entry){"past": func(e entry) {
+		if f.teleportPast = e.number(); f.teleportPast <= 0 {
+			e.fail("give the longest step that is still movement", "%g is out of range", f.teleportPast)
+		}
+	}})
 }
 
 func readAxes(e entry) []*path {

@@ -124,6 +124,8 @@ type scope struct {
 	keyed bool
 	// alone is true for a value that no wildcard led to.
 	alone bool
+	// tuple holds the values of an entity that is packed into arrays with others.
+	tuple []value.Value
 }
 
 func (d *Decoder) scopeOf(p *path) *scope { return &d.scopes[max(0, len(d.scopes)-1-p.up)] }
@@ -145,8 +147,11 @@ func (d *Decoder) get(p *path) value.Value {
 	if p == nil {
 		return value.Value{}
 	}
-	v := d.start(p)
-	for _, s := range p.steps {
+	v, steps := d.start(p), p.steps
+	if tuple := d.scopeOf(p).tuple; tuple != nil && p.anchor == atScope && len(steps) > 0 {
+		v, steps = steps[0].intoTuple(tuple), steps[1:]
+	}
+	for _, s := range steps {
 		v = s.into(v)
 	}
 	d.tried(p, v.Kind() != value.Missing)
