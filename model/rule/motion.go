@@ -13,7 +13,7 @@ var (
 		Name: "clock-drift", Severity: Warning, Certainty: Exact,
 		Sees:     "Motion is smooth, but ever later.",
 		Cause:    "The smallest arrival time minus stamp over 5 s has moved by more than the interpolation delay. For a client that adapts its delay or has none, the limit is at least 100 ms.",
-		Harmless: "Jitter and short stalls, which leave the smallest delay where it was. A steady lag, however long. One late snapshot after a silence.",
+		Harmless: "Jitter and short stalls, which leave the smallest delay where it was. A steady lag, however long. One late snapshot after a silence. Ticks whose rate is only guessed.",
 		Fix:      "Stamp snapshots from a clock that keeps real time, check the declared tick rate, and let the client steer its clock.",
 	}
 	Correction = &Rule{

@@ -22,6 +22,9 @@ type drift struct {
 
 func (w *World) watchDrift(p *event.Packet) {
 	d, floor := &w.drift, w.clock.floor.least
+	if w.habits.Guessed && w.stream.unit == event.Ticks {
+		return // the tick rate is the guess's own, so any drift may be its error
+	}
 	if w.stream.count == 1 {
 		d.began = p.At
 	}

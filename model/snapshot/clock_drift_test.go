@@ -3,6 +3,7 @@ package snapshot
 import (
 	"testing"
 
+	"ticktap/model/event"
 	"ticktap/model/rule"
 )
 
@@ -12,6 +13,13 @@ func TestSlowServerClockDrifts(t *testing.T) {
 	if f := s.finding(rule.ClockDrift); f.Numbers[0].Value < 100 || len(s.ledger.Findings()) != 1 {
 		t.Errorf("%+v", s.ledger.Findings())
 	}
+}
+
+func TestAGuessedTickRateProvesNoDrift(t *testing.T) {
+	s := newScene(t, "vixen")
+	s.send(&event.Hello{Guessed: true})
+	s.run(400, tick, tick+ms/2)
+	s.expectHealthy()
 }
 
 func TestJitterIsNotDrift(t *testing.T) {

@@ -36,6 +36,7 @@ type entity struct {
 	mentioned int
 	// speed is in units a second, over the last step.
 	speed   float64
+	motion  motion
 	track   model.Track
 	traffic model.Traffic
 	born    time.Duration

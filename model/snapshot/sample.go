@@ -20,6 +20,7 @@ func (w *World) takeSamples(a *arrival, s *event.Snapshot) {
 	for _, e := range w.all {
 		if e.placed && !e.isBody && e.mentioned != w.stream.count {
 			e.stamp, e.speed, e.track.Step = a.stamp, 0, event.Vec{}
+			w.drought.omits = true
 		}
 		w.takeSample(a, e, pace)
 	}

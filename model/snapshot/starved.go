@@ -1,13 +1,9 @@
 package snapshot
 
 import (
-	"fmt"
-	"math"
 	"time"
 
-	"ticktap/model"
 	"ticktap/model/event"
-	"ticktap/model/rule"
 )
 
 const (
@@ -17,10 +13,25 @@ const (
 	stretched = 1.5
 	// witnesses is how many snapshots at the usual pace show that a late one will not be made up for.
 	witnesses = 5
+	// patience is how long stalls that follow each other are judged as one.
+	patience = 3 * time.Second
 	// restShare is the share of its speed under which something has rested in a gap, and not travelled through it.
 	restShare = 0.4
 	// lull is a silence, in seconds, that shows a server to send only when something changes.
 	lull = 1
+	// longestStride is the most seconds between two updates of one motion, unless all snapshots are further apart.
+	longestStride = 0.5
+)
+
+// verdict is the cause of a drought. It is empty for a stream that was only quiet.
+type verdict string
+
+const (
+	byServer  verdict = "server"
+	byNetwork verdict = "network"
+	bySetting verdict = "setting"
+	// doubtful is a frozen server or a rest, which look the same.
+	doubtful verdict = "server or rest"
 )
 
 // drought is a spell in which the buffers ran dry. It is judged once the
@@ -37,14 +48,30 @@ type drought struct {
 	// entities moved before and after; travelled is true if one kept moving throughout.
 	entities  []string
 	travelled bool
-	// late is how far behind its time the snapshot came, and regained how much of that the next ones made up.
-	late, regained float64
-	seen           int
+	// behind is how far the stream is behind its time before the spell, and late the most that it was.
+	behind, late float64
+	seen         int
 
-	// blame is that of the last spell while the buffers have stayed dry since.
-	blame string
-	// lulls is true once the stream has shown that it falls silent when nothing moves.
-	lulls bool
+	manner
+}
+
+// manner is what earlier snapshots have shown.
+type manner struct {
+	// last is the verdict on the last stall, while the client has not got over it.
+	last verdict
+	// lossy is true once the network has been to blame for one.
+	lossy bool
+	// lulls is true once the stream has fallen silent when nothing moved, omits once it
+	// has left out an entity, and restates once it has said something without a change.
+	lulls, omits, restates bool
+}
+
+// motion is an entity's last change of pose. Its times are the server's, in seconds.
+type motion struct {
+	// stride is the time since the change before, and speed is in units or radians.
+	at, stride, speed float64
+	// noted is the packet of the last drought that lists the entity.
+	noted int
 }
 
 // watchDrought looks at the buffers just before a snapshot refills them.
@@ -56,31 +83,52 @@ func (w *World) watchDrought(a *arrival) {
 	a.render = w.renderTick(a.At)
 	a.dry = a.render - w.stream.tick
 	dry := a.dry > w.limits().extrapolate+unseen*w.rate
-	if d.open {
-		expected := w.expectedGap(a.beat, d.usual)
-		d.regained += expected - a.arrivalGap
-		// A clump is waited out, however long it is.
-		if a.arrivalGap >= expected/2 {
-			d.seen++
-		}
-		if dry {
-			d.dry = max(d.dry, a.dry+w.delayTicks()-d.delay)
-		}
-		if d.seen >= witnesses || d.regained >= d.late/2 && !dry || dry && a.arrivalGap > stretched*d.usual {
-			w.settleDrought()
-		}
+	if d.open && w.witness(a, dry) {
+		w.settleDrought()
 	}
+	usual := w.stream.gaps.median()
 	switch {
-	case !dry:
-		d.blame = ""
-	case !d.open && w.stream.gaps.count > 0:
-		usual := w.stream.gaps.median()
+	case !dry && !d.open && w.lateness(a) <= usual:
+		d.last = ""
+	case dry && !d.open && w.stream.gaps.count > 0:
+		late := a.arrivalGap - w.expectedGap(a.beat, usual)
 		*d = drought{
 			open: true, at: a.At - w.duration(a.dry-w.limits().extrapolate), packets: [3]int{w.stream.packet, a.Number},
-			gap: a.beat, usual: usual, dry: a.dry, delay: w.delayTicks(), late: a.arrivalGap - w.expectedGap(a.beat, usual),
-			entities: d.entities[:0], blame: d.blame, lulls: d.lulls,
+			gap: a.beat, usual: usual, dry: a.dry, delay: w.delayTicks(), behind: late, late: late,
+			entities: d.entities[:0], manner: d.manner,
 		}
 	}
+}
+
+// witness takes a snapshot that follows a drought, and reports whether the drought can now be judged.
+func (w *World) witness(a *arrival, dry bool) bool {
+	d := &w.drought
+	expected := w.expectedGap(a.beat, d.usual)
+	if dry && a.arrivalGap > stretched*d.usual {
+		// A lossy link stalls again before it has caught up, and only what follows the last stall tells.
+		if d.late < d.usual/2 || a.arrivalGap-expected < d.usual/2 || a.At-d.at > patience {
+			return true
+		}
+		d.seen = 0
+	}
+	d.behind += a.arrivalGap - expected
+	d.late = max(d.late, d.behind)
+	// A clump is waited out, however long it is.
+	if a.arrivalGap >= expected/2 {
+		d.seen++
+	}
+	if dry {
+		d.dry = max(d.dry, a.dry+w.delayTicks()-d.delay)
+	}
+	return d.seen >= witnesses || d.behind <= d.late/2 && !dry
+}
+
+// lateness is how many seconds after its time by the client's clock a snapshot has come.
+func (w *World) lateness(a *arrival) float64 {
+	if w.set.clock == clockArrival {
+		return 0
+	}
+	return a.At.Seconds() - a.stamp - w.clock.offset
 }
 
 // expectedGap is how long after the last snapshot this one would have come on a perfect link.
@@ -91,39 +139,58 @@ func (w *World) expectedGap(b beat, usual float64) float64 {
 	return b.stampGap
 }
 
-// noteDry notes an entity that has moved on by distance in the snapshot that ended a drought.
-func (w *World) noteDry(a *arrival, e *entity, distance float64) {
-	d := &w.drought
-	if !d.open || d.packets[1] != a.Number || e.speed == 0 || distance == 0 || !w.usesBuffer(e) {
+// noteChange takes how far an update has moved or turned an entity.
+func (w *World) noteChange(a *arrival, e *entity, change float64) {
+	d, m := &w.drought, &e.motion
+	if change == 0 {
+		d.restates = true
 		return
 	}
-	d.entities = append(d.entities, e.id)
-	// Something that stood still for most of the gap covers about one usual step.
-	d.travelled = d.travelled || distance > e.speed*max(stretched*d.usual, restShare*a.stampGap)
+	since := a.stamp - m.at
+	if d.open && m.speed > 0 && m.noted != d.packets[1] && w.usesBuffer(e) {
+		stride := d.usual
+		if m.stride <= longestStride {
+			stride = max(stride, m.stride)
+		}
+		// It was in motion if its next change was not yet due when the silence began, and is no later than due after it.
+		if idle := d.gap.stamp - d.gap.stampGap - m.at; idle < stride-d.usual/2 && idle > -d.usual/2 && a.stamp-d.gap.stamp < stride-d.usual/2 {
+			d.entities, m.noted = append(d.entities, e.id), d.packets[1]
+			// Something that stood still for most of the gap covers about one usual step.
+			d.travelled = d.travelled || change > m.speed*max(stretched*stride, restShare*since)
+		}
+	}
+	if since > 0 {
+		m.at, m.stride, m.speed = a.stamp, since, change/since
+		if since > longestStride && e.speed > 0 { // it has just set off
+			m.speed = e.speed
+		}
+	}
 }
 
-// culprit names who is to blame for the drought, or nobody if the stream was only quiet.
-func (w *World) culprit() string {
+// judge names the cause of a drought in which something moved. A long one began with a gap in the arrivals.
+func (w *World) judge(long bool) verdict {
 	d := &w.drought
-	long := d.gap.arrivalGap > stretched*d.usual
 	stampsLong := d.gap.stampGap > stretched*d.usual
-	clumped := d.late > 0 && d.regained >= d.late/2
+	clumped := d.late > 0 && d.behind <= d.late/2
 	mostlyLate := d.late > d.gap.stampGap-d.usual || w.stream.unit == event.Unstamped
+	alone := len(d.entities) == 1 && !d.restates
 	switch {
-	case !long && d.blame != "":
-		return d.blame
 	case clumped && mostlyLate && (long || w.duration(d.dry-w.limits().extrapolate).Seconds() <= d.late+unseen):
-		return "network"
+		return byNetwork
 	case !long && !stampsLong:
-		return "setting"
+		return bySetting
+	case !stampsLong && d.seen < witnesses && d.lossy:
+		return byNetwork // the evidence was cut short, and the link has done this before
 	case !stampsLong || d.travelled:
-		return "server"
-	case w.stream.unit != event.Millis || d.lulls || w.habits.Quiet || d.gap.stampGap >= lull:
+		return byServer
+	case w.stream.unit != event.Millis || d.lulls || w.habits.Quiet || d.gap.stampGap >= lull || alone && d.omits:
 		// The server ticked on, or can't be shown not to have: there was nothing to send.
 		d.lulls = true
 		return ""
+	case alone:
+		return doubtful
 	}
-	return "server"
+	return byServer
 }
 
 func (w *World) settleDrought() {
@@ -136,55 +203,17 @@ func (w *World) settleDrought() {
 		d.lulls = d.lulls || d.gap.stampGap >= lull
 		return
 	}
-	if d.blame = w.culprit(); d.blame == "" {
+	// After a stall that is never made up, the buffers stay low until the client's clock has followed.
+	long := d.gap.arrivalGap > stretched*d.usual
+	if !long && d.last != "" {
+		w.reportDrought(d.last, true)
 		return
 	}
-	frozen := w.duration(d.dry - w.limits().extrapolate)
-	if w.habits.Quiet {
-		w.ledger.Counters.Starved += len(d.entities) * int(math.Ceil(frozen.Seconds()*w.rate))
+	v := w.judge(long)
+	if long {
+		d.last, d.lossy = v, d.lossy || v == byNetwork
 	}
-	f := w.ledger.Raise(model.Sighting{
-		Rule: rule.Starved, Group: d.blame, Entity: d.entities[0], Others: d.entities[1:],
-		At: d.at, Size: d.dry + d.delay, Packets: d.packets,
-	})
-	if f == nil {
-		return
-	}
-	enough := math.Ceil(w.duration(d.dry+d.delay).Seconds() * 1000)
-	cause, fix := d.explain(w.duration(d.delay))
-	f.Blame = d.blame
-	f.Message = fmt.Sprintf("motion froze for %d ms: %s. A delay of %.0f ms would have sufficed", frozen.Milliseconds(), cause, enough)
-	f.Fix = fmt.Sprintf("%s Try it with --set delay=%.0fms.", fix, enough)
-	f.Numbers = []model.Figure{
-		{Name: "frozen_ms", Value: float64(frozen.Milliseconds())}, {Name: "sufficient_delay_ms", Value: enough},
-		{Name: "arrival_gap_ms", Value: d.gap.arrivalGap * 1000}, {Name: "usual_gap_ms", Value: d.usual * 1000},
-	}
-}
-
-func (d *drought) explain(delay time.Duration) (cause, fix string) {
-	gap, usual := d.gap.arrivalGap*1000, d.usual*1000
-	switch d.blame {
-	case "network":
-		return fmt.Sprintf("the network held snapshots up, so that one came %.0f ms late and the next ones in a clump", d.late*1000),
-			"Draw further behind on this link, or extrapolate for longer."
-	case "server":
-		return fmt.Sprintf("the server took %.0f ms between two snapshots instead of %.0f, and never made it up", gap, usual),
-			"Find what stalls the server's tick or its sending. A longer delay only hides it."
-	}
-	return fmt.Sprintf("the delay setting of %d ms is too short for snapshots that come every %.0f ms", delay.Milliseconds(), usual),
-		"Make the delay at least two snapshot intervals."
-}
-
-// overrun notes a moving entity whose buffer is too small to reach back to the render tick.
-func (w *World) overrun(e *entity, at time.Duration, render float64) {
-	behind := e.buffer.newest().tick - render
-	needed := math.Ceil(behind/(e.buffer.newest().tick-e.buffer.at(0).tick)*float64(e.buffer.len()-1)) + 1
-	f := w.ledger.Raise(model.Sighting{Rule: rule.Starved, Group: "capacity", Entity: e.id, At: at, Size: needed, Packets: [3]int{w.stream.packet}})
-	if f != nil {
-		f.Blame = "setting"
-		f.Message = fmt.Sprintf("the capacity setting of %d samples doesn't reach back the %d ms that the client draws behind the newest",
-			w.set.capacity, w.duration(behind).Milliseconds())
-		f.Fix = fmt.Sprintf("Keep %.0f samples or more, or shorten the delay.", needed)
-		f.Numbers = []model.Figure{{Name: "sufficient_capacity", Value: needed}}
+	if v != "" {
+		w.reportDrought(v, false)
 	}
 }

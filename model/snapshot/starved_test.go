@@ -2,10 +2,12 @@ package snapshot
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
 
+	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
 )
@@ -60,19 +62,124 @@ func TestStarvedWaitsOutALongClump(t *testing.T) {
 	}
 }
 
-func TestStarvedBlamesAFrozenSimulation(t *testing.T) {
-	s := newScene(t, "vixen")
-	s.unit = event.Millis
-	for i := range 40 {
-		gap := tick
-		if i == 20 {
-			gap = 10 * tick
-		}
-		s.deliver(gap, gap, nil, at("a", vec{0.05 * float64(i)}))
+func TestAFrozenSimulationIsToldFromARest(t *testing.T) {
+	for name, c := range map[string]struct {
+		// others are sent with the walker, and statue once before it.
+		others   func(x float64) []event.Update
+		statue   bool
+		severity rule.Severity
+	}{
+		"two stop and go together":   {func(x float64) []event.Update { return []event.Update{at("b", vec{x, 1})} }, false, rule.Warning},
+		"the server sends the still": {func(float64) []event.Update { return []event.Update{at("b", vec{})} }, false, rule.Warning},
+		"nothing tells":              {func(float64) []event.Update { return nil }, false, rule.Info},
+		"the server sends changes":   {func(float64) []event.Update { return nil }, true, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t, "vixen")
+			if s.unit = event.Millis; c.statue {
+				s.ticks(1, at("statue", vec{}))
+			}
+			for i := range 40 {
+				gap, x := tick, 0.05*float64(i)
+				if i == 20 {
+					gap = 10 * tick
+				}
+				s.deliver(gap, gap, nil, append(c.others(x), at("a", vec{x}))...)
+			}
+			if c.statue {
+				s.expectHealthy()
+			} else if f := s.finding(rule.Starved); f.Blame != "server" || f.Count != 1 || f.Severity != c.severity {
+				t.Errorf("%+v", f)
+			}
+		})
 	}
-	if f := s.finding(rule.Starved); f.Blame != "server" || f.Count != 1 {
+}
+
+func TestALossyLinkIsNeverTheServersFault(t *testing.T) {
+	for _, preset := range []string{"vixen", "geckos", "colyseus"} {
+		for seed := range uint64(10) {
+			s, random := newScene(t, preset), rand.New(rand.NewPCG(seed, 1))
+			for i := range 600 {
+				due := s.clock + tick
+				if i > 20 && i < 580 && random.IntN(20) == 0 {
+					due += 400 * ms
+				}
+				s.run(1, tick, max(0, due-s.now))
+			}
+			s.world.End()
+			blamed := map[string]int{}
+			for _, f := range s.ledger.Findings() {
+				blamed[f.Blame] += f.Count
+			}
+			if len(blamed) != 1 || blamed["network"] == 0 {
+				t.Errorf("%s, seed %d: blames %v", preset, seed, blamed)
+			}
+		}
+	}
+}
+
+func TestStallsThatFollowEachOtherCanStillBeTheServers(t *testing.T) {
+	s := newScene(t, "geckos")
+	s.run(20, tick, tick)
+	for range 20 {
+		s.run(1, tick, 8*tick)
+		s.run(2, tick, tick)
+	}
+	if f := s.finding(rule.Starved); f.Blame != "server" || f.Count < 2 {
 		t.Errorf("%+v", f)
 	}
+}
+
+func TestOneFreezeIsOneFindingWhileTheClockFollows(t *testing.T) {
+	s := newScene(t, "vixen")
+	s.run(120, tick, tick)
+	s.run(1, tick, 21*tick)
+	s.run(200, tick, tick)
+	if f := s.finding(rule.Starved); f.Blame != "server" || !strings.Contains(f.Message, "took 1050 ms") {
+		t.Errorf("%+v", f)
+	}
+}
+
+func TestSlowUpdatesAndTurnsStarveToo(t *testing.T) {
+	for name, update := range map[string]func(i int) []event.Update{
+		"every third tick": func(i int) []event.Update { return []event.Update{at("a", vec{float64(i) / 20})}[:max(0, i%3-1)] },
+		"turning": func(i int) []event.Update {
+			return []event.Update{{ID: "a", Set: event.PartPos | event.PartRot, Rot: model.Spin(event.NoRotation, vec{0, float64(i) / 20})}}
+		},
+	} {
+		for from := 40; from < 43; from++ {
+			t.Run(fmt.Sprint(name, from), func(t *testing.T) {
+				play := func(stall time.Duration) *scene {
+					s := newScene(t, "vixen")
+					for i := range 100 {
+						due := s.clock + tick
+						if i == from {
+							due += stall
+						}
+						s.deliver(tick, max(0, due-s.now), nil, update(i)...)
+					}
+					return s
+				}
+				if f := play(800 * ms).finding(rule.Starved); f.Blame != "network" || f.Entity != "a" {
+					t.Errorf("%+v", f)
+				}
+				play(0).expectHealthy()
+			})
+		}
+	}
+}
+
+func TestTheSuggestedSettingsCureALongStall(t *testing.T) {
+	play := func(changes ...string) *scene {
+		s := newScene(t, "colyseus", changes...)
+		s.run(60, tick, tick)
+		s.run(1, tick, 31*tick)
+		s.run(30, tick, 0)
+		s.run(60, tick, tick)
+		return s
+	}
+	_, flags, _ := strings.Cut(play().finding(rule.Starved).Fix, "Try it with --set ")
+	play(strings.Split(strings.TrimSuffix(flags, "."), " --set ")...).expectHealthy()
 }
 
 func TestStarvedBlamesSettings(t *testing.T) {

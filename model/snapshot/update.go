@@ -40,6 +40,7 @@ func (w *World) snapshot(p *event.Packet, s *event.Snapshot) {
 		w.watchDrought(a) // a clump can arrive within one microsecond
 	}
 	w.step = w.tickLength()
+	w.drought.restates = w.drought.restates || len(s.Entities)+len(s.Removed) == 0
 	a.perSecond = 1 / w.step.Seconds()
 	// Removals come first, so that an id can be reused at once.
 	w.remove(s.Removed)
@@ -154,7 +155,7 @@ func (w *World) acknowledge(a *arrival, e *entity, u *event.Update, jumped bool)
 
 // move takes a new state of motion.
 func (w *World) move(a *arrival, e *entity, u *event.Update, jumped bool) {
-	before, elapsed := e.Pos, max(0, a.stamp-e.stamp)
+	before, facing, elapsed := e.Pos, e.Rot, max(0, a.stamp-e.stamp)
 	afresh := e.fresh || jumped
 	if w.set.eases() {
 		e.ease = ease{w.set.eased(e, a.At), a.At}
@@ -171,15 +172,16 @@ func (w *World) move(a *arrival, e *entity, u *event.Update, jumped bool) {
 	switch {
 	case afresh:
 		e.track.Jump(e.Pos, a.Packet)
-		e.ease.from, e.speed = e.Pose, 0
+		e.ease.from, e.speed, e.motion = e.Pose, 0, motion{at: a.stamp}
 	case u.Set.Has(event.PartPos) || e.isBody:
-		w.noteDry(a, e, distance)
 		w.confirmMotion(e, distance, elapsed)
 		if elapsed > 0 {
 			e.speed = distance / elapsed
 		}
+		w.noteChange(a, e, changeOf(distance, facing, e.Rot))
 		e.track.Add(e.Pos, a.Packet, cmp.Or(elapsed*a.perSecond, 1), w.step)
 	default:
+		w.noteChange(a, e, changeOf(0, facing, e.Rot))
 		return
 	}
 	if e.isBody || u.Set.Has(event.PartVel) {
@@ -195,6 +197,14 @@ func (w *World) move(a *arrival, e *entity, u *event.Update, jumped bool) {
 	case !afresh && !w.predicted(e) && w.set.smoothing != unsmoothed && distance > w.set.snapDistance:
 		w.snapPast(a, e, before)
 	}
+}
+
+// changeOf is the distance moved, or failing that the angle turned.
+func changeOf(distance float64, from, to event.Quat) float64 {
+	if distance > 0 || from == to {
+		return distance
+	}
+	return model.Arc(from, to).Len()
 }
 
 func (w *World) correctBody(a *arrival, e *entity, elapsed float64) {

@@ -139,7 +139,7 @@ func (w *World) restart() {
 	w.ledger.Counters.Buffered = 0
 	for _, e := range w.all {
 		e.buffer.clear()
-		e.stamp = 0
+		e.stamp, e.motion = 0, motion{}
 		e.fresh = true
 	}
 }
