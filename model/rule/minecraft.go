@@ -6,7 +6,7 @@ var (
 		Name: "step-stutter", Severity: Warning, Certainty: Modelled,
 		Sees:     "Players and mobs freeze for a tick and then hurry, on 26.3.",
 		Cause:    "MC-311974: the client's step queue empties just as the next step is due, so a slightly late packet freezes a living entity. Raised when the queue was empty for at least a tick between two steps of 0.03 blocks or more, and for fewer ticks than the new step lasts. The condition is derived from how the client plays steps.",
-		Harmless: "Displays, boats and minecarts, which have no step queue. Riders, a real stop, and /tick freeze.",
+		Harmless: "Displays, boats and minecarts, which have no step queue. Riders, a real stop, and /tick freeze. A server under 90% of its tick rate, which is starved.",
 		Fix:      "The client has the fault, and 26.4 Snapshot 7 mends it. Until then, give each step one tick more than its interval, as ViaVersion does for players.",
 	}
 	MoveDrift = &Rule{

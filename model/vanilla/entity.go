@@ -105,13 +105,19 @@ func (t *traits) update(m *event.Metadata) {
 
 func (e *entity) label() string { return cmp.Or(e.profile, e.name, e.content) }
 
-// title names the entity in a message.
-func (e *entity) title() string {
-	if label := e.label(); label != "" {
-		return fmt.Sprintf("%s %s (%.40s)", e.kind.Name, e.key, label)
+// name is what a message calls an entity.
+type name struct{ kind, key, label string }
+
+func (n name) String() string {
+	if n.label != "" {
+		return fmt.Sprintf("%s %s (%.40s)", n.kind, n.key, n.label)
 	}
-	return e.kind.Name + " " + e.key
+	return n.kind + " " + n.key
 }
+
+func (e *entity) naming() name { return name{e.kind.Name, e.key, e.label()} }
+
+func (e *entity) title() string { return e.naming().String() }
 
 func (e *entity) isPlayer() bool { return e.kind.Name == playerType.Name }
 

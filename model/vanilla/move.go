@@ -47,6 +47,8 @@ func (w *World) move(p *event.Packet, m *event.Move) {
 	}
 	if m.HasPos {
 		w.track(p, e, to, w.path)
+	} else if e.display != nil && e.track.Known && e.vehicle == nil {
+		w.watchPace(p, e, to, nil)
 	}
 	w.aim(e, to, w.path)
 }
@@ -129,7 +131,7 @@ func (w *World) track(p *event.Packet, e *entity, to pose, path []event.PathStep
 		w.followerMove(p, e, to)
 	}
 	if e.track.Known && !e.steered && e.vehicle == nil {
-		w.watchPace(p, e, pos.Sub(e.track.Pos), path)
+		w.watchPace(p, e, to, path)
 	}
 	ticks := float64(pathTicks(path))
 	if ticks <= 0 {
@@ -143,14 +145,17 @@ func (w *World) track(p *event.Packet, e *entity, to pose, path []event.PathStep
 	}
 }
 
-func (w *World) watchPace(p *event.Packet, e *entity, step event.Vec, path []event.PathStep) {
-	cover := w.glideLength(e)
+func (w *World) watchPace(p *event.Packet, e *entity, to pose, path []event.PathStep) {
+	cover, step := w.glideLength(e), to.pos.Sub(e.track.Pos)
 	if e.queue != nil {
 		cover = cmp.Or(pathTicks(path), e.queue.ticks)
 		w.checkStepStutter(p, e, cover, step)
 	}
 	if step != (event.Vec{}) {
 		e.bereaved = bereavement{}
+	} else if e.display != nil { // a display glides through a turn too
+		from := e.destination()
+		step = event.Vec{wrapDegrees(to.Yaw - from.Yaw), to.Pitch - from.Pitch}.Mul(math.Pi / 180)
 	}
 	w.paced(p, e, positions, cover, step)
 }

@@ -129,7 +129,9 @@ func (w *World) empty() {
 		w.retire(e)
 	}
 	w.judgeStall()
-	w.wishes, w.drops, w.server.count = nil, nil, 0
+	w.judgeOverdue()
+	w.server.forget()
+	w.wishes, w.drops = nil, nil
 	w.displays.pending, w.displays.doubts = nil, nil
 	clear(w.spots)
 	clear(w.byID)
@@ -176,7 +178,9 @@ func (w *World) Forget() {
 	// Chunks and players may have come in the meantime, so their absence no longer tells.
 	w.chunks.loaded, w.chunks.unsure, w.unsure = nil, true, true
 	w.local.player, w.local.vehicle = report{}, report{}
-	w.wishes, w.drops, w.stall.open, w.server.count = nil, nil, false, 0
+	w.judgeOverdue()
+	w.server.forget()
+	w.wishes, w.drops, w.stall.open = nil, nil, false
 	w.bundle = openBundle{}
 	w.forgetDisplays()
 	w.forgetCorrections()

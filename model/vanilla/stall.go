@@ -1,6 +1,7 @@
 package vanilla
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -36,10 +37,13 @@ type stall struct {
 	leadOn  channel
 	missed  int
 	clumped int
-	// lost is the server's lost time before the silence.
-	lost time.Duration
+	// lost is the server's lost time before the silence, and after the least that it has been since, if measured.
+	lost, after time.Duration
+	measured    bool
 	// catchUps counts the clumps of transforms so far.
 	catchUps int
+	// lossy is true if the last verdict was against the network.
+	lossy bool
 }
 
 // silence is the last long gap in the server's packets.
@@ -67,13 +71,16 @@ func (w *World) suspectStall(p *event.Packet, e *entity, on channel, last, now *
 	}
 	s := &w.stall
 	if s.open && s.until != quiet.until {
+		// A game time that this stall has held up says nothing of the last, and a lossy link holds up any.
+		s.after, s.measured = min(s.after, quiet.lost), s.measured && !s.lossy
 		w.judgeStall()
 	}
 	if !s.open {
 		*s = stall{
 			open: true, from: last.at + time.Duration(last.cover)*tick, until: quiet.until, packets: [3]int{last.packet, p.Number},
-			leadID: e.id, leadOn: on, missed: now.gap/max(1, last.gap) - 1, lost: quiet.lost, catchUps: s.catchUps,
+			leadID: e.id, leadOn: on, missed: now.gap/cmp.Or(last.gap, last.cover) - 1, lost: quiet.lost, catchUps: s.catchUps, lossy: s.lossy,
 		}
+		s.measure(w.server.last.at, w.server.lost)
 	}
 	dry := now.gap - last.cover
 	s.dry, s.longest, s.moved = s.dry+dry, max(s.longest, dry), s.moved || on == positions
@@ -84,13 +91,20 @@ func (w *World) suspectStall(p *event.Packet, e *entity, on channel, last, now *
 
 // witness reports whether an update is part of the clump after the silence.
 func (s *stall) witness(e *entity, on channel, p *event.Packet, last *pace) bool {
-	if last.at < s.until || p.At-last.at > time.Duration(last.gap)*normalTick/2 {
+	if last.at < s.until || p.At-last.at > time.Duration(max(1, last.gap))*normalTick/2 {
 		return false
 	}
 	if e.id == s.leadID && on == s.leadOn {
 		s.clumped++
 	}
 	return true
+}
+
+// measure takes a reading of the server's lost time.
+func (s *stall) measure(at, lost time.Duration) {
+	if at >= s.until && (!s.measured || lost < s.after) {
+		s.after, s.measured = lost, true
+	}
 }
 
 func (w *World) tickStall() {
@@ -106,11 +120,11 @@ func (w *World) judgeStall() {
 		return
 	}
 	s.open = false
-	frozen, lost := time.Duration(s.longest)*w.clock.length, w.server.lost-s.lost
+	frozen, lost := time.Duration(s.longest)*w.clock.length, s.after-s.lost
 	clump := s.clumped > 0 && 2*s.clumped >= s.missed
 	var blame, cause, fix string
 	switch {
-	case lost >= frozen/2 && (!clump || w.server.last.at > s.until+verdictAfter/4):
+	case !clump && s.measured && lost >= frozen/2:
 		blame, fix = "server", fixSlowServer
 		cause = fmt.Sprintf("the server stalled, and its game time fell %d ms behind", lost.Milliseconds())
 	case clump && w.options.ReplayMod:
@@ -124,6 +138,7 @@ func (w *World) judgeStall() {
 		return
 	}
 	w.ledger.Counters.Starved += s.dry
+	s.lossy = clump
 	f := w.ledger.Raise(model.Sighting{
 		Rule: rule.Starved, Group: blame, Entity: s.entities[0], Others: s.entities[1:], At: s.from, Size: float64(s.longest), Packets: s.packets,
 	})

@@ -1,26 +1,21 @@
 package vanilla
 
 import (
-	"fmt"
 	"math"
 	"time"
 
-	"ticktap/model"
 	"ticktap/model/event"
-	"ticktap/model/rule"
 )
 
 const (
 	// visibleStep is the least change that counts as motion, in blocks or radians.
 	visibleStep = 0.03
-	// slowestPace is the longest gap, in ticks, between two updates of one motion.
+	// slowestPace is the longest gap, in ticks, between two updates of one motion, unless they are played over a quarter of it.
 	slowestPace = 25
 	// steadyRun is how many late updates in a row make a pattern.
 	steadyRun = 4
 	// visibleFreeze is the least dry spell, in ticks, that isn't just the phase of the client's tick.
 	visibleFreeze = 3
-	// slowServer is the share of its tick rate under which a server is to blame.
-	slowServer = 0.9
 )
 
 // pace follows the updates of one thing that the client blends: an entity's
@@ -35,6 +30,10 @@ type pace struct {
 	step  event.Vec
 	// run counts the updates in a row that went on with one motion at one pace.
 	run int
+	// blame is the verdict on a run of late updates, once there is one.
+	blame culprit
+	// debt sums the parts of a tick by which the run's updates have been late.
+	debt time.Duration
 }
 
 // channel is which of an entity's blends a pace follows.
@@ -57,9 +56,12 @@ func (w *World) paced(p *event.Packet, e *entity, on channel, cover int, step ev
 	case !goesOn:
 	case w.stall.open && w.stall.witness(e, on, p, last):
 		now.gap, now.run = last.gap, last.run
-	case gap <= slowestPace && (last.run == 0 || abs(gap-last.gap) <= max(1, gap/8) && (dry > 0) == (last.gap > last.cover)):
-		if now.run = last.run + 1; dry > 0 && now.run >= steadyRun {
-			w.stopAndGo(p, e, on, last, &now)
+	case gap <= max(slowestPace, 4*last.cover) && (last.run == 0 || abs(gap-last.gap) <= max(1, gap/8) && (dry > 0) == (last.gap > last.cover)):
+		if now.run = last.run + 1; now.run > steadyRun {
+			now.blame, now.debt = last.blame, last.debt
+		}
+		if now.run >= steadyRun {
+			w.checkPace(p, e, on, last, &now)
 		}
 	case dry >= visibleFreeze && last.run >= 2:
 		w.suspectStall(p, e, on, last, &now)
@@ -90,49 +92,3 @@ func (w *World) starving(e *entity) bool {
 	}
 	return false
 }
-
-// stopAndGo reports updates that are steadily further apart than they last.
-func (w *World) stopAndGo(p *event.Packet, e *entity, on channel, last, now *pace) {
-	dry := now.gap - last.cover
-	if now.run == steadyRun {
-		w.ledger.Counters.Starved += (steadyRun - 1) * dry
-	}
-	w.ledger.Counters.Starved += dry
-
-	tps := w.server.tps()
-	blame := "setting"
-	// At full speed the server would have kept the client fed.
-	if tps.Known && tps.Value < slowServer*w.clock.rate && float64(now.gap)*tps.Value/w.clock.rate < float64(last.cover)+0.75 {
-		blame = "server"
-	}
-	// Until the game time has shown the server's speed, it could be either.
-	if !tps.Known && w.server.count == 1 && p.At-w.server.last.at < tpsWindow {
-		return
-	}
-	f := w.ledger.Raise(model.Sighting{
-		Rule: rule.Starved, Group: "pace " + blame, Entity: e.key, At: p.At, Size: float64(dry), Packets: [3]int{last.packet, p.Number},
-	})
-	if f == nil {
-		return
-	}
-	f.Blame = blame
-	f.Numbers = []model.Figure{{Name: "gap_ticks", Value: float64(now.gap)}, {Name: "duration_ticks", Value: float64(last.cover)}}
-	f.Message = fmt.Sprintf("%s gets an update every %d ticks but plays each in %d, so it stands still for %d in between", e.title(), now.gap, last.cover, dry)
-	switch {
-	case blame == "server":
-		f.Message += fmt.Sprintf(": the server runs at %.1f TPS", tps.Value)
-		f.Numbers = append(f.Numbers, model.Figure{Name: "tps", Value: tps.Value})
-		f.Fix = fixSlowServer
-	case on == transforms:
-		f.Message += ": the duration setting is too short"
-		f.Fix = fmt.Sprintf("Set interpolation_duration to %d (Display#setInterpolationDuration), or send a frame every %d ticks.", now.gap, last.cover)
-	case e.class == display:
-		f.Message += ": the duration setting is too short"
-		f.Fix = fmt.Sprintf("Set teleport_duration to %d (Display#setTeleportDuration), or move it every %d ticks.", now.gap, last.cover)
-	default:
-		f.Message += ": the update interval setting is too long"
-		f.Fix = fmt.Sprintf("Move it at least every %d ticks, or seat it on a display with teleport_duration %d.", last.cover, now.gap)
-	}
-}
-
-const fixSlowServer = "Find what slows the server's tick: /tps, /mspt and /spark profiler show it."

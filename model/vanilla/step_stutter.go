@@ -12,8 +12,8 @@ import (
 func (w *World) checkStepStutter(p *event.Packet, e *entity, ticks int, step event.Vec) {
 	last := &e.paces[positions]
 	frozen := int(w.clock.count - e.queue.emptied)
-	// After a real stop the queue has been empty for longer than the new step lasts.
-	if len(e.queue.steps) > 0 || frozen < 1 || frozen >= ticks || e.vehicle != nil || w.clock.frozen ||
+	// After a real stop the queue has been empty for longer than the new step lasts. A slow server starves any client.
+	if len(e.queue.steps) > 0 || frozen < 1 || frozen >= ticks || e.vehicle != nil || w.clock.frozen || w.server.slow ||
 		last.step.Len() < visibleStep || step.Len() < visibleStep {
 		return
 	}

@@ -2,6 +2,7 @@ package vanilla
 
 import (
 	"testing"
+	"time"
 
 	"ticktap/model/event"
 	"ticktap/model/rule"
@@ -35,4 +36,20 @@ func TestStepStutterLookAlikes(t *testing.T) {
 	stepsAfter(t, 776, "player", 2, 2, 3, 1, 2).untroubled()
 	stepsAfter(t, 777, "item_display", 2, 2, 3, 1, 2).untroubled()
 	stepsAfter(t, 777, "oak_boat", 2, 2, 3, 1, 2).untroubled()
+}
+
+func TestASlowServerIsNotTheStepQueuesFault(t *testing.T) {
+	s := newScene(t, 777)
+	s.spawn(2, "player", vec{})
+	for tick := range 200 {
+		if s.wait(62 * time.Millisecond); tick%20 == 0 {
+			s.server(&event.GameTime{Ticks: int64(tick)})
+		}
+		if tick > 20 && tick%2 == 0 {
+			s.server(&event.Move{ID: 2, HasPos: true, Steps: []event.DeltaStep{{Delta: event.Delta{2048}, Ticks: 2}}})
+		}
+	}
+	if f := s.raised(rule.Starved, "16.1 TPS"); f.Blame != "server" || len(s.ledger.Findings()) != 1 {
+		t.Errorf("%+v", s.ledger.Findings())
+	}
 }

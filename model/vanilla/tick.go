@@ -27,6 +27,7 @@ func (w *World) tick(at time.Duration, by beat) {
 	w.tickCorrections()
 	w.tickFollowers()
 	w.tickStall()
+	w.tickOverdue()
 	w.tickWishes()
 	w.tickDrops()
 	w.tickSpots()

@@ -56,6 +56,7 @@ type World struct {
 	server      serverClock
 	silence     silence
 	stall       stall
+	overdue     []overdue
 	wishes      []wish
 	drops       []drop
 	spots       map[spot]blinking
@@ -204,6 +205,7 @@ func (w *World) metadata(p *event.Packet, m *event.Metadata) {
 // End implements [model.World].
 func (w *World) End() {
 	w.judgeStall()
+	w.judgeOverdue()
 	w.endDisplays()
 	w.endCorrections()
 	w.endFollowers()
@@ -215,7 +217,7 @@ func (w *World) Clone(ledger *model.Ledger) model.World {
 	c.ledger, c.sorted, c.path, c.active = ledger, nil, nil, nil
 	c.profiles, c.chunks.loaded = maps.Clone(w.profiles), maps.Clone(w.chunks.loaded)
 	c.stall, c.wishes, c.drops, c.spots = w.stall.clone(), slices.Clone(w.wishes), slices.Clone(w.drops), maps.Clone(w.spots)
-	c.corrections, c.followers = w.corrections.clone(), w.followers.clone()
+	c.corrections, c.followers, c.overdue = w.corrections.clone(), w.followers.clone(), slices.Clone(w.overdue)
 	c.byID = make(map[int32]*entity, len(w.byID))
 	for id, e := range w.byID {
 		c.byID[id] = e.clone()
