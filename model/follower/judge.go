@@ -142,8 +142,7 @@ func (p pair) lag() (lag, speed float64, ok bool) {
 		}
 		if n >= first && run > p.settling {
 			gap := p.place(n).Sub(step.Mul(0.5)).Sub(p.t.shownAt(n).mean)
-			// Along a curve the gap is a chord, which the last step alone would shorten.
-			lags, speeds = append(lags, math.Copysign(gap.Len(), gap.Dot(step))), append(speeds, step.Len())
+			lags, speeds = append(lags, behind(gap, step)), append(speeds, step.Len())
 		}
 	}
 	if len(lags) < slowPace {
@@ -151,6 +150,18 @@ func (p pair) lag() (lag, speed float64, ok bool) {
 	}
 	speed = midmean(speeds)
 	return midmean(lags) / speed, speed, true
+}
+
+// behind is how much of a gap lies back along the way of a leader that has just made step.
+func behind(gap, step vec) float64 {
+	// A lead overshoots every jump and landing, which is no lag. So height only counts where it is most of the travel.
+	const leastLevel = 0.25
+	scale := 1.0
+	if level := (vec{step[0], 0, step[2]}); level.Len() >= leastLevel*step.Len() {
+		gap[1], step, scale = 0, level, step.Len()/level.Len()
+	}
+	// Along a curve the gap is a chord, which a projection on the last step would shorten.
+	return scale * math.Copysign(gap.Len(), gap.Dot(step))
 }
 
 // midmean is the mean of the middle half, which starts and hiccups don't reach. It sorts values.

@@ -163,8 +163,7 @@ func (p *playback) trailing() (gap, speed, judder float64) {
 			if p.duration == 0 {
 				share, shake = 1-p.Snap, to.Sub(from).Len()
 			}
-			behind := p.Drawn[n].Sub(step.Mul(0.5)).Sub(from.Add(to.Sub(from).Mul(share)))
-			gaps = append(gaps, math.Copysign(behind.Len(), behind.Dot(step)))
+			gaps = append(gaps, behind(p.Drawn[n].Sub(step.Mul(0.5)).Sub(from.Add(to.Sub(from).Mul(share))), step))
 			speeds, judders = append(speeds, step.Len()), append(judders, shake)
 		}
 		if len(gaps) > 0 {

@@ -73,7 +73,7 @@ func (w *World) checkFollowerLag(e *entity, t *tracing, v *model.Follower) {
 	}
 	switch {
 	case trails:
-		f.Message = fmt.Sprintf("%s trails %s by %.2f blocks (%.1f ticks: %.1f of ping, %.1f of glide", e.title(), leaderTitle(v), v.LagBlocks, v.LagTicks, v.PingTicks, v.GlideTicks)
+		f.Message = fmt.Sprintf("%s trails %s by %.2f blocks (%.1f ticks: %.1f of ping, %.1f of glide", e.title(), leaderTitle(v), v.LagBlocks, v.LagTicks, v.PingTicks, max(0, v.GlideTicks))
 		if v.Predicts {
 			f.Message += fmt.Sprintf(", less a lead of %.1f", v.Lead)
 		}

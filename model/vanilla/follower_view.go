@@ -96,8 +96,11 @@ func (f *followerWatch) end(id int32) {
 
 // alike reports whether two followers are parts of one model.
 func alike(a, b *model.Follower) bool {
-	return a.Leader == b.Leader && a.Ended == b.Ended && a.Duration == b.Duration &&
-		math.Abs(a.Lead-b.Lead) < 0.5 && math.Abs(a.LagTicks-b.LagTicks) < 0.75
+	return sameTechnique(a, b) && a.Ended == b.Ended && math.Abs(a.LagTicks-b.LagTicks) < 0.75
+}
+
+func sameTechnique(a, b *model.Follower) bool {
+	return a.Leader == b.Leader && a.Duration == b.Duration && math.Abs(a.Lead-b.Lead) < 0.5
 }
 
 // Followers returns the followers seen so far, those of the local player first.
@@ -117,8 +120,12 @@ func (w *World) Followers() []model.Follower {
 	})
 
 	all := []model.Follower{}
-	for _, part := range parts {
+	for n, part := range parts {
 		v := part.view
+		// A later fit of the same technique, as after a new offset, replaces this one.
+		if n+1 < len(parts) && parts[n+1].id == part.id && sameTechnique(&v, &parts[n+1].view) {
+			continue
+		}
 		if i := slices.IndexFunc(all, func(whole model.Follower) bool { return alike(&whole, &v) }); i >= 0 {
 			if whole := &all[i]; whole.Parts[len(whole.Parts)-1] != v.Entity {
 				whole.Parts = append(whole.Parts, v.Entity)

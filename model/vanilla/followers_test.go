@@ -395,3 +395,20 @@ func TestFollowersSurviveChurn(t *testing.T) {
 		}
 	}
 }
+
+func TestJumpsAreNotLag(t *testing.T) {
+	hopping := func(tick int) pose {
+		p := walkTo15(tick)
+		if n := float64((tick - 20) % 12); tick > 20 && tick < 80 {
+			p.pos[1] = 0.42*n - 0.035*n*n
+		}
+		return p
+	}
+	s := stroll{path: hopping, duration: 1, ping: 100 * time.Millisecond, lead: 3}.play(t)
+	s.about("the glide", s.onlyFollower().GlideTicks, 1, 0.3)
+	s.expectFollowerFindings(overshootInfo)
+
+	s = stroll{path: hopping, duration: 1, ping: 100 * time.Millisecond}.play(t)
+	s.about("the lag", s.onlyFollower().LagTicks, 3, 0.3)
+	s.expectFollowerFindings(lagWarning)
+}
