@@ -37,8 +37,9 @@ func (d *Decoder) values(entity int32) {
 		case known && field.Serializer == serializer:
 			d.field(e, field)
 		default:
-			// Mods add fields to mobs and shift the rest, so only displays are judged.
-			if known && field.Sets >= event.FieldStartDelay && len(e.Mismatches) < maxMismatches {
+			field, certain := d.version.CertainField(entityType, index)
+			// Where nothing belongs, a modded serializer differs from nothing: the mod has added the field.
+			if certain && field.Serializer != serializer && len(e.Mismatches) < maxMismatches {
 				e.Mismatches = append(e.Mismatches, event.Mismatch{
 					Index: int(index), Field: field.Name, Want: string(field.Serializer),
 					Got: cmp.Or(string(serializer), "unknown_"+strconv.Itoa(int(id))),
@@ -112,6 +113,10 @@ func (d *Decoder) field(e *event.Metadata, f protocol.Field) {
 		e.Height = r.f32()
 	case event.FieldGlow:
 		e.Glow = r.varInt()
+	case event.FieldOpacity:
+		e.Opacity = r.u8()
+	case event.FieldBackground:
+		e.Background = uint32(r.varInt())
 	case event.FieldItem, event.FieldContent:
 		d.content(e, f)
 	case event.FieldStyle:

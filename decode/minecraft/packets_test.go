@@ -106,7 +106,12 @@ func TestMismatches(t *testing.T) {
 		`{"interpolation_duration":null,"partial":true,"mismatches":[{"index":11,"field":"translation","want":"vector3","got":"pig_sound_variant"}]}`)
 	expect(t, l.send(s2c, "65 07 0b 1d 00090105 40630000 00000000 ff"), `{"interpolation_duration":null,"partial":true}`)
 	expect(t, l.send(s2c, "65 07 0b 63 00 ff"), `{"partial":true,"mismatches":[{"index":11,"field":"translation","want":"vector3","got":"unknown_99"}]}`)
-	expect(t, l.send(s2c, "65 07 06 01 05 ff"), `{"pose":null,"mismatches":null}`)
+	expect(t, l.send(s2c, "65 07 06 01 05 ff"), `{"pose":null,"mismatches":[{"index":6,"field":"pose","want":"pose","got":"int"}]}`)
+	expect(t, l.send(s2c, "65 07 05 00 01 ff"), `{"mismatches":[{"index":5,"field":"no_gravity","want":"boolean","got":"byte"}]}`)
+	expect(t, l.send(s2c, "65 07 1b 00 01 ff"), `{"mismatches":[{"index":27,"field":"","want":"","got":"byte"}]}`)
+	expect(t, l.send(s2c, "65 07 05 08 01 07 01 00 ff"), `{"mismatches":null}`)
+	// Entity 8 is of no known type, and may have any field past those that all share.
+	expect(t, l.send(s2c, "65 08 1b 00 01 09 03 3f800000 ff"), `{"mismatches":null}`)
 }
 
 func TestHashesTellChanges(t *testing.T) {
@@ -115,14 +120,15 @@ func TestHashesTellChanges(t *testing.T) {
 	read := func(entries string) event.Metadata {
 		return *l.send(s2c, "65 07"+entries+"ff")[0].Events[0].(*event.Metadata)
 	}
-	const red, blue, width, opacity = "17 05 08 0004 '§cA'", "17 05 08 0004 '§9A'", "18 01 50", "1a 00 10"
-	first, same, other := read(red+width+opacity), read(opacity+width+red), read(blue+width+"1a 00 11")
+	const red, blue, width, style = "17 05 08 0004 '§cA'", "17 05 08 0004 '§9A'", "18 01 50", "1b 00 10"
+	first, same, other := read(red+width+style), read(style+width+red), read(blue+width+"1b 00 11")
 	if first.ContentHash != same.ContentHash || first.StyleHash != same.StyleHash {
 		t.Error("equal values in another order look changed")
 	}
 	if first.ContentHash == other.ContentHash || first.StyleHash == other.StyleHash {
 		t.Error("changed values look the same")
 	}
+	expect(t, l.send(s2c, "65 07 19 01 8080808008 1a 00 c8 ff"), `{"background":2147483648,"text_opacity":200}`)
 }
 
 func TestText(t *testing.T) {

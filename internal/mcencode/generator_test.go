@@ -174,6 +174,8 @@ func (g generator) metadata(of *event.Spawn) *event.Metadata {
 		"width":                  func() { e.Width = g.float() },
 		"height":                 func() { e.Height = g.float() },
 		"glow_color_override":    func() { e.Glow = g.id() },
+		"text_opacity":           func() { e.Opacity = uint8(g.between(0, 255)) },
+		"background":             func() { e.Background = uint32(g.id()) },
 		"block_state":            func() { e.Content = g.v.BlockName(int32(g.between(0, 40000))) },
 		"item":                   func() { e.Content, e.Count = item(), g.between(1, 64) },
 		"text":                   func() { e.Content = g.text() },

@@ -114,6 +114,10 @@ func integerOf(field event.Fields, e *event.Metadata) int32 {
 		return e.Brightness
 	case event.FieldGlow:
 		return e.Glow
+	case event.FieldOpacity:
+		return int32(e.Opacity)
+	case event.FieldBackground:
+		return int32(e.Background)
 	case event.FieldStyle:
 		return int32(uint8(e.StyleHash))
 	}

@@ -31,9 +31,10 @@ const (
 	FieldGlow
 	// FieldContent is a display's block, item or text.
 	FieldContent
-	// FieldStyle is any option of the content: item mode, line width,
-	// background, opacity or text style.
+	// FieldStyle is any option of the content that doesn't blend: item mode, line width or text style.
 	FieldStyle
+	FieldOpacity
+	FieldBackground
 )
 
 // Has reports whether any of the given fields is in the set.
@@ -69,7 +70,7 @@ func (b Billboard) MarshalText() ([]byte, error) {
 // Mismatch is a metadata value whose type isn't its field's, which makes the client throw.
 type Mismatch struct {
 	Index int `json:"index"`
-	// Field is the name in NBT, such as "teleport_duration".
+	// Field is the name in NBT, such as "teleport_duration". It and Want are empty for an index that the entity lacks.
 	Field string `json:"field"`
 	Want  string `json:"want"`
 	Got   string `json:"got"`
@@ -104,6 +105,9 @@ type Metadata struct {
 	// Width and Height are the culling box.
 	Width, Height float64
 	Glow          int32
+	// Opacity is a text's, and Background the colour behind it as ARGB.
+	Opacity    uint8
+	Background uint32
 	// Content is a block's or item's name, or text without its formatting.
 	Content string
 	// ContentSize is the length of a text's encoded form.
@@ -145,6 +149,8 @@ type Changes struct {
 	Width            *float64   `json:"width,omitzero"`
 	Height           *float64   `json:"height,omitzero"`
 	Glow             *int32     `json:"glow_color_override,omitzero"`
+	Opacity          *uint8     `json:"text_opacity,omitzero"`
+	Background       *uint32    `json:"background,omitzero"`
 	Content          *string    `json:"content,omitzero"`
 	Style            bool       `json:"style,omitzero"`
 	Partial          bool       `json:"partial,omitzero"`
@@ -176,6 +182,8 @@ func (m *Metadata) Changes() Changes {
 		Width:            ifSet(m, FieldWidth, &m.Width),
 		Height:           ifSet(m, FieldHeight, &m.Height),
 		Glow:             ifSet(m, FieldGlow, &m.Glow),
+		Opacity:          ifSet(m, FieldOpacity, &m.Opacity),
+		Background:       ifSet(m, FieldBackground, &m.Background),
 		Content:          ifSet(m, FieldContent|FieldItem, &m.Content),
 		Style:            m.Set.Has(FieldStyle),
 		Partial:          m.Partial,

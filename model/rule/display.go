@@ -33,8 +33,8 @@ var (
 	BlendSkipped = &Rule{
 		Name: "blend-skipped", Severity: Warning, Certainty: Modelled,
 		Sees:     "A display snaps where a blend was meant, jumps in mid-blend, or blends from the wrong pose.",
-		Cause:    "A transform, or during a blend a text or brightness, came without start_interpolation, so the old start stays. Or two transforms came in one client tick and the first was never drawn, as when a blend follows the spawn's own pose at once (MC-261600).",
-		Harmless: "Spawn data, a duration of 0, equal values, changes of the culling box or view range, and frames that jitter or a stalled link brought together.",
+		Cause:    "A transform or a text's opacity, or during a blend a text or brightness, came without start_interpolation, so the old start stays. Or two transforms came in one client tick and the first was never drawn, as when a blend follows the spawn's own pose at once (MC-261600).",
+		Harmless: "Spawn data, which may come in two parts up to a tick apart. A duration of 0, equal values, changes of the culling box or view range, and frames that jitter or a stalled link brought together.",
 		Fix:      "Set start_interpolation to 0 (Display#setInterpolationDelay) with every transformation, and leave 2 ticks between a start pose and its blend.",
 	}
 	BlendRestarted = &Rule{
@@ -75,8 +75,8 @@ var (
 	BadMetadata = &Rule{
 		Name: "bad-metadata", Severity: Error, Certainty: Exact,
 		Sees:     "A kick or a crash, or a display that vanishes.",
-		Cause:    "A display's value has the wrong type for its index, which makes the client throw, or isn't a number.",
-		Harmless: "Fields of modded entities, and values that ticktap can't read, such as an item's components.",
+		Cause:    "A value has the wrong type for its index, or from 1.20.5 an index that the display lacks (derived), which makes the client throw. Or a display's value or an entity's position isn't a number.",
+		Harmless: "Modded entities, a mob's own fields, which mods may shift, and values that ticktap can't read, such as an item's components.",
 		Fix:      "Use the indices and serializers of the client's version: teleport_duration took index 10 in 1.20.2 and moved the later ones up. Display#setTransformation and its kin get them right.",
 	}
 	RedundantUpdate = &Rule{

@@ -9,18 +9,43 @@ import (
 	"ticktap/model/rule"
 )
 
-func (w *World) checkMetadata(p *event.Packet, e *entity, m *event.Metadata) {
-	s := model.Sighting{Rule: rule.BadMetadata, Entity: e.key, At: p.At, Packets: [3]int{p.Number}}
-	if len(m.Mismatches) > 0 {
-		// Indices from another version shift every field, and the client throws at the first.
-		first := m.Mismatches[0]
-		s.Group = first.Field
-		if f := w.ledger.Raise(s); f != nil {
-			f.Message = fmt.Sprintf("%s gets a value of type %s at index %d, where %s takes %s: the client throws", e.title(), first.Got, first.Index, first.Field, first.Want)
-			f.Numbers = []model.Figure{{Name: "index", Value: float64(first.Index)}, {Name: "values", Value: float64(len(m.Mismatches))}}
-		}
+func badMetadata(p *event.Packet, e *entity, what string) model.Sighting {
+	return model.Sighting{Rule: rule.BadMetadata, Group: what, Entity: e.key, At: p.At, Packets: [3]int{p.Number}}
+}
+
+func (w *World) checkMismatches(p *event.Packet, e *entity, m *event.Metadata) {
+	if len(m.Mismatches) == 0 || e.kind.Modded {
+		return
 	}
-	if s.Group = notNumber(m); s.Group == "" {
+	// Indices from another version shift every field, and the client throws at the first.
+	first := m.Mismatches[0]
+	f := w.ledger.Raise(badMetadata(p, e, first.Field))
+	if f == nil {
+		return
+	}
+	where := "which it doesn't have"
+	if first.Field != "" {
+		where = fmt.Sprintf("where %s takes %s", first.Field, first.Want)
+	}
+	f.Message = fmt.Sprintf("%s gets a value of type %s at index %d, %s: the client throws", e.title(), first.Got, first.Index, where)
+	f.Numbers = []model.Figure{{Name: "index", Value: float64(first.Index)}, {Name: "values", Value: float64(len(m.Mismatches))}}
+}
+
+func (w *World) checkPosition(p *event.Packet, e *entity, pos event.Vec) {
+	if model.Number(pos[0] + pos[1] + pos[2]).Known {
+		return
+	}
+	if f := w.ledger.Raise(badMetadata(p, e, "position")); f != nil {
+		f.Message = e.title() + " gets a position that isn't a finite number"
+		f.Numbers = []model.Figure{{Name: "values", Value: 1}}
+		f.Fix = "Look for a division by zero, or a vector of length 0 being normalised. Location#checkFinite tells."
+	}
+}
+
+// checkNumbers looks at a display's values.
+func (w *World) checkNumbers(p *event.Packet, e *entity, m *event.Metadata) {
+	s := badMetadata(p, e, notNumber(m))
+	if s.Group == "" {
 		return
 	}
 	if f := w.ledger.Raise(s); f != nil {

@@ -23,6 +23,18 @@ func TestBadMetadata(t *testing.T) {
 				s.Error(err)
 			}
 		}},
+		displayCase{name: "an index that it lacks", raises: inAll, numbers: map[string]float64{"index": 27}, play: func(s showcase) {
+			s.server(&event.Metadata{ID: prop, Mismatches: []event.Mismatch{{Index: 27, Got: "byte"}}})
+		}},
+		displayCase{name: "an armour stand", raises: inAll, play: func(s showcase) {
+			s.spawn(3, "armor_stand", vec{})
+			s.server(&event.Metadata{ID: 3, Mismatches: []event.Mismatch{{Index: 5, Field: "no_gravity", Want: "boolean", Got: "byte"}}})
+		}},
+		displayCase{name: "a modded entity", play: func(s showcase) {
+			s.server(&event.Spawn{ID: 3, Type: &event.EntityType{Name: "type_900", Modded: true}})
+			s.server(&event.Metadata{ID: 3, Mismatches: []event.Mismatch{{Index: 5, Field: "no_gravity", Want: "boolean", Got: "byte"}}})
+		}},
+		displayCase{name: "a position of NaN", raises: inAll, play: func(s showcase) { s.teleport(prop, vec{math.NaN()}) }},
 		displayCase{name: "an infinite scale", raises: inAll, play: func(s showcase) {
 			s.data(prop, scaled(math.Inf(1)), boxed(1, 1))
 		}},

@@ -10,6 +10,9 @@ import (
 
 func TestBlendSkipped(t *testing.T) {
 	runDisplayCases(t, rule.BlendSkipped,
+		displayCase{name: "a fade with no start", raises: inAll, numbers: map[string]float64{"jump": 0.8}, play: func(s showcase) {
+			s.data(prop, lasting(10), faded(51))
+		}},
 		displayCase{name: "no start delay", raises: inAll, numbers: map[string]float64{"jump": 2}, play: func(s showcase) {
 			s.data(prop, lasting(10), shifted(2))
 		}},

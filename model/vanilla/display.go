@@ -15,7 +15,7 @@ const (
 	transformFields = event.FieldTranslation | event.FieldScale | event.FieldLeftRotation | event.FieldRightRotation
 	boxFields       = event.FieldWidth | event.FieldHeight
 	// blendFields start a new blend, even when their values are the same as before.
-	blendFields = transformFields | event.FieldBillboard | event.FieldBrightness |
+	blendFields = transformFields | fadeFields | event.FieldBillboard | event.FieldBrightness |
 		event.FieldShadowRadius | event.FieldShadowStrength | event.FieldContent | event.FieldStyle
 	allFields = ^event.Fields(0)
 )
@@ -31,7 +31,8 @@ type displayValues struct {
 	shadowRadius, shadowStrength float64
 	contentHash, styleHash       uint64
 	billboard                    event.Billboard
-	flags                        uint8
+	background                   uint32
+	flags, textOpacity           uint8
 }
 
 // displayState is what the client keeps of a display. It holds no references, so a copy is a clone.
@@ -111,11 +112,19 @@ type displayWatch struct {
 }
 
 func newDisplayState(tick int64) *displayState {
-	return &displayState{
-		values: displayValues{Transform: identity, brightness: -1, glow: -1, viewRange: 1, shadowStrength: 1},
-		blend:  blend{from: identity, to: identity, start: math.MinInt32},
+	d := &displayState{
+		values: displayValues{Transform: identity, brightness: -1, glow: -1, viewRange: 1, shadowStrength: 1, textOpacity: opaqueText, background: dimBackground},
+		blend:  blend{start: math.MinInt32},
 		known:  allFields, bornTick: tick,
 	}
+	d.rest()
+	return d
+}
+
+// rest makes the blend show the display's values from end to end.
+func (d *displayState) rest() {
+	b, v := &d.blend, &d.values
+	b.from, b.to, b.fade, b.billboard = v.Transform, v.Transform, fade{v.opacity(), v.opacity()}, v.billboard
 }
 
 func (d *displayState) clone() *displayState {
@@ -145,7 +154,7 @@ func (d *displayWatch) clone(byID map[int32]*entity) displayWatch {
 // displayData takes metadata, before the entity's own traits do.
 func (w *World) displayData(p *event.Packet, e *entity, m *event.Metadata) {
 	d := e.display
-	w.checkMetadata(p, e, m)
+	w.checkNumbers(p, e, m)
 	w.checkText(p, e, m)
 	w.checkGlideRange(p, e, m)
 	if m.Set.Has(event.FieldViewRange) {
@@ -171,7 +180,7 @@ func (w *World) displayData(p *event.Packet, e *entity, m *event.Metadata) {
 	}
 	d.known = d.known&^hiddenBy(m) | m.Set
 	if w.is.earlyTransforms && w.clock.count == d.bornTick {
-		d.blend.from, d.blend.to, d.blend.billboard = d.values.Transform, d.values.Transform, d.values.billboard
+		d.rest()
 	}
 	if !d.queued {
 		d.queued = true
@@ -235,6 +244,8 @@ func (d *displayState) take(packet int, m *event.Metadata) event.Fields {
 	takeValue(&t, event.FieldHeight, &v.height, &m.Height, &n.Box)
 	takeValue(&t, event.FieldContent, &v.contentHash, &m.ContentHash, &n.Content)
 	takeValue(&t, event.FieldStyle, &v.styleHash, &m.StyleHash, nil)
+	takeValue(&t, event.FieldOpacity, &v.textOpacity, &m.Opacity, nil)
+	takeValue(&t, event.FieldBackground, &v.background, &m.Background, nil)
 	takeValue(&t, event.FieldBrightness, &v.brightness, &m.Brightness, nil)
 	takeValue(&t, event.FieldShadowRadius, &v.shadowRadius, &m.ShadowRadius, nil)
 	takeValue(&t, event.FieldShadowStrength, &v.shadowStrength, &m.ShadowStrength, nil)
@@ -309,8 +320,8 @@ func (w *World) forgetDisplays() {
 		if d := e.display; d != nil {
 			fresh := newDisplayState(d.bornTick)
 			fresh.values, fresh.packets, fresh.known, fresh.exists = d.values, d.packets, 0, true
-			fresh.blend.duration, fresh.blend.billboard = int(d.values.duration), d.values.billboard
-			fresh.blend.from, fresh.blend.to = d.values.Transform, d.values.Transform
+			fresh.blend.duration = int(d.values.duration)
+			fresh.rest()
 			*d = *fresh
 		}
 	}

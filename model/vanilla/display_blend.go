@@ -20,6 +20,7 @@ const (
 // blend is what the client draws of a display.
 type blend struct {
 	from, to  event.Transform
+	fade      fade
 	billboard event.Billboard
 	// start is a tick, and frozenAt the world's count of frozen ticks when it was set.
 	start, frozenAt int64
@@ -44,9 +45,9 @@ func (b *blend) at(progress float64) event.Transform {
 	}
 }
 
-// span is how far the blend moves between two progresses.
+// span is how far the blend moves or fades between two progresses.
 func (b *blend) span(from, to float64) float64 {
-	return transformDistance(&b.from, &b.to) * math.Abs(to-from)
+	return max(transformDistance(&b.from, &b.to), b.fade.from.distance(b.fade.to)) * math.Abs(to-from)
 }
 
 // transformDistance is the largest change of any part, in blocks or radians.
@@ -183,9 +184,9 @@ func (w *World) tickDisplay(e *entity) {
 	b.duration = int(v.duration)
 	if u.set.Has(blendFields) {
 		if b.duration != 0 && d.exists {
-			b.from = b.at(d.lastDrawn)
+			b.from, b.fade = b.at(d.lastDrawn), fade{b.fade.at(d.lastDrawn), v.opacity()}
 		} else {
-			b.from = v.Transform
+			b.from, b.fade = v.Transform, fade{v.opacity(), v.opacity()}
 		}
 		b.to, b.billboard, b.packet, b.heldUp = v.Transform, v.billboard, u.starter, w.displays.link.stalled
 		d.exists = true

@@ -57,6 +57,10 @@ func saying(text string) datum {
 	return setting(event.FieldContent, func(m *event.Metadata) { m.Content, m.ContentSize = text, len(text)+textHeader })
 }
 
+func faded(to uint8) datum {
+	return setting(event.FieldOpacity, func(m *event.Metadata) { m.Opacity = to })
+}
+
 func boxed(width, height float64) datum {
 	return setting(boxFields, func(m *event.Metadata) { m.Width, m.Height = width, height })
 }

@@ -18,6 +18,16 @@ func TestGhostReplay(t *testing.T) {
 			s.ticks(20)
 			s.data(prop, lasting(40))
 		}},
+		displayCase{name: "a fade", raises: inAll, numbers: map[string]float64{"jump": 0.8}, play: func(s showcase) {
+			s.data(prop, startIn(0), lasting(10), faded(51))
+			s.ticks(20)
+			s.data(prop, startIn(0))
+		}},
+		displayCase{name: "a fade in and out", play: func(s showcase) {
+			s.data(prop, startIn(0), lasting(10), faded(51))
+			s.ticks(20)
+			s.data(prop, startIn(0), faded(255))
+		}},
 		displayCase{name: "a longer duration that has gone by", play: func(s showcase) {
 			s.blendTo(prop, 2, 10)
 			s.ticks(20)

@@ -62,6 +62,7 @@ func (w *World) teleport(p *event.Packet, t *event.Teleport) {
 		w.teleportLostVehicle(p, t)
 		return
 	}
+	w.checkPosition(p, e, t.Pos)
 	if !e.placed && t.Relative&relativePos != 0 {
 		return
 	}
@@ -86,6 +87,7 @@ func (w *World) sync(p *event.Packet, s *event.Sync) {
 	if e == nil {
 		return
 	}
+	w.checkPosition(p, e, s.Pos)
 	w.checkDrift(p, e, s.Pos, s.OnGround)
 	e.base, e.based, e.teleported = s.Pos, true, false
 	to := pose{s.Pos, s.Look}

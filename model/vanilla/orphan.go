@@ -25,6 +25,7 @@ func (w *World) bereave(p *event.Packet, vehicle *entity) {
 	for _, e := range vehicle.riders {
 		if e.class == display {
 			e.bereaved = bereavement{packet: p.Number, at: p.At, vehicle: vehicle.id}
+			w.addWishes(wish{rider: e.id, vehicle: vehicle.id, packet: p.Number, since: w.clock.count, bereft: true})
 		}
 	}
 }

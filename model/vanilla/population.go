@@ -59,15 +59,16 @@ func (w *World) spawn(p *event.Packet, s *event.Spawn) {
 	e.track.Jump(s.Pos, p)
 	w.velocity(p, e, s.Vel)
 	w.wishSpawned(e.id)
-	w.checkFlicker(p, e)
+	w.noteSpawn(p, e)
+	w.checkPosition(p, e, s.Pos)
 }
 
 // despawn removes an entity on the server's word.
 func (w *World) despawn(p *event.Packet, id int32) {
 	if e := w.byID[id]; e != nil {
 		w.noteRemoval(p, e)
+		w.dropWishes(func(r wish) bool { return r.rider == id || r.vehicle == id && !r.bereft })
 		w.bereave(p, e)
-		w.dropWishes(func(r wish) bool { return r.rider == id || r.vehicle == id })
 		w.remove(id)
 	}
 }
@@ -154,12 +155,14 @@ func (w *World) join(j *event.Join) {
 	w.addSelf(j.ID)
 }
 
-func (w *World) respawn(r *event.Respawn) {
+func (w *World) respawn(p *event.Packet, r *event.Respawn) {
 	self := w.self
 	if r.Dimension != w.dimension {
 		w.empty()
 		// If the old dimension is unknown this may be the same one, whose chunks the client keeps.
 		w.dimension, w.chunks.unsure = r.Dimension, w.late && w.dimension == ""
+	} else if self != nil {
+		w.bereave(p, self) // the client makes a new player, with no riders
 	}
 	if self != nil {
 		w.addSelf(self.id)

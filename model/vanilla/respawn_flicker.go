@@ -35,7 +35,9 @@ func spotOf(kind *event.EntityType, pos event.Vec) spot {
 // blinking is the recent history of a spot.
 type blinking struct {
 	removed time.Duration
-	packet  int
+	// packet is the last removal, or 0, and newest the last decoration to be spawned here.
+	packet int
+	newest entityRef
 	// times are the last blinks, newest last.
 	times [blinks]time.Duration
 	count int
@@ -50,12 +52,25 @@ func (w *World) noteRemoval(p *event.Packet, e *entity) {
 	b := w.spots[at]
 	b.removed, b.packet = p.At, p.Number
 	w.spots[at] = b
+	// A successor that came in the same tick hasn't been drawn yet either.
+	if next := w.byID[b.newest.id]; b.newest.ok && next != nil && next.born > e.born && w.together(next.born, p.At) {
+		w.checkFlicker(p, next)
+	}
+}
+
+func (w *World) noteSpawn(p *event.Packet, e *entity) {
+	if at := spotOf(e.kind, e.track.Pos); e.isDecoration() && len(w.spots) < maxSpots {
+		b := w.spots[at]
+		b.newest = entityRef{e.id, true}
+		w.spots[at] = b
+	}
+	w.checkFlicker(p, e)
 }
 
 func (w *World) checkFlicker(p *event.Packet, e *entity) {
 	at := spotOf(e.kind, e.track.Pos)
-	b, seen := w.spots[at]
-	if !seen || p.At-b.removed > blinkTicks*w.clock.length {
+	b := w.spots[at]
+	if b.packet == 0 || p.At-b.removed > blinkTicks*w.clock.length {
 		return
 	}
 	// The parts of one model blink together, and once.
@@ -68,7 +83,7 @@ func (w *World) checkFlicker(p *event.Packet, e *entity) {
 	if b.count < blinks || took > blinkWindow {
 		return
 	}
-	f := w.ledger.Raise(model.Sighting{Rule: rule.RespawnFlicker, Group: e.kind.Name, Entity: e.key, At: p.At, Packets: [3]int{b.packet, p.Number}})
+	f := w.ledger.Raise(model.Sighting{Rule: rule.RespawnFlicker, Group: e.kind.Name, Entity: e.key, At: p.At, Packets: [3]int{b.packet, e.spawnPacket}})
 	if f != nil {
 		pos := e.track.Pos
 		f.Message = fmt.Sprintf("a %s at %.1f %.1f %.1f was removed and spawned again %d times in %.1f s", e.kind.Name, pos[0], pos[1], pos[2], blinks, took.Seconds())
@@ -78,6 +93,6 @@ func (w *World) checkFlicker(p *event.Packet, e *entity) {
 
 func (w *World) tickSpots() {
 	if w.clock.count%normalRate == 0 {
-		maps.DeleteFunc(w.spots, func(_ spot, b blinking) bool { return w.clock.last-b.removed > blinkWindow })
+		maps.DeleteFunc(w.spots, func(_ spot, b blinking) bool { return b.packet == 0 || w.clock.last-b.removed > blinkWindow })
 	}
 }

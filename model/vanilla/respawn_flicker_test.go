@@ -32,3 +32,18 @@ func TestRespawnFlicker(t *testing.T) {
 	blink("text_display", 5, 20, 0, 2).untroubled()
 	blink("arrow", 5, 20, 0, 0).untroubled()
 }
+
+func TestASuccessorThatComesFirstStillBlinks(t *testing.T) {
+	replace := func(overlap int) *scene {
+		s := newScene(t, 769)
+		for id := int32(2); id < 7; id++ {
+			s.spawn(id, "text_display", vec{})
+			s.ticks(overlap)
+			s.server(&event.Remove{IDs: []int32{id - 1}[:min(1, id-2)]})
+			s.ticks(20 - overlap)
+		}
+		return s
+	}
+	replace(0).raised(rule.RespawnFlicker, "3 times in 2.0 s")
+	replace(2).untroubled()
+}

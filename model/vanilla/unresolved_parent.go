@@ -28,6 +28,8 @@ type wish struct {
 	since int64
 	// early is true if the list came before the vehicle.
 	early, cycle, reported bool
+	// bereft is a display's ride on a vehicle that was removed. It only counts if the vehicle comes back.
+	bereft bool
 }
 
 // noteWishes replaces the unmade rides on a vehicle, after its list has been applied.
@@ -47,7 +49,11 @@ func (w *World) noteWishes(p *event.Packet, m *event.Passengers) {
 		renewed = append(renewed, next)
 	}
 	w.dropWishes(func(old wish) bool { return old.vehicle == m.ID || slices.Contains(m.Riders, old.rider) })
-	w.wishes = append(w.wishes, renewed...)
+	w.addWishes(renewed...)
+}
+
+func (w *World) addWishes(more ...wish) {
+	w.wishes = append(w.wishes, more...)
 	if extra := len(w.wishes) - maxWishes; extra > 0 {
 		w.wishes = slices.Delete(w.wishes, 0, extra)
 	}
@@ -62,7 +68,7 @@ func (w *World) wishSpawned(id int32) {
 	for i := range w.wishes {
 		if r := &w.wishes[i]; r.rider == id || r.vehicle == id {
 			r.since = w.clock.count
-			if r.reported && r.vehicle == id {
+			if r.reported && r.vehicle == id && !r.bereft {
 				r.reported = false
 				w.wishWasEarly(r)
 			}
@@ -84,6 +90,9 @@ func (w *World) tickWishes() {
 		patience := int64(repairTicks)
 		if vehicle == nil {
 			patience = vehicleTicks
+		}
+		if r.bereft && (vehicle == nil || rider == nil || rider.bereaved.packet == 0) {
+			continue
 		}
 		if rider == nil || !r.reported && w.clock.count-r.since < patience {
 			continue
@@ -117,6 +126,8 @@ func (w *World) leftBehind(r *wish, rider, vehicle *entity) {
 		f.Fix = "Don't list an entity as a passenger of itself, of its own rider, or of a marker."
 	case vehicle == nil:
 		f.Message = fmt.Sprintf("%s is left behind: its vehicle %d never came", rider.title(), r.vehicle)
+	case r.bereft:
+		f.Message = fmt.Sprintf("%s is left behind: its vehicle, %s, was spawned anew with no passenger list", rider.title(), vehicle.title())
 	case r.early:
 		f.Message = fmt.Sprintf("%s is left behind: the passenger list came before its vehicle, %s, and was never sent again", rider.title(), vehicle.title())
 	default:

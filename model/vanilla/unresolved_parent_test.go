@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"ticktap/model"
+	"ticktap/model/event"
 	"ticktap/model/rule"
 )
 
@@ -62,4 +63,41 @@ func TestAStackPastTheLimitIsNotCalledACycle(t *testing.T) {
 	}
 	s.ticks(5)
 	s.raised(rule.UnresolvedParent, "limit of 512")
+}
+
+func TestAVehicleThatComesBackNeedsItsList(t *testing.T) {
+	for name, c := range map[string]struct {
+		vehicle int32
+		anew    func(*scene)
+	}{
+		"another player": {2, func(s *scene) { s.server(&event.Remove{IDs: []int32{2}}); s.ticks(2); s.spawn(2, "player", vec{}) }},
+		"the local one":  {me, func(s *scene) { s.server(&event.Respawn{Dimension: "overworld"}) }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			play := func(then ...event.Event) *scene {
+				s := withNameTag(t)
+				s.mount(c.vehicle, 3)
+				c.anew(s)
+				s.server(then...)
+				s.ticks(10)
+				return s
+			}
+			if s := play(); s.raised(rule.UnresolvedParent, "spawned anew").Entity != "3" || s.entity(3).State != model.Unresolved {
+				t.Errorf("%+v", s.entity(3))
+			}
+			play(&event.Passengers{ID: c.vehicle, Riders: []int32{3}}).untroubled()
+			play(&event.Remove{IDs: []int32{3}}).untroubled()
+			play(&event.Teleport{ID: 3, Pos: vec{4}}).untroubled()
+		})
+	}
+}
+
+func TestADroppedRiderIsHeadingNowhere(t *testing.T) {
+	s := withNameTag(t)
+	s.move(2, 3)
+	s.ticks(10)
+	s.mount(2)
+	s.ticks(10)
+	s.expect("predicted", s.entity(3).Predicted, vec{3, 1.8})
+	s.expect("wire", s.entity(3).Wire, vec{})
 }

@@ -77,6 +77,8 @@ func (w *World) describe(v *model.Entity, e *entity) {
 	if e.vehicle != nil {
 		v.Parent, v.ParentPacket = e.vehicle.key, e.mountPacket
 		w.describeRide(v, e)
+	} else if e.mountPacket > 0 && e.placed && !e.steered && e.class != simulated && !e.gliding() && e.pose.pos != e.track.Pos {
+		v.Predicted = model.At(e.pose.pos) // it stays where its vehicle left it
 	}
 	if e.wishedAt == w.clock.count+1 && e.vehicle == nil {
 		v.Parent, v.State = strconv.Itoa(int(e.wished)), model.Unresolved

@@ -178,7 +178,7 @@ func (w *World) applyConnection(p *event.Packet, e event.Event) {
 	case *event.Join:
 		w.join(e)
 	case *event.Respawn:
-		w.respawn(e)
+		w.respawn(p, e)
 	case *event.Reconfigure:
 		w.empty()
 		w.profiles = nil
@@ -192,6 +192,7 @@ func (w *World) metadata(p *event.Packet, m *event.Metadata) {
 	if e == nil {
 		return
 	}
+	w.checkMismatches(p, e, m)
 	if e.display != nil {
 		w.displayData(p, e, m)
 	}

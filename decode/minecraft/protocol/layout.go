@@ -59,6 +59,8 @@ type Layout struct {
 	NBTText bool
 	// ItemComponents replaces an item's NBT with components, which have no lengths.
 	ItemComponents bool
+	// FieldArray makes the client throw at a metadata index that an entity lacks. Before, it skipped the value.
+	FieldArray bool
 	// InlinePaintings and InlineWolves let variant 0 be followed by its definition.
 	InlinePaintings, InlineWolves bool
 
@@ -118,6 +120,7 @@ func layoutOf(number int) Layout {
 		NBTText:             since(765),
 		DimensionTypeID:     since(766),
 		ItemComponents:      since(766),
+		FieldArray:          since(766),
 		JoinSecureChat:      since(766),
 		UnsignedCommands:    since(766),
 		LoginStrictErrors:   between(766, 767),

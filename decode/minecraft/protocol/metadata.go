@@ -1,6 +1,10 @@
 package protocol
 
-import "ticktap/model/event"
+import (
+	"slices"
+
+	"ticktap/model/event"
+)
 
 // Serializer is the type of a metadata value.
 type Serializer string
@@ -68,8 +72,8 @@ var knownFields = []Field{
 	{Name: "text", Serializer: Text, Sets: event.FieldContent},
 	{Name: "item_display", Serializer: Byte, Sets: event.FieldStyle},
 	{Name: "line_width", Serializer: Int, Sets: event.FieldStyle},
-	{Name: "background", Serializer: Int, Sets: event.FieldStyle},
-	{Name: "text_opacity", Serializer: Byte, Sets: event.FieldStyle},
+	{Name: "background", Serializer: Int, Sets: event.FieldBackground},
+	{Name: "text_opacity", Serializer: Byte, Sets: event.FieldOpacity},
 	{Name: "style_flags", Serializer: Byte, Sets: event.FieldStyle},
 }
 
@@ -91,4 +95,34 @@ func (v *Version) FieldAt(entityType int32, index uint8) (Field, bool) {
 		}
 	}
 	return Field{}, false
+}
+
+// unreadFields are shared by all entities from 1.10 on. We only check their types.
+var unreadFields = []Field{
+	{Name: "air", Index: 1, Serializer: Int},
+	{Name: "custom_name_visible", Index: 3, Serializer: Boolean},
+	{Name: "silent", Index: 4, Serializer: Boolean},
+	{Name: "no_gravity", Index: 5, Serializer: Boolean},
+}
+
+// CertainField returns what an index must hold whatever mods are loaded, which is the zero Field if it must hold nothing.
+// Mods add fields to mobs and shift the rest, so that is only known of displays and of the fields that all entities share.
+func (v *Version) CertainField(entityType int32, index uint8) (f Field, certain bool) {
+	if v.Layout.FixedPoint {
+		return f, false
+	}
+	fields := v.Fields(entityType)
+	isDisplay := slices.ContainsFunc(fields, func(f Field) bool { return f.Sets == event.FieldStartDelay })
+	if isDisplay && v.Layout.FieldArray && !slices.ContainsFunc(fields, func(f Field) bool { return f.Index >= index }) {
+		return f, true
+	}
+	if !isDisplay {
+		fields = v.sharedFields
+	}
+	for _, list := range [...][]Field{fields, unreadFields} {
+		if i := slices.IndexFunc(list, func(f Field) bool { return f.Index == index }); i >= 0 {
+			return list[i], true
+		}
+	}
+	return f, false
 }
