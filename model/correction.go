@@ -28,6 +28,7 @@ func (l *Ledger) Correct(c Correction) {
 		c.Segments = l.SegmentsFor(l.ClientMark())
 	}
 	l.Counters.Corrections++
+	l.listed++
 	for _, name := range c.Segments {
 		if s := l.segment(name); s != nil {
 			s.add(c.Distance)

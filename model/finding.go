@@ -39,6 +39,8 @@ type Finding struct {
 	Numbers []Figure
 	// Packets are the numbers of the first packets behind the finding.
 	Packets []int
+	// Sighting is the ledger's count of sightings when this was first raised, which can be long after At.
+	Sighting int
 
 	worst    float64
 	affected map[string]struct{}
@@ -132,7 +134,7 @@ func (l *Ledger) episode(s Sighting) *Finding {
 			l.latest[key], l.episodes[s.Rule] = i, ruleEpisodes{episodes.count + 1, i}
 			l.findings = append(l.findings, &Finding{
 				Rule: s.Rule, Severity: s.Rule.Severity, Entity: s.Entity, At: s.At, Fix: s.Rule.Fix,
-				Packets: []int{}, affected: map[string]struct{}{}, owner: l.epoch,
+				Packets: []int{}, Sighting: l.Sightings + 1, affected: map[string]struct{}{}, owner: l.epoch,
 			})
 		} else if !seen {
 			i = episodes.last
@@ -168,6 +170,9 @@ func (l *Ledger) Findings() []Finding {
 	slices.SortStableFunc(all, func(a, b Finding) int { return cmp.Compare(a.At, b.At) })
 	return all
 }
+
+// FindingCount is the length of [Ledger.Findings].
+func (l *Ledger) FindingCount() int { return len(l.findings) }
 
 // CompareIDs orders entity ids so that numbers come out in numeric order.
 func CompareIDs(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }

@@ -55,6 +55,8 @@ type Ledger struct {
 	episodes map[*rule.Rule]ruleEpisodes
 	epoch    *epoch
 
+	// listed counts the corrections that went into the list.
+	listed      int
 	corrections []Correction
 	teleports   []Teleport
 	segments    []Segment
@@ -99,6 +101,17 @@ func (l *Ledger) Clone() *Ledger {
 	return &c
 }
 
+// Knowing returns l with what a later ledger has counted and found. It is only for reading.
+func (l *Ledger) Knowing(later *Ledger) *Ledger {
+	c := *later
+	c.Counters.Packets, c.Counters.Buffered = l.Counters.Packets, l.Counters.Buffered
+	c.Ping, c.moves, c.costs = l.Ping, l.moves, l.costs
+	return &c
+}
+
+// BodyCorrections is how many of the corrections pulled a rigid body to the server's state. Those aren't listed.
+func (l *Ledger) BodyCorrections() int { return l.Counters.Corrections - l.listed }
+
 // Restart drops what was counted and found before now. Packets goes on, for it numbers
 // them, and so do the segments under way and the findings that say why nothing is decoded.
 func (l *Ledger) Restart(now time.Duration) {
@@ -110,7 +123,7 @@ func (l *Ledger) Restart(now time.Duration) {
 			l.findings = append(l.findings, f)
 		}
 	}
-	l.corrections, l.teleports, l.segments, l.costs = nil, nil, nil, costs{}
+	l.listed, l.corrections, l.teleports, l.segments, l.costs = 0, nil, nil, nil, costs{}
 	l.begin(running.clientMark, now, 1, 0)
 	l.begin(running.serverMark, now, 1, 0)
 	l.begin(running.mode, now, 0, 1)

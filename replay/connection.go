@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"ticktap/model/snapshot"
 	"ticktap/model/vanilla"
 	"ticktap/replay/record"
+	"ticktap/replay/ttap"
 )
 
 // Connection is the analysis of one client's traffic.
@@ -26,15 +28,26 @@ type Connection struct {
 	Closed bool
 	// Settings are the conditions that the tap noted, such as the simulated lag.
 	Settings []record.KeyValue
-	World    model.World
-	Ledger   *model.Ledger
+	// Earlier are the latest of the conditions that held before those.
+	Earlier []Spell
+	// Kick is what a Minecraft server said as it disconnected the player, and CloseReason why the source saw the connection end.
+	Kick, CloseReason string
+	World             model.World
+	Ledger            *model.Ledger
 
+	joined  bool
 	options Options
 	decoder decode.Any
 	// game is the decoder of a WebSocket connection, which may resume an earlier one's session.
 	game *game.Decoder
 	// emit hands decoded packets to the world. It is kept so that no packet allocates a closure.
 	emit func(*event.Packet)
+}
+
+// Spell is the conditions that held up to a moment.
+type Spell struct {
+	Until    time.Duration
+	Settings []record.KeyValue
 }
 
 func newConnection(r *record.Record, o Options, earlier []*Connection) (*Connection, error) {
@@ -65,8 +78,42 @@ func newConnection(r *record.Record, o Options, earlier []*Connection) (*Connect
 	default:
 		return nil, fmt.Errorf("connection %d is of the kind %q, which this ticktap doesn't know", r.Conn, opening.Game)
 	}
-	c.emit = c.World.Apply
+	c.emit = c.take
 	return c, nil
+}
+
+// take hands a packet to the world, and notes how the player came and went.
+func (c *Connection) take(p *event.Packet) {
+	for _, e := range p.Events {
+		switch e := e.(type) {
+		case *event.Join:
+			c.joined = true
+		case *event.Disconnect:
+			c.Kick = cmp.Or(e.Reason, "no reason was given")
+		}
+	}
+	c.World.Apply(p)
+}
+
+// NeverJoined reports whether a Minecraft player is known not to have got into the game so far.
+func (c *Connection) NeverJoined() bool {
+	if c.Opening.Game != record.Minecraft || c.joined || c.Opening.MidConnection || c.World.Status().Entities > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(c.Ledger.Findings(), func(f model.Finding) bool {
+		return slices.Contains([]*rule.Rule{rule.UnknownVersion, rule.Encrypted, rule.Undecoded, rule.RecordingGap}, f.Rule)
+	})
+}
+
+// Ending says why the player was kept or put out of the game, or is empty. It quotes the server.
+func (c *Connection) Ending() string {
+	switch {
+	case c.NeverJoined():
+		return strings.TrimSuffix("the player never got into the game: "+cmp.Or(c.Kick, c.CloseReason), ": ")
+	case c.Kick != "":
+		return "the server disconnected the player: " + c.Kick
+	}
+	return ""
 }
 
 func (c *Connection) clone() *Connection {
@@ -78,7 +125,7 @@ func (c *Connection) clone() *Connection {
 	twin.World = c.World.Clone(twin.Ledger)
 	twin.decoder = c.decoder.Clone()
 	twin.game, _ = decode.As[*game.Decoder](twin.decoder)
-	twin.emit = twin.World.Apply
+	twin.emit = twin.take
 	return &twin
 }
 
@@ -104,12 +151,12 @@ func (c *Connection) apply(r *record.Record) error {
 		if c.unmapped(r.Time, c.options.shapes); c.Ledger.Amend(rule.Unmapped, "") != nil {
 			c.Ledger.Blind()
 		}
-		c.Closed = true
+		c.Closed, c.CloseReason = true, string(r.Data)
 	case record.Mark:
 		c.Ledger.Mark(string(r.Data), r.Time)
 	case record.Setting:
 		setting, err := record.Unmarshal[record.KeyValue](r.Data)
-		if c.Settings = withSetting(c.Settings, setting); setting.Key == record.ShapesKey && c.options.Mapping == nil {
+		if c.change(r.Time, setting); setting.Key == record.ShapesKey && c.options.Mapping == nil {
 			c.unmapped(r.Time, describeShapes(strings.FieldsFunc(setting.Value, func(r rune) bool { return r == '\n' })))
 		}
 		return err
@@ -130,12 +177,32 @@ func (c *Connection) gap(r *record.Record) error {
 		if loss.Bytes > 0 {
 			f.Message = fmt.Sprintf("%d bytes of %s", loss.Bytes, f.Message)
 		}
+		if loss.Reason == ttap.ErrCapped.Error() {
+			f.Fix = "Record again with a larger --max-size, or with 0 for no cap."
+		}
 	}
 	return nil
 }
 
-// maxSettings bounds the settings kept. A tap notes a handful.
-const maxSettings = 64
+const (
+	// maxSettings bounds the settings kept. A tap notes a handful.
+	maxSettings = 64
+	// maxSpells bounds the earlier conditions kept.
+	maxSpells = 16
+	// oneChange is the time within which several settings count as one change.
+	oneChange = 10 * time.Millisecond
+)
+
+// change takes a setting, and keeps the conditions that it ends.
+func (c *Connection) change(at time.Duration, setting record.KeyValue) {
+	before, since := c.Settings, c.OpenedAt
+	if n := len(c.Earlier); n > 0 {
+		since = c.Earlier[n-1].Until
+	}
+	if c.Settings = withSetting(before, setting); at-since > oneChange && !slices.Equal(before, c.Settings) {
+		c.Earlier = append(slices.Clip(c.Earlier[max(0, len(c.Earlier)+1-maxSpells):]), Spell{at, before})
+	}
+}
 
 // withSetting returns a new list, for clones share the old one. How to read the
 // game, or where a clip was cut, is no condition of play.

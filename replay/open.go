@@ -143,7 +143,11 @@ func read(f *os.File, as *protocol.Version) (*Recording, error) {
 	head = head[:n]
 	if ttap.Recognise(head) {
 		log, warnings, err := ttap.Open(f, info.Size())
-		return &Recording{Log: log, Warnings: warnings}, err
+		if err != nil {
+			return nil, err
+		}
+		more, err := restoreOpenings(log, as)
+		return &Recording{Log: log, Warnings: append(warnings, more...)}, err
 	}
 	convert := importerFor(head, os.DirFS(filepath.Dir(f.Name())), as)
 	switch {
@@ -153,4 +157,16 @@ func read(f *os.File, as *protocol.Version) (*Recording, error) {
 		return nil, hint.With(errors.New("not a recording in any format that ticktap knows"), formats)
 	}
 	return startImport(convert, f, info.Size())
+}
+
+// Game is the kind of game that the recording holds, or empty if it has no connection.
+func (r *Recording) Game() record.Game {
+	var rec record.Record
+	for cursor := r.Log.Cursor(ttap.Position{}); rec.Kind != record.Open; {
+		if more, _ := cursor.Next(&rec, ttap.MaxTime); !more { // playing it will tell of an error
+			return ""
+		}
+	}
+	o, _ := record.Unmarshal[record.Opening](rec.Data)
+	return o.Game
 }

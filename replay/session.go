@@ -49,6 +49,8 @@ type Session struct {
 	// settings are those that a connection starts with.
 	settings []record.KeyValue
 	marks    []Mark
+	// gap is the first place where traffic is missing, in words.
+	gap string
 	// afterPacket is the connection and packet at which a seek left the session, until it plays on.
 	afterPacket [2]int
 	// recent saves the map lookup, for records come in runs.
@@ -70,7 +72,7 @@ func (s *Session) From() time.Duration { return s.from }
 
 // StartWindow drops all that was counted and found before a moment, up to which the session has been played.
 func (s *Session) StartWindow(at time.Duration) {
-	s.from, s.recent = at, nil
+	s.from, s.recent, s.gap = at, nil, ""
 	for i, c := range s.conns {
 		if c.Closed { // clones share it
 			own := *c
@@ -80,8 +82,12 @@ func (s *Session) StartWindow(at time.Duration) {
 			c.World.Advance(at)
 		}
 		c.Ledger.Restart(at)
+		c.Earlier = nil
 	}
 }
+
+// Gap says where traffic was first missing, or is empty. It also knows of gaps when no connection was open.
+func (s *Session) Gap() string { return s.gap }
 
 // Connections returns the connections opened so far, in order.
 func (s *Session) Connections() []*Connection {
@@ -132,9 +138,9 @@ func (s *Session) Observe(f func(*Connection, *event.Packet)) {
 }
 
 func (s *Session) bind(c *Connection) {
-	if c.emit = c.World.Apply; s.observe != nil && (s.options.Conn == 0 || c.ID == s.options.Conn) {
+	if c.emit = c.take; s.observe != nil && (s.options.Conn == 0 || c.ID == s.options.Conn) {
 		c.emit = func(p *event.Packet) {
-			c.World.Apply(p)
+			c.take(p)
 			s.observe(c, p)
 		}
 	}
@@ -212,6 +218,10 @@ func (s *Session) route(r *record.Record) error {
 	if r.Kind == record.Mark && len(s.marks) < maxMarks {
 		s.marks = append(s.marks, Mark{r.Time, string(r.Data)})
 	}
+	if r.Kind == record.Gap && s.gap == "" && (r.Conn == 0 || s.options.Conn == 0 || r.Conn == s.options.Conn) {
+		loss, _ := record.Unmarshal[record.Loss](r.Data) // without its reason it is still a gap
+		s.gap = fmt.Sprintf("traffic is missing at %s (%s)", timecode.Format(r.Time), loss.Reason)
+	}
 	switch {
 	case r.Conn == 0:
 		return s.broadcast(r)
@@ -224,7 +234,7 @@ func (s *Session) route(r *record.Record) error {
 	case s.recent == nil && r.Kind == record.Open:
 		return s.open(r)
 	case s.recent == nil || s.recent.Closed:
-		return nil // its start was in a lost chunk, of which the reader has warned
+		return nil // its start is lost, of which [restoreOpenings] has warned
 	}
 	return s.recent.apply(r)
 }
@@ -291,7 +301,7 @@ func (s *Session) open(r *record.Record) error {
 func (s *Session) clone() *Session {
 	twin := NewSession(s.log, s.options)
 	twin.cursor, twin.now, twin.work = s.log.Cursor(s.cursor.Position()), s.now, s.work
-	twin.from = s.from
+	twin.from, twin.gap = s.from, s.gap
 	twin.conns, twin.settings, twin.marks = slices.Clone(s.conns), s.settings, slices.Clip(s.marks)
 	for i, c := range s.conns {
 		twin.conns[i] = c.clone()

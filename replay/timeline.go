@@ -149,6 +149,18 @@ func (t *Timeline) ForkBefore(conn, number int) *Session {
 	return t.before(func(s *Session) bool { return s.packets(conn) >= number }).clone()
 }
 
+// ForkAfterSighting returns a session of the caller's own, soon after a connection raised a sighting that it dated at.
+func (t *Timeline) ForkAfterSighting(conn, number int, at time.Duration) (*Session, error) {
+	raised := func(s *Session) bool { return s.byID[conn] != nil && s.byID[conn].Ledger.Sightings >= number }
+	s := t.before(raised).clone()
+	err := s.PlayTo(at)
+	// The steps grow, so that a long silence takes few.
+	for from := s.now; err == nil && !raised(s) && s.now < t.head.now; {
+		err = s.PlayTo(min(s.now+time.Millisecond+(s.now-from)/16, t.head.now))
+	}
+	return s, err
+}
+
 // Reach is how much of the recording can be played for about the work of the given number of small packets.
 func (t *Timeline) Reach(work int) time.Duration {
 	return time.Duration(float64(t.head.now) * float64(work) / float64(max(t.head.work, work)))

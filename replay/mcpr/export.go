@@ -20,6 +20,7 @@ const (
 	// formatVersion is the first whose packets start in the login phase.
 	formatVersion = 14
 	loginSuccess  = 0x02
+	generator     = "ticktap"
 )
 
 // Export writes what the server sent on one Minecraft connection of log as a
@@ -37,9 +38,12 @@ func Export(w io.Writer, log *ttap.Log, conn int) error {
 	if !ex.loggedIn {
 		return hint.With(fmt.Errorf("connection %d holds no Minecraft login, which a replay starts with", conn), "start recording before the player joins")
 	}
+	if !ex.closed {
+		ex.millis = int32(min(log.Horizon().Milliseconds(), math.MaxInt32))
+	}
 	meta := writtenMetadata{
 		ServerName: ex.server, Duration: ex.millis, Date: max(log.Start().UnixMilli(), 0), Protocol: ex.tracker.Protocol(),
-		Format: "MCPR", FormatVersion: formatVersion, Generator: "ticktap", SelfID: -1, Players: []string{},
+		Format: "MCPR", FormatVersion: formatVersion, Generator: generator, SelfID: -1, Players: []string{}, Closed: ex.closed,
 	}
 	if v := ex.tracker.Version(); v != nil {
 		meta.Release = v.Name
@@ -59,6 +63,8 @@ type writtenMetadata struct {
 	Generator     string   `json:"generator"`
 	SelfID        int      `json:"selfId"`
 	Players       []string `json:"players"`
+	// Closed is our own: the connection ended at Duration.
+	Closed bool `json:"closed,omitempty"`
 }
 
 type writtenMarker struct {
@@ -86,19 +92,19 @@ func writeJSON[T writtenMetadata | []writtenMarker](z *zip.Writer, name string, 
 }
 
 type exporter struct {
-	conn     int
-	packets  io.Writer
-	tracker  protocol.Tracker
-	server   string
-	markers  []writtenMarker
-	loggedIn bool
+	conn             int
+	packets          io.Writer
+	tracker          protocol.Tracker
+	server           string
+	markers          []writtenMarker
+	loggedIn, closed bool
 	// millis is the time of the connection's latest record.
 	millis int32
 	entry  []byte
 }
 
 func (ex *exporter) take(r *record.Record) error {
-	if r.Conn != ex.conn && (r.Conn != 0 || r.Kind != record.Mark) {
+	if ex.closed || r.Conn != ex.conn && (r.Conn != 0 || r.Kind != record.Mark) {
 		return nil
 	}
 	if r.Time.Milliseconds() > math.MaxInt32 {
@@ -112,6 +118,8 @@ func (ex *exporter) take(r *record.Record) error {
 			ex.tracker = protocol.StartAtLogin(o.Protocol)
 		}
 		return err
+	case r.Kind == record.Close:
+		ex.closed = true
 	case r.Kind == record.Mark && len(r.Data) > 0:
 		m := writtenMarker{Millis: ex.millis}
 		m.Value.Name = string(r.Data)

@@ -46,6 +46,25 @@ func readOpening(files archive) (record.Opening, error) {
 	return opening, nil
 }
 
+// length is how long a replay lasts, by its metadata.
+type length struct {
+	Generator string `json:"generator"`
+	Millis    int32  `json:"duration"`
+	Closed    bool   `json:"closed"`
+}
+
+// readEnd returns the record that ends a replay of ours, which can outlast its packets.
+// Other recorders' end with their last.
+func readEnd(files archive) (end record.Record, ok bool) {
+	l, err := readJSON[length](files, metadataName)
+	// An empty mark changes nothing but the length.
+	end = record.Record{Time: time.Duration(l.Millis) * time.Millisecond, Conn: conn, Kind: record.Mark}
+	if l.Closed {
+		end.Kind = record.Close
+	}
+	return end, err == nil && l.Generator == generator
+}
+
 type marker struct {
 	at   time.Duration
 	name string
@@ -81,7 +100,7 @@ func readMarkers(files archive) ([]marker, error) {
 	return markers, nil
 }
 
-func readJSON[T metadata | []storedMarker](files archive, name string) (T, error) {
+func readJSON[T metadata | length | []storedMarker](files archive, name string) (T, error) {
 	var v T
 	if files[name] == nil {
 		return v, fmt.Errorf("%s is missing", name)

@@ -1,8 +1,13 @@
 package ttap
 
-import "errors"
+import (
+	"errors"
+	"fmt"
 
-// ErrCapped is what [Log.Err] and [Log.Finish] return once the file has reached its cap.
+	"ticktap/internal/timecode"
+)
+
+// ErrCapped is in what [Log.Err] and [Log.Finish] return once the file has reached its cap.
 var ErrCapped = errors.New("the recording has reached its size cap")
 
 // capReserve is room for the chunk that ends a capped file.
@@ -25,6 +30,6 @@ func (l *Log) endAtCap(c chunk) error {
 	if _, err := l.file.WriteAt(l.scratch, l.size); err != nil {
 		return err
 	}
-	l.capped = true
-	return ErrCapped
+	l.capped = fmt.Errorf("%w at %s", ErrCapped, timecode.Format(c.from))
+	return l.capped
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 	"sync"
 	"time"
 
@@ -28,6 +29,8 @@ type chunk struct {
 	offset int64
 	// loss says why the records are gone.
 	loss string
+	// restored are records that stand in for some of those.
+	restored []byte
 }
 
 // Log is a recording. One goroutine may write it while others read it through cursors.
@@ -118,7 +121,7 @@ func (l *Log) block(i int, scratch *buffers) (block, error) {
 // gapBlock stands in for a lost chunk.
 func gapBlock(c chunk) block {
 	gap := record.Record{Kind: record.Gap, Data: record.Marshal(record.Loss{Bytes: int64(c.size), Reason: c.loss})}
-	return block{data: appendRecord(nil, &gap, 0), from: c.from, sealed: true, lost: true}
+	return block{data: appendRecord(slices.Clip(c.restored), &gap, 0), from: c.from, sealed: true, lost: true}
 }
 
 // buffers are reused from one chunk to the next.

@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"sort"
 	"time"
 
 	"ticktap/internal/hint"
 	"ticktap/internal/timecode"
+	"ticktap/replay/record"
 )
 
 // Open reads the recording in file, which it never writes to. Damaged chunks
@@ -138,4 +141,19 @@ func (s *scan) resync(offset int64) (int64, error) {
 func Recognise(head []byte) bool {
 	_, chunkFollows := parseHeader(head[min(len(head), fileHeaderSize):])
 	return chunkFollows || bytes.HasPrefix(head, []byte(fileMagic))
+}
+
+// Damaged reports whether a log that [Open] returned has lost any chunk.
+func (l *Log) Damaged() bool {
+	return slices.ContainsFunc(l.chunks, func(c chunk) bool { return c.loss != "" })
+}
+
+// Restore puts r at the start of the last lost chunk before r.Time, in memory only. No cursor may be in use.
+func (l *Log) Restore(r record.Record) {
+	for i := sort.Search(len(l.chunks), func(i int) bool { return l.chunks[i].to > r.Time }) - 1; i >= 0; i-- {
+		if l.chunks[i].loss != "" {
+			l.chunks[i].restored = appendRecord(l.chunks[i].restored, &r, 0)
+			return
+		}
+	}
 }

@@ -38,9 +38,9 @@ type writer struct {
 	// temporary is true for a log that only goes to disk when it outgrows memory.
 	temporary bool
 	scratch   []byte
-	// limit is the size cap, or 0, and capped is true once the file has been ended there.
+	// limit is the size cap, or 0, and capped says when the file was ended there.
 	limit  int64
-	capped bool
+	capped error
 }
 
 // Create starts a recording in file, which must be empty.
@@ -129,8 +129,8 @@ func (l *Log) seal(flags uint32) {
 // save writes the chunks that aren't in the file yet. A failed write is
 // overwritten by the next try, so the file never has a hole.
 func (l *Log) save() error {
-	if l.capped {
-		return ErrCapped
+	if l.capped != nil {
+		return l.capped
 	}
 	if l.file == nil {
 		if err := l.spill(); err != nil {
