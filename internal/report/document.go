@@ -108,6 +108,10 @@ func (c Connection) facts() []fact {
 	facts := []fact{
 		{"Game", game}, {"Client assumed", client}, {"Source", string(c.Source)}, {"Read through", decoding},
 		{"Simulated link", c.link}, {"At the end", strings.Join(c.conditions(), ", ")}, {"Note", strings.Join(c.Notes, "; ")},
+		{"Disconnected with", c.Kick},
+	}
+	if c.NeverJoined { // without the reason for the close, which can hold an address
+		facts = append(facts, fact{"Player", "never got into the game"})
 	}
 	for i := range facts {
 		facts[i].Value = short(facts[i].Value, longestText)

@@ -4,7 +4,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -49,8 +48,13 @@ type Connection struct {
 	// Notes say how far the source can be trusted.
 	Notes []string `json:"notes,omitempty"`
 	URL   string   `json:"url,omitempty"`
-	// Link is the simulated link's conditions.
+	// Link is the simulated link's conditions at the end.
 	Link Conditions `json:"link,omitzero"`
+	// EarlierLinks are those that held before, if they changed.
+	EarlierLinks []EarlierConditions `json:"earlier_links,omitempty"`
+	// Kick is what a Minecraft server said as it disconnected the player.
+	Kick        string `json:"kick,omitempty"`
+	NeverJoined bool   `json:"never_joined,omitempty"`
 	// Depth is the inputs awaiting acknowledgement at the end, for a client that predicts.
 	Depth  model.Measure `json:"replay_depth"`
 	Player string        `json:"player,omitempty"`
@@ -70,7 +74,9 @@ type Connection struct {
 	Cost      Cost       `json:"cost"`
 	Findings  []Finding  `json:"findings"`
 
-	title, link, self, unit string
+	title, link, self, unit, ending string
+	// bodies counts the corrections of rigid bodies.
+	bodies int
 	// from and until bound the time in which the connection was seen.
 	from, until time.Duration
 }
@@ -158,14 +164,8 @@ func newConnection(c *replay.Connection, end time.Duration) Connection {
 	if c.Opening.Source == record.HAR {
 		out.Notes = []string{"times from a browser include the page's own stalls, so a busy main thread looks like a slow network"}
 	}
-	out.link = Link(c)
-	setting := func(key string) string {
-		if i := slices.IndexFunc(c.Settings, func(s record.KeyValue) bool { return s.Key == key }); i >= 0 {
-			return c.Settings[i].Value
-		}
-		return ""
-	}
-	out.Link = Conditions{setting("lag"), setting("jitter"), setting("loss"), setting("seed")}
+	out.addLink(c)
+	out.Kick, out.NeverJoined, out.ending, out.bodies = c.Kick, c.NeverJoined(), c.Ending(), c.Ledger.BodyCorrections()
 	if self, ok := c.World.Entity(status.Self); ok && strings.HasPrefix(self.Motion, owner.Motion) {
 		out.Depth = self.Depth
 	}
@@ -203,21 +203,4 @@ func Describe(c *replay.Connection) string {
 		text += " on " + c.Opening.Server
 	}
 	return text
-}
-
-// Link gives the conditions of the simulated link in words, or nothing. The text may come from a file.
-func Link(c *replay.Connection) string {
-	parts := make([]string, len(c.Settings))
-	for i, s := range c.Settings {
-		parts[i] = s.Key + " " + s.Value
-	}
-	return strings.Join(parts, ", ")
-}
-
-// Conditions are those of a simulated link, as its flags take them.
-type Conditions struct {
-	Lag    string `json:"lag"`
-	Jitter string `json:"jitter"`
-	Loss   string `json:"loss"`
-	Seed   string `json:"seed"`
 }

@@ -43,6 +43,9 @@ func (p *page) connection(c Connection) {
 		p.line("  link: ", c.link)
 	}
 	p.list("  at the end: ", c.conditions())
+	if c.ending != "" {
+		p.line("  ended: ", short(c.ending, longestText))
+	}
 	p.counters(c)
 	p.cost(c.Cost)
 	p.moves(c.Segments, !slices.Contains(c.Unknown, "corrections"))
@@ -83,6 +86,9 @@ func (p *page) counters(c Connection) {
 		}
 	}
 	p.list("  ", known)
+	if c.bodies > 0 {
+		p.line("  ", fmt.Sprintf("rigid-body corrections are %d of the %d, and aren't listed", c.bodies, c.Counters.Corrections))
+	}
 	if len(c.Unknown) > 0 {
 		p.line("  unknown from this source: ", strings.Join(c.Unknown, ", "))
 	}
