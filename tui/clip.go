@@ -22,6 +22,8 @@ type Excerpt struct {
 	// Finding is the one at hand, or nil when there is only the moment At.
 	Finding *model.Finding
 	At      time.Duration
+	// Selected is the entity on screen, or zero.
+	Selected model.Entity
 }
 
 // OnClip lets the clip command write files. Until then it refuses, so a script can't.
@@ -37,6 +39,7 @@ func (a *app) clip(string) (string, error) {
 		return "", hint.With(errors.New("a script can't write a clip"), "use 'ticktap clip'")
 	}
 	e := Excerpt{Options: a.debug.Timeline().Options(), Conn: a.debug.ConnID(), Finding: a.findingAtHand(), At: a.debug.Player().At()}
+	e.Selected, _ = a.scene.selection()
 	a.background = func() tea.Msg {
 		text, err := a.saveClip(e)
 		if err != nil {

@@ -17,6 +17,7 @@ import (
 	"ticktap/model/snapshot"
 	"ticktap/replay"
 	"ticktap/replay/external"
+	"ticktap/replay/record"
 )
 
 // analysis holds the flags of every command that analyses.
@@ -105,6 +106,7 @@ func (a *analysis) with(cmd *cobra.Command, path string, use func(input) error) 
 	}
 	told := len(rec.Warnings)
 	warn(cmd, path, rec.Warnings)
+	warnOfIdleFlags(cmd, rec.Game())
 	if a.decoder != "" {
 		original := rec.Log
 		rec.Log, err = external.Decode(cmd.Context(), original, a.decoder)
@@ -121,6 +123,19 @@ func (a *analysis) with(cmd *cobra.Command, path string, use func(input) error) 
 	err = errors.Join(use(input{rec, path, options}), rec.Wait(), rec.Log.Close())
 	warn(cmd, path, rec.Warnings[told:])
 	return err
+}
+
+// warnOfIdleFlags names the flags that were given, but are for another kind of game.
+func warnOfIdleFlags(cmd *cobra.Command, game record.Game) {
+	idle, meant := []string{"client", "set", "map"}, "WebSocket games"
+	if game == record.WebSocket {
+		idle, meant = []string{"as-version"}, "Minecraft"
+	}
+	for _, name := range idle {
+		if game != "" && cmd.Flags().Changed(name) {
+			say(cmd, "warning: --%s changes nothing here: it is for %s", name, meant)
+		}
+	}
 }
 
 func (in input) session() *replay.Session { return replay.NewSession(in.Log, in.options) }

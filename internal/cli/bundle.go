@@ -9,7 +9,6 @@ import (
 
 	"ticktap/internal/clip"
 	"ticktap/internal/report"
-	"ticktap/internal/timecode"
 	"ticktap/model"
 	"ticktap/replay"
 	"ticktap/replay/ttap"
@@ -33,7 +32,7 @@ func (b bundler) save(e tui.Excerpt) (string, error) {
 	stem := b.freeStem(topic)
 	path := stem + ".ttap"
 	var summary clip.Summary
-	err = (&output{path: path}).writeLog("", func(log *ttap.Log) (err error) {
+	err = (&output{path: path}).writeLog(func(log *ttap.Log) (err error) {
 		summary, err = clip.Write(log, b.log, e.Options, w, clip.Redact)
 		return err
 	})
@@ -46,11 +45,11 @@ func (b bundler) save(e tui.Excerpt) (string, error) {
 	}
 	defer func() { _ = written.Log.Close() }() // it was only read
 	name := filepath.Base(stem)
-	err = (&output{path: stem + ".md"}).writeFile("", func(w io.Writer) error {
+	err = (&output{path: stem + ".md"}).writeFile(func(w io.Writer) error {
 		return report.Markdown(w, name+".ttap", written.Log, replay.Options{})
 	})
 	if err == nil {
-		err = (&output{path: stem + ".ticktap"}).writeFile("", func(w io.Writer) error { return writeBundleScript(w, name, e) })
+		err = (&output{path: stem + ".ticktap"}).writeFile(func(w io.Writer) error { return writeBundleScript(w, name, e, written.Log) })
 	}
 	done := fmt.Sprintf("wrote %s, .md and .ticktap, without names, chat or addresses", path)
 	if kept := summary.KeptIDs(); kept != "" {
@@ -81,15 +80,4 @@ func (b bundler) freeStem(name string) string {
 			return stem
 		}
 	}
-}
-
-// writeBundleScript writes a script that fails while the finding is there, and ends at its moment.
-func writeBundleScript(w io.Writer, name string, e tui.Excerpt) error {
-	expectation, at := healthy, e.At
-	if f := e.Finding; f != nil {
-		expectation, at = fmt.Sprintf("found(%q) == 0", f.Rule.Name), f.At
-	}
-	_, err := fmt.Fprintf(w, "# Prove it: ticktap check %[1]s.ttap --script %[1]s.ticktap\n# See it:   ticktap replay %[1]s.ttap --script %[1]s.ticktap\n"+
-		"seek end\nexpect %s\nseek %s\n", name, expectation, timecode.Format(at))
-	return err
 }

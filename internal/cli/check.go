@@ -7,11 +7,14 @@ import (
 	"io"
 	"math"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"ticktap/internal/debugger"
+	"ticktap/internal/hint"
 	"ticktap/internal/query"
+	"ticktap/model/rule"
 	"ticktap/replay"
 	"ticktap/tui"
 )
@@ -26,10 +29,12 @@ const healthy = "warnings + errors == 0"
 type expectations struct {
 	sources    []string
 	conditions []*query.Filter[query.Verdict]
+	allowGaps  bool
 }
 
 func (e *expectations) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&e.sources, "expect", nil, "fail unless `EXPR` holds, such as 'corrections <= 2' (repeatable)")
+	cmd.Flags().BoolVar(&e.allowGaps, "allow-gaps", false, "let expectations pass although traffic is missing from the recording")
 }
 
 // compile checks the expressions before any work is done. With none, it expects health if orHealthy is set.
@@ -69,6 +74,18 @@ func (e *expectations) judge(out io.Writer, s *replay.Session) (verdict error) {
 	return verdict
 }
 
+// pass is the last word when all has held: what is missing from a recording may have held the fault.
+func (e *expectations) pass(cmd *cobra.Command, s *replay.Session) error {
+	switch {
+	case s.Gap() == "":
+	case e.allowGaps || strings.Contains(strings.Join(e.sources, " "), rule.RecordingGap.Name):
+		say(cmd, "warning: only part was judged: %s", s.Gap())
+	default:
+		return hint.With(errors.New("an incomplete recording can't pass: "+s.Gap()), "record it again, or add --allow-gaps to judge what is there")
+	}
+	return nil
+}
+
 func checkCommand() *cobra.Command {
 	var a analysis
 	var expect expectations
@@ -98,11 +115,22 @@ func checkCommand() *cobra.Command {
 					return err
 				}
 				verdict := expect.judge(cmd.OutOrStdout(), timeline.Head())
-				if script.path == "" || verdict != nil && !errors.Is(verdict, errFailed) {
+				if script.path != "" && (verdict == nil || errors.Is(verdict, errFailed)) {
+					tally, err := script.run(cmd, tui.New(tui.Options{Timeline: timeline, Title: filepath.Base(in.path), Paused: true}))
+					switch {
+					case err != nil:
+						return err
+					case tally.Failed > 0:
+						return errFailed
+					case tally.Tried+len(expect.conditions) == 0:
+						say(cmd, "warning: nothing was checked, for %s has no expect; a bare check is 'expect %s'", script.path, healthy)
+						return nil
+					}
+				}
+				if verdict != nil {
 					return verdict
 				}
-				screen := tui.New(tui.Options{Timeline: timeline, Title: filepath.Base(in.path), Paused: true})
-				return cmp.Or(script.run(screen, cmd.OutOrStdout()), verdict)
+				return expect.pass(cmd, timeline.Head())
 			})
 		},
 	}

@@ -26,6 +26,7 @@ const (
 // Main runs the command that args name and returns the exit status.
 func Main(args []string) int {
 	root := rootCommand()
+	refuseUnknownTopics(root)
 	root.SetArgs(args)
 	cmd, err := root.ExecuteC()
 	if err == nil {
@@ -59,7 +60,10 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		// Once the arguments have parsed, an error is no longer about usage.
-		PersistentPreRun: func(cmd *cobra.Command, _ []string) { cmd.SilenceUsage = true },
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			cmd.SilenceUsage = true
+			return checkOutput(cmd)
+		},
 	}
 	root.RunE = func(cmd *cobra.Command, _ []string) error { return showHome(cmd, screen) }
 	screen.addFlags(root)
@@ -69,6 +73,26 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(demoCommand(), mcCommand(), wsCommand(), loginCommand(), replayCommand(), reportCommand(), stateCommand(), eventsCommand(), mapCommand(), rulesCommand())
 	addCompletions(root)
 	return root
+}
+
+// refuseUnknownTopics makes cobra's own commands fail on a word that they don't know.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "completion":
+			// Only a command that runs has its arguments checked.
+			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				if _, rest, err := root.Find(args); err != nil || len(rest) > 0 {
+					return hint.With(fmt.Errorf("there is no command %q", strings.Join(args, " ")), "'ticktap help' lists the commands")
+				}
+				return nil
+			}
+		}
+	}
 }
 
 const (

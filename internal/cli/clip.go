@@ -69,7 +69,7 @@ func clipCommand() *cobra.Command {
 
 func writeClip(cmd *cobra.Command, in input, out *output, w clip.Window, how clip.Redaction) error {
 	var summary clip.Summary
-	err := out.writeLog(in.path, func(log *ttap.Log) (err error) {
+	err := out.writeLog(func(log *ttap.Log) (err error) {
 		summary, err = clip.Write(log, in.Log, in.options, w, how)
 		return err
 	})

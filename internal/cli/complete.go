@@ -28,6 +28,12 @@ func addCompletions(root *cobra.Command) {
 		for flag, values := range map[string]func() []string{"client": snapshot.Presets, "as-version": protocol.Releases} {
 			_ = cmd.RegisterFlagCompletionFunc(flag, completeTo(values)) // it fails for a command without that flag
 		}
+		formats := []string{"text", "json"}
+		if cmd.Name() == "report" {
+			formats = append(formats, "md", "html")
+		}
+		_ = cmd.RegisterFlagCompletionFunc("format", completeTo(func() []string { return formats }))
+		_ = cmd.RegisterFlagCompletionFunc("set", completeSetting)
 	}
 }
 
@@ -35,6 +41,13 @@ func completeTo(values func() []string) cobra.CompletionFunc {
 	return func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		return values(), cobra.ShellCompDirectiveNoFileComp
 	}
+}
+
+func completeSetting(*cobra.Command, []string, string) (keys []string, _ cobra.ShellCompDirective) {
+	for _, key := range snapshot.Keys() {
+		keys = append(keys, key+"=")
+	}
+	return keys, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 }
 
 func ruleNames() (names []string) {

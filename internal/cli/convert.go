@@ -73,7 +73,7 @@ func (c *conversion) writer(cmd *cobra.Command) (func(input) error, error) {
 }
 
 func (c *conversion) writeTTAP(in input) error {
-	return c.out.writeLog(in.path, func(log *ttap.Log) error {
+	return c.out.writeLog(func(log *ttap.Log) error {
 		_, err := in.copyTo(log, in.options.Mapping)
 		log.Advance(in.Log.Horizon())
 		return err
@@ -86,7 +86,7 @@ func (c *conversion) writeJSONLines(in input) error {
 	if c.mapFile != "" {
 		given = in.options.Mapping
 	}
-	return c.out.writeFile(in.path, func(w io.Writer) error {
+	return c.out.writeFile(func(w io.Writer) error {
 		lines := jsonl.NewWriter(w)
 		last, err := in.copyTo(lines, given)
 		if end := in.Log.Horizon(); err == nil && end > last {
@@ -108,7 +108,7 @@ func (c *conversion) writeReplayMod(cmd *cobra.Command, in input) error {
 	if err := show.Readable(); err != nil {
 		return err
 	}
-	if err := c.out.writeFile(in.path, func(w io.Writer) error { return mcpr.Export(w, in.Log, show.Conn) }); err != nil {
+	if err := c.out.writeFile(func(w io.Writer) error { return mcpr.Export(w, in.Log, show.Conn) }); err != nil {
 		return err
 	}
 	if warn(cmd, in.path, show.Lacks()); c.conn == 0 && show.Others > 0 {

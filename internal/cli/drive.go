@@ -39,7 +39,11 @@ func (l *live) addJudging(cmd *cobra.Command, target string) {
 	}
 }
 
-// drive runs the user's bot or test against the tap. A command that the tap's own end cuts short hasn't failed.
+// errTimeUp is why a tap ends at --duration.
+var errTimeUp = errors.New("it was still running when --duration ran out")
+
+// drive runs the user's bot or test against the tap. One that --duration cuts short
+// has failed, unlike one that a signal or the tap's own end does.
 func (l *live) drive(ctx context.Context, cmd *cobra.Command, join string) error {
 	child := exec.CommandContext(ctx, l.command[0], l.command[1:]...)
 	child.Stdin, child.Stdout, child.Stderr = cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr()
@@ -51,10 +55,17 @@ func (l *live) drive(ctx context.Context, cmd *cobra.Command, join string) error
 		child.Env = append(child.Env, "TICKTAP_URL="+join, "TICKTAP_HTTP_URL=http://"+address)
 	}
 	err := child.Run()
+	cutShort := context.Cause(ctx)
 	select {
 	case <-ctx.Done():
-		err = nil
 	case <-time.After(lastPackets + l.link.Conditions().Lag):
+	}
+	switch cause := context.Cause(ctx); {
+	case errors.Is(cutShort, errTimeUp):
+		err = errTimeUp
+	case err != nil && cause != nil && !errors.Is(cause, errTimeUp):
+		say(cmd, "warning: %s was interrupted before it had finished", l.command[0])
+		err = nil
 	}
 	if err != nil {
 		say(cmd, "%s: %v", l.command[0], err)
@@ -77,5 +88,8 @@ func (l *live) judge(r *liveRun) error {
 	if err := in.finish(s); err != nil {
 		return err
 	}
-	return l.expect.judge(r.cmd.OutOrStdout(), s)
+	if err := l.expect.judge(r.cmd.OutOrStdout(), s); err != nil {
+		return err
+	}
+	return l.expect.pass(r.cmd, s)
 }

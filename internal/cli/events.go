@@ -27,7 +27,7 @@ func eventsCommand() *cobra.Command {
 		GroupID: groupInspect,
 		Args:    needs("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			filter, err := query.Compile[query.Subject](where)
+			filter, err := query.CompileForEvents(where)
 			if err != nil {
 				return err
 			}
@@ -44,8 +44,12 @@ func eventsCommand() *cobra.Command {
 
 func printEvents(out *bufio.Writer, in input, filter *query.Filter[query.Subject]) error {
 	var failure error
+	checked := false
 	s := in.session()
 	s.Observe(func(c *replay.Connection, p *event.Packet) {
+		if !checked {
+			checked, failure = true, filter.Suits(c)
+		}
 		for _, e := range p.Events {
 			wanted := failure == nil
 			if wanted && filter != nil {

@@ -72,6 +72,9 @@ func (r *liveRun) tell(c *replay.Connection, now time.Duration, told *news) {
 	}
 	if c.Closed {
 		told.closed = true
+		if ending := c.Ending(); ending != "" {
+			say(r.cmd, "connection %d: %.500s", c.ID, ending)
+		}
 		say(r.cmd, "connection %d closed after %d packets", c.ID, c.Ledger.Counters.Packets)
 	}
 }

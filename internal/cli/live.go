@@ -43,7 +43,7 @@ func (l *live) addFlags(cmd *cobra.Command) {
 	l.linkFlags.addFlags(cmd)
 	l.screenFlags.addFlags(cmd)
 	cmd.Flags().BoolVar(&l.headless, "headless", false, "record without the screen, as when there is no terminal")
-	cmd.Flags().Var(&l.duration, "duration", "stop after this long")
+	cmd.Flags().Var(&l.duration, "duration", "stop after this long; a COMMAND that is still running then has failed")
 	l.maxSize = defaultMaxSize
 	cmd.Flags().Var(&l.maxSize, "max-size", "stop saving at this size, while the game goes on; 0 for no cap")
 }
@@ -83,10 +83,11 @@ func (l *live) run(cmd *cobra.Command, s source) error {
 		return err
 	}
 	log.Cap(int64(l.maxSize))
-	ctx, stop := context.WithCancel(ctx)
+	ctx, stopBecause := context.WithCancelCause(ctx)
+	stop := func() { stopBecause(nil) }
 	defer stop()
 	if l.duration.set {
-		defer time.AfterFunc(l.duration.Duration, stop).Stop()
+		defer time.AfterFunc(l.duration.Duration, func() { stopBecause(errTimeUp) }).Stop()
 	}
 
 	l.link = link.New(l.conditions)
@@ -115,7 +116,7 @@ func (l *live) run(cmd *cobra.Command, s source) error {
 	stop()
 	err, outcome := errors.Join(err, <-tapped), <-driven
 	if errors.Is(log.Err(), ttap.ErrCapped) {
-		say(cmd, "recorded to %s up to its size cap of %s, which --max-size changes; the rest of %s was not saved", path, &l.maxSize, timecode.Format(log.Horizon()))
+		say(cmd, "recorded to %s, but %v; the rest, up to %s, was not saved. The cap of %s is set by --max-size", path, log.Err(), timecode.Format(log.Horizon()), &l.maxSize)
 	} else {
 		say(cmd, "recorded %s to %s", timecode.Format(log.Horizon()), path)
 	}

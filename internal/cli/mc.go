@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ticktap/internal/account"
+	"ticktap/replay/record"
 	"ticktap/tap"
 	"ticktap/tap/mcproxy"
 )
@@ -25,6 +26,7 @@ func mcCommand() *cobra.Command {
 			"  ticktap mc localhost --listen 127.0.0.1:0 --expect 'corrections == 0' -- node bot.js",
 		GroupID: groupAttach,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			warnOfIdleFlags(cmd, record.Minecraft)
 			server, err := mcproxy.Locate(cmd.Context(), net.DefaultResolver, args[0])
 			if err != nil {
 				return err

@@ -40,7 +40,7 @@ func replayCommand() *cobra.Command {
 				})
 				// A failed expectation is what a bug report's script is for.
 				if script.path != "" {
-					if err := script.run(view, cmd.OutOrStdout()); err != nil && !errors.Is(err, errFailed) {
+					if _, err := script.run(cmd, view); err != nil {
 						return err
 					}
 				}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"path/filepath"
 	"strconv"
@@ -8,8 +9,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ticktap/internal/hint"
 	"ticktap/internal/report"
 )
+
+// formatOf gives the format of a report by its file's extension.
+var formatOf = map[string]string{
+	"": "text", ".txt": "text", ".text": "text", ".log": "text", ".out": "text", ".json": "json",
+	".md": "md", ".markdown": "md", ".html": "html", ".htm": "html",
+}
 
 func reportCommand() *cobra.Command {
 	a := analysis{onePass: true}
@@ -23,9 +31,9 @@ func reportCommand() *cobra.Command {
 		GroupID: groupInspect,
 		Args:    needs("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if byName := strings.TrimPrefix(filepath.Ext(out.path), "."); !cmd.Flags().Changed("format") {
-				if _, err := report.Writer(byName); err == nil {
-					format = byName
+			if !cmd.Flags().Changed("format") {
+				if format = formatOf[strings.ToLower(filepath.Ext(out.path))]; format == "" {
+					return hint.With(fmt.Errorf("the name %s doesn't say which format to write", out.path), "end it in .txt, .json, .md or .html, or give --format")
 				}
 			}
 			write, err := report.Writer(format)
@@ -40,10 +48,10 @@ func reportCommand() *cobra.Command {
 					}
 					return write(w, r, report.Source{Path: in.path, Flags: givenFlags(a), Log: in.Log, Options: in.options})
 				}
-				if out.path == "" {
+				if out.path == "" || out.path == "-" {
 					return fill(cmd.OutOrStdout())
 				}
-				return out.writeFile(in.path, fill)
+				return out.writeFile(fill)
 			})
 		},
 	}

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -49,28 +51,24 @@ func (f *scriptFlags) addFlags(cmd *cobra.Command, usage string) {
 	cmd.Flags().StringVar(&f.folder, "out-dir", "", "let the script save screenshots in this `FOLDER`")
 }
 
-// run returns errFailed if an expectation fails.
-func (f *scriptFlags) run(screen *tui.Screen, out io.Writer) error {
+func (f *scriptFlags) run(cmd *cobra.Command, screen *tui.Screen) (debugger.Tally, error) {
 	script, err := readText(f.path, "--script takes a text file with one command a line")
 	if err != nil {
-		return err
+		return debugger.Tally{}, err
 	}
 	d := screen.Debugger()
 	d.Add(debugger.Command{
 		Name: "screenshot", Args: "[NAME]", Summary: "print the screen, or save it in --out-dir as text or .svg",
-		Run: func(name string) (string, error) { return f.screenshot(screen, name) },
+		Run: func(name string) (string, error) { return f.screenshot(cmd, screen, name) },
 	})
-	failures, err := d.RunScript(script, out)
-	switch {
-	case err != nil:
-		return fmt.Errorf("%s: %w", f.path, err)
-	case failures > 0:
-		return errFailed
+	tally, err := d.RunScript(script, cmd.OutOrStdout())
+	if err != nil {
+		err = fmt.Errorf("%s: %w", f.path, err)
 	}
-	return nil
+	return tally, err
 }
 
-func (f *scriptFlags) screenshot(screen *tui.Screen, name string) (string, error) {
+func (f *scriptFlags) screenshot(cmd *cobra.Command, screen *tui.Screen, name string) (string, error) {
 	styled := screen.Draw(screenshotWidth, screenshotHeight)
 	content := ansi.Strip(styled)
 	if name = strings.Trim(name, `"`); name == "" {
@@ -94,8 +92,18 @@ func (f *scriptFlags) screenshot(screen *tui.Screen, name string) (string, error
 		return "", err
 	}
 	defer root.Close()
-	if err := root.WriteFile(name, []byte(content+"\n"), private); err != nil {
-		return "", hint.With(err, "a script writes only inside --out-dir")
+	path := filepath.Join(f.folder, name)
+	// Not the cleaned path: after a link, .. leads elsewhere.
+	if err := spareInputs(cmd, f.folder+string(filepath.Separator)+name); err != nil {
+		return "", err
 	}
-	return "saved " + filepath.Join(f.folder, name), nil
+	temporary := ".ticktap-" + rand.Text()
+	if err = root.WriteFile(temporary, []byte(content+"\n"), private); err == nil {
+		err = root.Rename(temporary, name)
+	}
+	if err != nil {
+		_ = root.Remove(temporary) // it may never have been made
+		return "", hint.With(fmt.Errorf("can't write %s: %w", path, cmp.Or(errors.Unwrap(err), err)), "a script writes only inside --out-dir")
+	}
+	return "saved " + path, nil
 }

@@ -15,6 +15,7 @@ import (
 
 	"ticktap/internal/credential"
 	"ticktap/internal/hint"
+	"ticktap/replay/record"
 	"ticktap/tap"
 	"ticktap/tap/wsproxy"
 )
@@ -38,6 +39,7 @@ func wsCommand() *cobra.Command {
 			"  ticktap ws ws://localhost:3000 --connect --send '{\"join\":\"lobby\"}'",
 		GroupID: groupAttach,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			warnOfIdleFlags(cmd, record.WebSocket)
 			target, err := wsproxy.ParseURL(args[0])
 			if err != nil {
 				return err

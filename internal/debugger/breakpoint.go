@@ -33,16 +33,29 @@ type Breakpoint struct {
 
 func (b *Breakpoint) String() string { return b.condition.String() }
 
-func (b *Breakpoint) reset() { b.holds, b.seen = nil, 0 }
+// resetBreakpoints makes them start afresh from the position. The fault that is on show there is no new hit.
+func (d *Debugger) resetBreakpoints() {
+	for _, b := range d.breakpoints {
+		if b.holds, b.seen = nil, 0; d.hindsight != nil {
+			b.seen = d.hindsight.sighting
+		}
+	}
+}
 
 // Breakpoints returns the breakpoints in order. The caller must not change them.
 func (d *Debugger) Breakpoints() []*Breakpoint { return d.breakpoints }
+
+// compile checks a condition, also against the game in view.
+func (d *Debugger) compile(source string) (*query.Filter[query.Subject], error) {
+	condition, err := query.Compile[query.Subject](source)
+	return condition, cmp.Or(err, condition.Suits(d.loadedConn()))
+}
 
 func (d *Debugger) addBreakpoint(source string) (string, error) {
 	if source == "" {
 		return d.listBreakpoints(), nil
 	}
-	condition, err := query.Compile[query.Subject](source)
+	condition, err := d.compile(source)
 	if err != nil {
 		return "", err
 	}

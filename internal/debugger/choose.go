@@ -33,7 +33,7 @@ func (d *Debugger) choose(args string) (string, error) {
 		}
 	}
 	absent := fmt.Errorf("no entity matches %s at this moment", args)
-	condition, err := query.Compile[query.Subject](args)
+	condition, err := d.compile(args)
 	if err != nil && !strings.ContainsAny(args, "=<>") {
 		return "", absent
 	} else if err != nil {
@@ -53,7 +53,7 @@ func (d *Debugger) choose(args string) (string, error) {
 }
 
 func (d *Debugger) setFilter(source string) (string, error) {
-	filter, err := query.Compile[query.Subject](source)
+	filter, err := d.compile(source)
 	if err != nil {
 		return "", err
 	}
@@ -70,13 +70,24 @@ func (d *Debugger) print(source string) (string, error) {
 	if c == nil {
 		return "", errNoConnection
 	}
-	s := query.SubjectOf(c, d.session.Now())
-	s.LookAt(c, d.selected)
-	s.Packet = c.Ledger.Counters.Packets
-	if text, err := query.Show(source, &s); err == nil {
-		return text, nil
+	_, there := c.World.Entity(d.atHand())
+	if value, err := query.CompileValue[query.Subject](source); err == nil {
+		s := query.SubjectOf(c, d.session.Now())
+		s.LookAt(c, d.atHand())
+		s.Packet = c.Ledger.Counters.Packets
+		if err := value.NeedsEntity(there); err != nil {
+			return "", err
+		}
+		return value.Show(&s)
 	}
-	return query.Show(source, d.verdict())
+	value, err := query.CompileValue[query.Verdict](source)
+	if err == nil {
+		err = value.NeedsEntity(there)
+	}
+	if err != nil {
+		return "", err
+	}
+	return value.Show(d.verdict())
 }
 
 func (d *Debugger) chooseConnection(args string) (string, error) {
@@ -110,7 +121,7 @@ func (d *Debugger) assume(preset string, changes []string) (string, error) {
 	if o.Client, err = o.Client.With(preset, changes); err != nil {
 		return "", err
 	}
-	if c := d.timeline.Head().Connection(d.ConnID()); c != nil && c.Opening.Game == record.Minecraft {
+	if c := d.loadedConn(); c != nil && c.Opening.Game == record.Minecraft {
 		return "", errors.New("a Minecraft client is known from its version; presets and settings are for WebSocket games")
 	}
 	d.timeline.Restart(o)

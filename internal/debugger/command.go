@@ -7,7 +7,6 @@ import (
 
 	"ticktap/internal/hint"
 	"ticktap/internal/query"
-	"ticktap/model/rule"
 	"ticktap/model/snapshot"
 )
 
@@ -31,16 +30,20 @@ func (d *Debugger) Commands() []Command { return d.commands }
 
 func words(all ...string) func() []string { return func() []string { return all } }
 
-// vocabulary is what an expression can be completed to.
-func vocabulary() []string {
-	all := slices.Concat(query.Names[query.Subject](), query.Names[query.Verdict]())
-	for _, r := range rule.All() {
-		all = append(all, `"`+r.Name+`"`)
+func sortedWords(lists ...[]string) func() []string {
+	return words(slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))...)
+}
+
+// selectable returns the ids of the entities, and then the names for a condition.
+func (d *Debugger) selectable() (all []string) {
+	for _, e := range d.Entities(nil) {
+		all = append(all, e.ID)
 	}
-	return all
+	return append(all, query.Names[query.Entity]()...)
 }
 
 func (d *Debugger) builtIn() []Command {
+	entity, world, verdict := query.Names[query.Entity](), query.Names[query.World](), query.Names[query.Verdict]()
 	linkCommand := func(key, args, summary string) Command {
 		return Command{key, args, summary, nil, func(value string) (string, error) { return d.setLink(key, value) }}
 	}
@@ -52,13 +55,13 @@ func (d *Debugger) builtIn() []Command {
 		{"pause", "", "stop the view; a live game goes on", nil, func(string) (string, error) { return d.setPaused(true) }},
 		{"speed", "FACTOR", "play at 0.1 to 16 times, or one notch up or down", words("up", "down"), d.speed},
 		{"now", "", "return to the live moment, or go to the end", nil, func(string) (string, error) { return d.seek("end") }},
-		{"break", "[EXPR]", "pause when the condition comes true; alone, list the breakpoints", vocabulary, d.addBreakpoint},
+		{"break", "[EXPR]", "pause when the condition comes true; alone, list the breakpoints", sortedWords(query.Names[query.Subject]()), d.addBreakpoint},
 		{"delete", "N|all", "remove a breakpoint", words("all"), d.deleteBreakpoint},
 		{"continue", "", "run to the next breakpoint, or else to the end", nil, d.resume},
-		{"select", "ID|EXPR", "choose an entity by id, label or UUID, or the first for which the condition holds", vocabulary, d.choose},
-		{"filter", "[EXPR]", "show only the entities for which the condition holds; alone, show all", vocabulary, d.setFilter},
-		{"print", "EXPR", "show a value of the selected entity or the connection", vocabulary, d.print},
-		{"expect", "EXPR", "check a condition on all that has happened so far", vocabulary, d.expect},
+		{"select", "ID|EXPR", "choose an entity by id, label or UUID, or the first for which the condition holds", d.selectable, d.choose},
+		{"filter", "[EXPR]", "show only the entities for which the condition holds; alone, show all", sortedWords(entity, world), d.setFilter},
+		{"print", "EXPR", "show a value of the selected entity or the connection", sortedWords(world, verdict), d.print},
+		{"expect", "EXPR", "check a condition on all that has happened so far", sortedWords(verdict), d.expect},
 		{"conn", "N", "look at another connection", nil, d.chooseConnection},
 		{"client", "PRESET", "assume another client, and recompute", snapshot.Presets, func(a string) (string, error) { return d.assume(a, nil) }},
 		{"set", "KEY=VALUE...", "change the assumed client's settings, and recompute", snapshot.Keys, func(a string) (string, error) { return d.assume("", settingsIn(a)) }},
@@ -119,8 +122,11 @@ func (d *Debugger) Complete(line string) []string {
 		for _, c := range d.commands {
 			candidates = append(candidates, c.Name)
 		}
+		slices.Sort(candidates)
 	} else if c, err := d.Find(name); err == nil && c.Words != nil {
-		candidates = c.Words()
+		if candidates = query.WordsAfter(line[:cut]); candidates == nil {
+			candidates = c.Words()
+		}
 	}
 	var lines []string
 	for _, word := range candidates {
@@ -128,6 +134,5 @@ func (d *Debugger) Complete(line string) []string {
 			lines = append(lines, line[:cut]+word)
 		}
 	}
-	slices.Sort(lines)
-	return slices.Compact(lines)
+	return lines
 }

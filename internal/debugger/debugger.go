@@ -4,6 +4,7 @@
 package debugger
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -42,11 +43,15 @@ type Debugger struct {
 	packet int
 	// session is the analysis at the position.
 	session *replay.Session
+	// hindsight is nil unless the position is at a fault that was only certain later.
+	hindsight *hindsight
 
 	// chosen is the connection that the user chose, or 0.
 	chosen   int
 	selected string
-	filter   *query.Filter[query.Subject]
+	// highlighted stands in while nothing is selected.
+	highlighted string
+	filter      *query.Filter[query.Subject]
 	// bookmarks are marks on a file, which is never written to.
 	bookmarks []replay.Mark
 
@@ -55,8 +60,7 @@ type Debugger struct {
 	// hunting runs to the next breakpoint as fast as possible.
 	hunting bool
 
-	// failures counts the expectations that didn't hold.
-	failures int
+	tally    Tally
 	history  history
 	commands []Command
 	notices  []string
@@ -160,6 +164,9 @@ func (d *Debugger) resolve() {
 		d.session, d.packet = d.timeline.Head(), 0
 		d.player.Stop(d.session.Now())
 	}
+	if !d.hindsight.covers(d) {
+		d.hindsight = nil
+	}
 }
 
 // maxNotices bounds what piles up when nobody takes the notices.
@@ -211,16 +218,40 @@ func (d *Debugger) ConnID() int {
 }
 
 // Conn is the connection in view at the position, or nil before it opens.
-func (d *Debugger) Conn() *replay.Connection { return d.session.Connection(d.ConnID()) }
+// At a finding, its ledger has counted that finding.
+func (d *Debugger) Conn() *replay.Connection {
+	c := d.session.Connection(d.ConnID())
+	if c == nil || d.hindsight == nil {
+		return c
+	}
+	knowing := *c
+	knowing.Ledger = c.Ledger.Knowing(d.hindsight.ledger)
+	return &knowing
+}
+
+// loadedConn is the connection in view as far as it is loaded, or nil.
+func (d *Debugger) loadedConn() *replay.Connection { return d.timeline.Head().Connection(d.ConnID()) }
 
 var errNoConnection = errors.New("no connection is open at this moment")
 
 // Findings are those of the connection in all that is loaded, so that going back to one doesn't hide the next.
 func (d *Debugger) Findings() []model.Finding {
-	if c := d.timeline.Head().Connection(d.ConnID()); c != nil {
+	if c := d.loadedConn(); c != nil {
 		return c.Ledger.Findings()
 	}
 	return nil
+}
+
+// FirstFinding is the number that a report gives the first of [Debugger.Findings].
+func (d *Debugger) FirstFinding() int {
+	number, id := 1, d.ConnID()
+	for _, c := range d.timeline.Head().Connections() {
+		if c.ID == id {
+			break
+		}
+		number += c.Ledger.FindingCount()
+	}
+	return number
 }
 
 // Marks returns the marks of all that is loaded, and those set on a file.
@@ -233,6 +264,11 @@ func (d *Debugger) Selected() string { return d.selected }
 
 // Select chooses an entity by its id.
 func (d *Debugger) Select(id string) { d.selected = id }
+
+// Highlight names the entity that a screen shows, for print and expect to use while none is chosen.
+func (d *Debugger) Highlight(id string) { d.highlighted = id }
+
+func (d *Debugger) atHand() string { return cmp.Or(d.selected, d.highlighted) }
 
 // Filter returns the condition that entities must meet to be shown, or "".
 func (d *Debugger) Filter() string {

@@ -149,7 +149,7 @@ func TestMistakesChangeNothing(t *testing.T) {
 	before := state()
 	for _, line := range []string{
 		"sek 1s", "s 1", "seek", "seek soon", "seek packet 0", "seek finding 99", "step far", "speed 99", "play now", "break eror > 1", "break 1 +",
-		"break error", "delete 7", `break rule == "corection"`, "select nobody", "filter rule == 1", "filter kind == ''", "print nope", "conn 2", "client unreal", "set delay=x", "lag 1s",
+		"break error", "delete 7", `break rule == "corection"`, "select nobody", "filter rule == 1", "filter kind == ''", "print nope", `break kind == "spwan"`, "conn 2", "client unreal", "set delay=x", "lag 1s",
 	} {
 		if _, err := b.Exec(line); err == nil || state() != before {
 			t.Errorf("%s: error %v, state %s", line, err, state())
@@ -159,7 +159,9 @@ func TestMistakesChangeNothing(t *testing.T) {
 
 func TestCompletion(t *testing.T) {
 	b := open(t, "crates")
-	for line, want := range map[string]string{"se": "seek|select|set", "break hard": "break hard_snaps", `b rule == "orph`: "", `br rule == "orph`: `br rule == "orphan"`} {
+	b.do("seek 1s")
+	for line, want := range map[string]string{"se": "seek|select|set", "break hard": "break hard_snaps", `b rule == "orph`: "", `br rule == "orph`: `br rule == "orphan"`,
+		`select "`: "", "select r": "select red", `break kind == "spa`: `break kind == "spawn"`, `expect found("orph`: `expect found("orphan"`} {
 		if got := strings.Join(b.Complete(line), "|"); got != want {
 			t.Errorf("%s completes to %s", line, got)
 		}

@@ -22,7 +22,9 @@ type hit struct {
 	entity string
 	// packet is 0 if the hit falls between packets.
 	packet int
-	detail string
+	// sighting is 0 unless the hit is one.
+	sighting int
+	detail   string
 }
 
 // hunter plays a session while it tries the breakpoints on one connection.
@@ -72,7 +74,9 @@ func (d *Debugger) hunt(until time.Duration, records int) {
 func (d *Debugger) pauseAt(h *hit) {
 	h.Hits++
 	d.hunting, d.packet = false, h.packet
-	d.player.Stop(h.at)
+	if d.player.Stop(h.at); h.sighting > 0 {
+		d.countSighting(h.sighting)
+	}
 	text := fmt.Sprintf("breakpoint %d hit at %s", h.Number, timecode.Format(h.at))
 	if h.entity != "" {
 		d.selected, text = h.entity, text+" by "+h.entity
@@ -215,7 +219,7 @@ func (h *hunter) tryFindings() {
 		for _, b := range h.breakpoints {
 			if b.trigger == onFinding && r.number > b.seen && (h.hit == nil || h.hit.at == r.At) && h.match(b, &s) {
 				b.seen = r.number
-				h.found(hit{Breakpoint: b, at: r.At, entity: r.Entity, detail: s.Rule + ": " + s.Message})
+				h.found(hit{Breakpoint: b, at: r.At, entity: r.Entity, sighting: r.number, detail: s.Rule + ": " + s.Message})
 			}
 		}
 	}

@@ -20,9 +20,7 @@ func (d *Debugger) jump(move func(*playback.Player)) {
 	d.packet, d.hunting = 0, false
 	move(d.player)
 	d.resolve()
-	for _, b := range d.breakpoints {
-		b.reset()
-	}
+	d.resetBreakpoints()
 }
 
 // Seek goes to a moment, and goes on playing if it was.
@@ -32,7 +30,7 @@ func (d *Debugger) stop(at time.Duration) { d.jump(func(p *playback.Player) { p.
 
 // goToPacket pauses just after a packet of the connection in view.
 func (d *Debugger) goToPacket(number int) error {
-	c := d.timeline.Head().Connection(d.ConnID())
+	c := d.loadedConn()
 	if c == nil || number < 1 || number > c.Ledger.Counters.Packets {
 		return fmt.Errorf("there is no packet %d", number)
 	}
@@ -50,6 +48,8 @@ func (d *Debugger) goToPacket(number int) error {
 // GoToFinding pauses where a finding begins, with its entity selected.
 func (d *Debugger) GoToFinding(f model.Finding) {
 	d.stop(f.At)
+	d.countSighting(f.Sighting)
+	d.resetBreakpoints()
 	if f.Entity != "" {
 		d.selected = f.Entity
 	}

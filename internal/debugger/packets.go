@@ -53,15 +53,15 @@ type matcher struct {
 	words     []string
 }
 
-func (s PacketSearch) compile() (*matcher, error) {
+func (s PacketSearch) compile(c *replay.Connection) (*matcher, error) {
 	m := &matcher{PacketSearch: s}
 	if !strings.ContainsAny(s.Text, "=<>") {
 		m.words = strings.Fields(strings.ToLower(s.Text))
 		return m, nil
 	}
 	var err error
-	m.condition, err = query.Compile[query.Subject](s.Text)
-	return m, err
+	m.condition, err = query.CompileForEvents(s.Text)
+	return m, cmp.Or(err, m.condition.Suits(c))
 }
 
 func (m *matcher) matches(c *replay.Connection, p *event.Packet) bool {
@@ -118,8 +118,8 @@ func (d *Debugger) scan(first, last int, enough func() bool, raw func(int, *reco
 // Packets returns up to count packets that the search takes on either side of a
 // packet number, in order. complete is false if it gave up before an end of the recording.
 func (d *Debugger) Packets(search PacketSearch, around, count int) (rows []Packet, complete bool, err error) {
-	m, err := search.compile()
-	head := d.timeline.Head().Connection(d.ConnID())
+	m, err := search.compile(d.loadedConn())
+	head := d.loadedConn()
 	if err != nil || head == nil {
 		return nil, true, err
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // verdict sums up the recording as far as the position, with the selected entity.
-func (d *Debugger) verdict() *query.Verdict { return query.VerdictOf(d.session, d.Conn(), d.selected) }
+func (d *Debugger) verdict() *query.Verdict { return query.VerdictOf(d.session, d.Conn(), d.atHand()) }
 
 // maxBehind is how many findings a failure quotes.
 const maxBehind = 10
@@ -42,20 +42,23 @@ func (d *Debugger) expect(source string) (string, error) {
 		return "", err
 	}
 	text, holds, err := Expect(d.verdict(), condition)
-	if !holds && err == nil {
-		d.failures++
+	if d.tally.Tried++; !holds && err == nil {
+		d.tally.Failed++
 	}
 	return text, err
 }
 
+// Tally counts expectations.
+type Tally struct{ Tried, Failed int }
+
 // RunScript runs commands, one a line, writes what they say to out, and returns
-// how many expectations failed. It stops at a wrong line, which the error names.
+// how its expectations fared. It stops at a wrong line, which the error names.
 //
 // Until a line moves it, a script looks at the end of the recording, so that a
 // lone expectation judges all of it. Its first move starts from the beginning.
-func (d *Debugger) RunScript(script string, out io.Writer) (failures int, err error) {
+func (d *Debugger) RunScript(script string, out io.Writer) (Tally, error) {
 	if err := d.Settle(); err != nil {
-		return 0, err
+		return d.tally, err
 	}
 	d.stop(d.timeline.End())
 	moved, number := false, 0
@@ -76,17 +79,17 @@ func (d *Debugger) RunScript(script string, out io.Writer) (failures int, err er
 		moved = moved || c.Name == "back"
 		text, err := d.Exec(line)
 		if err = cmp.Or(err, d.Settle()); err != nil {
-			return d.failures, fmt.Errorf("line %d: %w", number, err)
+			return d.tally, fmt.Errorf("line %d: %w", number, err)
 		}
 		for _, text := range append([]string{text}, d.Notices()...) {
 			for told := range strings.Lines(text) {
 				if _, err := fmt.Fprintln(out, safetext.Line(strings.TrimSuffix(told, "\n"))); err != nil {
-					return d.failures, err
+					return d.tally, err
 				}
 			}
 		}
 	}
-	return d.failures, nil
+	return d.tally, nil
 }
 
 // withoutComment cuts a line at a # that starts it, or stands alone outside quotes

@@ -18,7 +18,10 @@ func FuzzExpression(f *testing.F) {
 		if filter != nil { // a blank source gives none
 			_, err = v.Judge(filter)
 		}
-		_, shown := query.Show(source, &query.Subject{})
+		value, shown := query.CompileValue[query.Subject](source)
+		if shown == nil {
+			_, shown = value.Show(&query.Subject{})
+		}
 		for _, err := range []error{err, shown} {
 			if err != nil && strings.Contains(err.Error(), "\n") {
 				t.Errorf("the error takes several lines: %q", err)

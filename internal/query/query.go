@@ -5,7 +5,6 @@ package query
 import (
 	"errors"
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -62,22 +61,6 @@ func (f *Filter[Env]) Uses(names ...string) bool {
 }
 
 func (f *Filter[Env]) String() string { return f.program.Source().String() }
-
-// Show evaluates an expression of any type, and returns its value as text.
-func Show[Env any](source string, env *Env) (string, error) {
-	f, err := compile[Env](source)
-	if err != nil {
-		return "", err
-	}
-	result, err := f.machine.Run(f.program, env)
-	if err != nil {
-		return "", describe(source, err)
-	}
-	if n, ok := result.(float64); ok && math.IsNaN(n) {
-		return "unknown", nil
-	}
-	return fmt.Sprintf("%+v", result), nil
-}
 
 // Match reports whether the condition holds for env.
 func (f *Filter[Env]) Match(env *Env) (bool, error) {

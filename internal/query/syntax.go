@@ -9,8 +9,6 @@ import (
 	"github.com/expr-lang/expr/parser"
 
 	"ticktap/internal/hint"
-	"ticktap/model"
-	"ticktap/model/rule"
 )
 
 // vocabulary is what an expression mentions.
@@ -19,27 +17,17 @@ type vocabulary struct {
 	names, members, texts []string
 	// misspelt is the first text that stands where only certain words can.
 	misspelt error
+	// compared are the texts that a field is held against.
+	compared []comparison
 }
 
-// wordsFor returns all that a field can hold, or nil if that is open.
-func wordsFor(field string) (words []string) {
-	switch field {
-	case "rule", "found":
-		for _, r := range rule.All() {
-			words = append(words, r.Name)
-		}
-	case "severity":
-		words = []string{rule.Info.String(), rule.Warning.String(), rule.Error.String()}
-	case "state":
-		for _, s := range []model.State{model.Idle, model.Interpolated, model.Extrapolated, model.Starved, model.Snapped, model.Correcting, model.Unresolved} {
-			words = append(words, string(s))
-		}
-	case "blame":
-		words = []string{"server", "network", "setting"}
-	case "dir":
-		words = []string{"s2c", "c2s"}
-	}
-	return words
+type comparison struct {
+	field, text string
+	column      int
+}
+
+func (c comparison) never() error {
+	return fmt.Errorf("column %d: %s is never %q", c.column, strings.Replace(c.field, "found", "a rule", 1), c.text)
 }
 
 func nameOf(node ast.Node) string {
@@ -84,9 +72,13 @@ func (v *vocabulary) spell(field string, values ...ast.Node) {
 			v.spell(field, list.Nodes...)
 		}
 		text, ok := value.(*ast.StringNode)
-		if words := wordsFor(field); ok && words != nil && text.Value != "" && !slices.Contains(words, text.Value) && v.misspelt == nil {
-			err := fmt.Errorf("column %d: %s is never %q", value.Location().From+1, strings.Replace(field, "found", "a rule", 1), text.Value)
-			v.misspelt = hint.With(err, "it is one of "+strings.Join(words, ", "))
+		if !ok || text.Value == "" {
+			continue
+		}
+		c := comparison{field, text.Value, value.Location().From + 1}
+		v.compared = append(v.compared, c)
+		if words := wordsFor(field); words != nil && !slices.Contains(words, c.text) && v.misspelt == nil {
+			v.misspelt = hint.With(c.never(), "it is one of "+strings.Join(words, ", "))
 		}
 	}
 }

@@ -41,6 +41,9 @@ type Verdict struct {
 	EntityCall  func(id string) (Entity, error)    `expr:"entity"`
 
 	unknown []string
+	conns   []*replay.Connection
+	// bodies counts the corrections of rigid bodies.
+	bodies int
 }
 
 // Counters are those of the report.
@@ -90,7 +93,8 @@ type Segment struct {
 	Largest     float64 `expr:"largest"`
 }
 
-// VerdictOf sums up a session. selected is an entity of the connection in view, which may be nil.
+// VerdictOf sums up a session. selected is an entity of the connection in view, which may be nil,
+// and which stands in for the session's own.
 func VerdictOf(s *replay.Session, inView *replay.Connection, selected string) *Verdict {
 	v := &Verdict{AtMs: timecode.Millis(s.Now()), Connections: len(s.Connections()), Entity: EntityOf(&model.Entity{})}
 	v.DurationMs, v.Ping, v.TPS = v.AtMs, math.NaN(), math.NaN()
@@ -101,9 +105,13 @@ func VerdictOf(s *replay.Session, inView *replay.Connection, selected string) *V
 	}
 	var viewers []model.Viewer
 	for _, c := range s.Connections() {
+		if inView != nil && c.ID == inView.ID {
+			c = inView
+		}
+		v.conns = append(v.conns, c)
 		viewers = append(viewers, model.Viewer{Name: fmt.Sprint("connection ", c.ID), World: c.World, Ledger: c.Ledger})
 	}
-	for i, c := range s.Connections() {
+	for i, c := range v.conns {
 		v.addConnection(c, viewers[i].Among(viewers))
 	}
 	v.Grouped = v.Counters
@@ -112,6 +120,7 @@ func VerdictOf(s *replay.Session, inView *replay.Connection, selected string) *V
 
 func (v *Verdict) addConnection(c *replay.Connection, ledger *model.Ledger) {
 	v.add(ledger.Counters)
+	v.bodies += ledger.BodyCorrections()
 	v.unknown = append(v.unknown, ledger.Unknown()...)
 	for _, f := range ledger.Findings() {
 		v.Findings = append(v.Findings, Episode{FindingOf(&f), len(v.Findings) + 1, c.ID, f.Entity, timecode.Millis(f.At), f.Count, f})
@@ -191,9 +200,14 @@ func (v *Verdict) Judge(f *Filter[Verdict]) (Outcome, error) {
 	}
 	var o Outcome
 	for _, source := range operands(f.String()) {
-		if value, err := Show(source, v); err == nil {
-			o.Values = append(o.Values, source+" is "+value)
+		if operand, err := CompileValue[Verdict](source); err == nil {
+			if value, err := operand.Show(v); err == nil {
+				o.Values = append(o.Values, source+" is "+value)
+			}
 		}
+	}
+	if v.bodies > 0 && (f.Uses("corrections") || f.Uses("counters") && slices.Contains(f.members, "corrections")) {
+		o.Values = append(o.Values, fmt.Sprintf("rigid-body corrections are %d of them, and only a hard snap among those is a finding", v.bodies))
 	}
 	named := slices.ContainsFunc(f.texts, func(text string) bool { return rule.Named(text) != nil })
 	for _, e := range v.Findings {
@@ -216,8 +230,26 @@ func (v *Verdict) canAnswer(f *Filter[Verdict]) error {
 	switch {
 	case v.Connections == 0 && !f.Uses("connections"):
 		return hint.With(errors.New("there is no connection to judge"), "check that the client joined the tap's address, and not the server's")
-	case v.ID == "" && f.Uses(Names[Entity]()...):
-		return hint.With(fmt.Errorf("%q: no entity is selected, or it isn't there at this moment", f), `write entity("ID").NAME, or select one in a script`)
+	case v.Connections == 0:
+	case !slices.ContainsFunc(v.conns, func(c *replay.Connection) bool { return !c.NeverJoined() }):
+		return hint.With(errors.New("there is nothing to judge: "+v.conns[len(v.conns)-1].Ending()), "record a player who gets past the login")
+	default:
+		if err := f.Suits(v.conns[0]); err != nil {
+			return err
+		}
+	}
+	for _, c := range f.compared {
+		if _, err := v.segment(c.text); c.field == "name" && err != nil {
+			return fmt.Errorf("%q, column %d: %w", f, c.column, err)
+		}
+	}
+	return f.NeedsEntity(v.ID != "")
+}
+
+// NeedsEntity fails if the expression is about the selected entity and none is there.
+func (f *Filter[Env]) NeedsEntity(there bool) error {
+	if !there && f.Uses(Names[Entity]()...) {
+		return hint.With(fmt.Errorf("%q: no entity is selected, or it isn't there at this moment", f), `write entity("ID").NAME, or select one first`)
 	}
 	return nil
 }
