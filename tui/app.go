@@ -69,7 +69,7 @@ type answer struct {
 
 func newApp(o Options) *app {
 	d := debugger.New(o.Timeline, debugger.Options{At: o.At, Paused: o.Paused, Tap: o.Tap})
-	t := newTheme(true)
+	t := newTheme(true, o.ASCII)
 	a := &app{options: o, debug: d, theme: t}
 	a.scene = &scene{debug: d, open: a.open, run: a.run, faults: map[string]*model.Finding{}}
 	a.views = newViews(t, a.scene)
@@ -77,8 +77,8 @@ func newApp(o Options) *app {
 	a.prompt = newPrompt(a)
 	a.global = []keyGroup{a.timeKeys(), a.debugKeys(), a.screenKeys()}
 	d.Add(append(a.commands(), a.clipCommand())...)
-	a.help = &helpPane{theme: t, groups: a.allKeys(), commands: d.Commands()}
-	for _, w := range o.Warnings {
+	a.help = &helpPane{theme: t, general: a.generalKeys(), special: a.specialKeys(), commands: d.Commands()}
+	for _, w := range slices.Backward(o.Warnings) {
 		a.notify(w)
 	}
 	a.refresh()
@@ -98,7 +98,7 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		a.width, a.height = msg.Width, msg.Height
 	case tea.BackgroundColorMsg:
-		*a.theme = *newTheme(msg.IsDark())
+		*a.theme = *newTheme(msg.IsDark(), a.options.ASCII)
 	case noticeMsg:
 		a.notify(string(msg))
 	case outcomeMsg:
@@ -191,14 +191,15 @@ func (a *app) refresh() {
 
 // run carries out a command and shows its answer, or its error and hint.
 func (a *app) run(line string) {
+	a.debug.Highlight(a.scene.selected)
 	text, err := a.debug.Exec(line)
 	if a.answer = (answer{text: text}); err != nil {
 		a.answer = answer{strings.TrimSpace(err.Error() + "\n" + hint.Of(err)), true}
 	}
 }
 
+// notify puts a notice in front of the others.
 func (a *app) notify(text string) {
-	if len(a.notices) < maxNotices && !slices.Contains(a.notices, text) {
-		a.notices = append(a.notices, text)
-	}
+	older := slices.DeleteFunc(a.notices, func(old string) bool { return old == text })
+	a.notices = slices.Insert(older[:min(len(older), maxNotices-1)], 0, text)
 }

@@ -8,7 +8,7 @@ import (
 // The screen's own glyphs, and what stands for each on a terminal that has only ASCII.
 const (
 	glyphs   = "╭╮╰╯┏┓┗┛├┤┬┴┼└┌┐┘─━┄│┃┊›‹…·×−↑↓←→⇧▲▼△◆◇●○■□‖▸▾✗✓░▒▓█▁▂▃▄▅▆▇°±≈▏▕◀▶"
-	standIns = "++++####+++++`+++-=.|#:><~.x-^v<>^!v^*o@o#o|>vxv.:=#_.,-=+*o~~||<>"
+	standIns = "++++####+++++`+++-=.|#:><~.x-^v<>^!v^*o@o#@|>vxv.:=#_.,-=+*d~~||<>"
 )
 
 var standInFor = func() map[rune]rune {
@@ -18,6 +18,25 @@ var standInFor = func() map[rune]rune {
 	}
 	return m
 }()
+
+// keyWords name the keys whose stand-ins would be other keys.
+var keyWords = strings.NewReplacer("←↑↓→", "arrows", "←→", "h l", "↑↓", "k j", "←", "left", "→", "right", "↑", "up", "↓", "down", "⇧", "S-")
+
+// keyName is a key's label as the terminal can show it.
+func (t *theme) keyName(label string) string {
+	if t.ascii {
+		return keyWords.Replace(label)
+	}
+	return label
+}
+
+// degrees is the unit of angles.
+func (t *theme) degrees() string {
+	if t.ascii {
+		return "deg"
+	}
+	return "°"
+}
 
 // toASCII redraws a line cell for cell. Braille keeps its weight, and a game's
 // own letters become question marks of the same width.

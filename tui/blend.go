@@ -38,8 +38,8 @@ func transformRows(t *theme, d *model.Display, nameWidth, axis int) []string {
 	}{
 		{"shift", func(m model.Transform) string { return triple(m.Translation) }},
 		{"scale", func(m model.Transform) string { return triple(m.Scale) }},
-		{"left", func(m model.Transform) string { return turn(m.LeftRotation, axis) }},
-		{"right", func(m model.Transform) string { return turn(m.RightRotation, axis) }},
+		{"left", func(m model.Transform) string { return t.turn(m.LeftRotation, axis) }},
+		{"right", func(m model.Transform) string { return t.turn(m.RightRotation, axis) }},
 	} {
 		row := func(name, when, value string) {
 			rows = append(rows, t.dim.Render(fit(" "+name, nameWidth-4)+fit(when, 4))+value)
@@ -57,10 +57,10 @@ func transformRows(t *theme, d *model.Display, nameWidth, axis int) []string {
 }
 
 // turn gives a rotation as its angle and axis, which are easier to picture than a quaternion.
-func turn(q event.Quat, column int) string {
+func (t *theme) turn(q event.Quat, column int) string {
 	axis := event.Vec{q[0], q[1], q[2]}
 	degrees := model.Number(2 * math.Atan2(axis.Len(), q[3]) * 180 / math.Pi)
-	text := fitRight(measure(degrees, 1, "°"), column)
+	text := fitRight(measure(degrees, 1, t.degrees()), column)
 	if about := model.At(axis.Mul(1 / axis.Len())); about.Known {
 		text += " about " + number(about.Vec[0], 2, 5) + " " + number(about.Vec[1], 2, 5) + " " + number(about.Vec[2], 2, 5)
 	}

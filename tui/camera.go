@@ -36,8 +36,11 @@ func (b *bounds) add(x, z float64) {
 	if !b.filled {
 		*b = bounds{x, z, x, z, true}
 	}
-	b.minX, b.maxX = min(b.minX, x), max(b.maxX, x)
-	b.minZ, b.maxZ = min(b.minZ, z), max(b.maxZ, z)
+	// Nearly every place is inside already, and comparing is quicker than min and max.
+	if x < b.minX || x > b.maxX || z < b.minZ || z > b.maxZ {
+		b.minX, b.maxX = min(b.minX, x), max(b.maxX, x)
+		b.minZ, b.maxZ = min(b.minZ, z), max(b.maxZ, z)
+	}
 }
 
 // fit shows b in an area of dots. It moves only when b leaves the view or
@@ -83,8 +86,19 @@ func (c *camera) toggleFollow() {
 
 // offset returns how many dots a place lies from the centre, within what an int holds.
 func (c *camera) offset(x, z float64) (int, int) {
-	dots := func(d float64) int { return int(math.Floor(min(max(d/c.scale, -1e6), 1e6))) }
-	return dots(x - c.x), dots(z - c.z)
+	return wholeDots((x - c.x) / c.scale), wholeDots((z - c.z) / c.scale)
+}
+
+// wholeDots runs for every mark of every entity, where min and max are slow.
+func wholeDots(d float64) int {
+	const far = 1e6
+	switch {
+	case d > far:
+		return far
+	case d > -far:
+		return int(math.Floor(d))
+	}
+	return -far
 }
 
 // roundLength returns the least of 1, 2 or 5 times a power of ten that is at least v.

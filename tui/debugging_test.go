@@ -91,7 +91,7 @@ func TestPausedPacketListStaysPutWhileTheRecordingGrows(t *testing.T) {
 }
 
 func TestHomeScreen(t *testing.T) {
-	h := &home{theme: newTheme(true), chosen: -1, HomeOptions: HomeOptions{Entries: []Entry{
+	h := &home{theme: newTheme(true, false), chosen: -1, HomeOptions: HomeOptions{Entries: []Entry{
 		{"See it run", "demo", "a built-in server and client"}, {"Recent recordings", "2026-01-02-030405.ttap", "18 kB"},
 		{"Samples", "faults", "four faults at once"}, {"Samples", "village", "healthy traffic"},
 	}}}

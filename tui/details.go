@@ -75,7 +75,7 @@ func (p *detailsPane) view(width, height int) panel {
 	}
 	text("motion", e.Motion)
 	text("rides", e.Parent)
-	pair("yaw", measure(e.Yaw, 1, "°"), "pitch", measure(e.Pitch, 1, "°"))
+	pair("yaw", measure(e.Yaw, 1, t.degrees()), "pitch", measure(e.Pitch, 1, t.degrees()))
 	if e.Updates > 0 {
 		text("moves", fmt.Sprintf("%d, last at %s in packet %d", e.Updates, timecode.Format(e.LastAt), e.LastPacket))
 	}

@@ -69,14 +69,16 @@ type drawing struct {
 	midX, midY int
 }
 
-func (d drawing) dotAt(x, y float64) (int, int) {
+func (d *drawing) dotAt(x, y float64) (int, int) {
 	dx, dy := d.camera.offset(x, y)
 	return d.midX + dx, d.midY + dy
 }
 
-func (d drawing) dot(at model.Point) (int, int) { return d.dotAt(d.plane.of(at)) }
+func (d *drawing) dot(at model.Point) (int, int) {
+	return d.dotAt(d.plane.of(at))
+}
 
-func (d drawing) mark(at model.Point, glyph rune, ink braille.Ink) {
+func (d *drawing) mark(at model.Point, glyph rune, ink braille.Ink) {
 	if at.Known {
 		x, y := d.dot(at)
 		d.Glyph(x, y, glyph, ink)
@@ -84,7 +86,7 @@ func (d drawing) mark(at model.Point, glyph rune, ink braille.Ink) {
 }
 
 // line sets every so many dots between two places.
-func (d drawing) line(from, to model.Point, every int, ink braille.Ink) {
+func (d *drawing) line(from, to model.Point, every int, ink braille.Ink) {
 	if from.Known && to.Known {
 		x0, y0 := d.dot(from)
 		x1, y1 := d.dot(to)
@@ -93,7 +95,7 @@ func (d drawing) line(from, to model.Point, every int, ink braille.Ink) {
 }
 
 // grid marks round coordinates, so that motion shows while the camera follows.
-func (d drawing) grid(spacing float64) {
+func (d *drawing) grid(spacing float64) {
 	c := d.camera
 	across, down := int(float64(d.midX)*c.scale/spacing)+1, int(float64(d.midY)*c.scale/spacing)+1
 	for i := -across; i <= across; i++ {
@@ -105,7 +107,7 @@ func (d drawing) grid(spacing float64) {
 }
 
 // trails shows where entities have been drawn. The dots spread out where they moved fast.
-func (d drawing) trails(moments []debugger.Moment) {
+func (d *drawing) trails(moments []debugger.Moment) {
 	s := d.scene
 	for _, m := range moments {
 		for i := range m.Samples {
@@ -114,27 +116,35 @@ func (d drawing) trails(moments []debugger.Moment) {
 				ink = inkTrail
 			}
 			// A display is seen where its transform puts it.
-			if at := cmp.Or(sample.Model, sample.Drawn); at.Known && (ink == inkOwnTrail || s.now-m.At < trailLength && s.narrowing == "") {
+			if at := cmp.Or(sample.Model, sample.Drawn); at.Known && (ink == inkOwnTrail && !s.hides(s.selected) || s.now-m.At < trailLength && s.narrowing == "") {
 				x, y := d.dot(at)
 				d.Dot(x, y, ink)
 			}
-			if m.At == s.now && sample.Model.Known && sample.Model != sample.Drawn {
+			if m.At == s.now && sample.Model.Known && sample.Model != sample.Drawn && !s.hides(sample.ID) {
 				d.mark(sample.Model, modelMark, inkPredicted)
 			}
 		}
 	}
 }
 
-func (d drawing) corrections() {
-	for _, c := range d.scene.ledger().Corrections() {
-		if age := d.scene.now - c.At; age >= 0 && age < correctionShown {
-			d.line(c.From, c.To, 1, inkFault)
-			d.mark(c.From, correctedMark, inkCorrection)
+// recentCorrections are those that the map shows.
+func (s *scene) recentCorrections() (recent []model.Correction) {
+	for _, c := range s.ledger().Corrections() {
+		if age := s.now - c.At; age >= 0 && age < correctionShown && !s.hides(c.Entity) {
+			recent = append(recent, c)
 		}
+	}
+	return recent
+}
+
+func (d *drawing) corrections() {
+	for _, c := range d.scene.recentCorrections() {
+		d.line(c.From, c.To, 1, inkFault)
+		d.mark(c.From, correctedMark, inkCorrection)
 	}
 }
 
-func (d drawing) entity(e *model.Entity, selected bool) {
+func (d *drawing) entity(e *model.Entity, selected bool) {
 	s := d.scene
 	d.mark(e.Predicted, predictedMark, inkPredicted)
 	// A rider's own position is often stale, and would litter the place where it mounted.
@@ -158,16 +168,18 @@ func (d drawing) entity(e *model.Entity, selected bool) {
 		ink = inkFault
 	}
 	if e.Drawn.Known {
-		// The square keeps to one cell, so that it never hides a neighbouring mark.
-		x, y = x&^1, y&^3+min(y&3, 2)
-		for i := range 4 {
-			d.Dot(x+i%2, y+i/2, ink)
-		}
+		d.Square(x, y, ink)
 	}
 }
 
 // bracket encloses a dot, and the other marks that share its row, so as to hide none of them.
-func (d drawing) bracket(x, y int, others ...model.Point) {
+func (d *drawing) bracket(x, y int, others ...model.Point) {
+	const near = 3 * braille.DotsWide
+	for _, c := range d.scene.recentCorrections() {
+		if from, _ := d.dot(c.From); max(from-x, x-from) <= near {
+			others = append(others, c.From)
+		}
+	}
 	left, right := x, x
 	for _, at := range others {
 		if ox, oy := d.dot(at); at.Known && oy/braille.DotsHigh == y/braille.DotsHigh {
@@ -179,12 +191,12 @@ func (d drawing) bracket(x, y int, others ...model.Point) {
 }
 
 // name writes beside an entity where there is room.
-func (d drawing) name(e *model.Entity, ink braille.Ink) {
+func (d *drawing) name(e *model.Entity, ink braille.Ink) {
 	at := d.scene.place(e)
 	if !at.Known {
 		return
 	}
-	text := cut(toASCII(cmp.Or(inert(e.Label), inert(e.ID))), 18)
+	text := cut(cmp.Or(inert(e.Label), inert(e.ID)), 18)
 	x, y := d.dot(at)
 	for _, try := range [][2]int{{3, 0}, {-2 - cells(text), 0}, {1, -1}, {1, 1}} {
 		if d.Text(x+try[0]*braille.DotsWide, y+try[1]*braille.DotsHigh, text, inkTie, ink) {

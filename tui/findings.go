@@ -93,15 +93,17 @@ func (p *findingsPane) view(width, height int) panel {
 	if past < len(all) {
 		out.note = fmt.Sprintf("%d so far, of %d", past, len(all))
 	}
+	first := p.scene.debug.FirstFinding()
+	digits := len(fmt.Sprint(first + len(all) - 1))
 	for i := p.top; i < p.top+p.height; i++ {
-		out.lines = append(out.lines, p.row(all[i], i == cursor, i >= past, width))
+		out.lines = append(out.lines, p.row(all[i], fmt.Sprintf("%*d. ", digits, first+i), i == cursor, i >= past, width))
 	}
 	out.lines = append(out.lines, story...)
 	out.footer = t.more(len(out.lines) - height)
 	return out
 }
 
-func (p *findingsPane) row(f model.Finding, current, future bool, width int) string {
+func (p *findingsPane) row(f model.Finding, number string, current, future bool, width int) string {
 	t := p.theme
 	mark, style := "i", t.plain
 	if f.Severity == rule.Error {
@@ -114,16 +116,16 @@ func (p *findingsPane) row(f model.Finding, current, future bool, width int) str
 	}
 	cursor := " "
 	if current {
-		cursor, style = "›", style.Bold(true)
+		cursor, style = "›", style.bold()
 	}
 	text := mark + " " + f.Rule.Name
 	if f.Entity != "" {
-		text += " #" + inert(f.Entity)
+		text += " on " + inert(f.Entity)
 	}
 	if f.Count > 1 {
 		text += fmt.Sprintf(" ×%d", f.Count)
 	}
-	line := cursor + t.dim.Render(timecode.Format(f.At)) + " " + style.Render(text)
+	line := cursor + number + t.dim.Render(timecode.Format(f.At)) + " " + style.Render(text)
 	if room := width - cells(line) - 3; room >= 30 && (p.bare || !current) {
 		line += "  " + t.dim.Render(cut(inert(f.Message), room))
 	}

@@ -102,7 +102,7 @@ func (p *treePane) view(width, height int) panel {
 	p.grow()
 	out := panel{title: "Parents and riders"}
 	if len(p.branches) == 0 {
-		out.lines = centre(wrap(t.dim.Render("Nothing rides or has a parent at this moment"), width-2), width, height)
+		out.lines = t.remark("Nothing rides or has a parent at this moment", width, height)
 		return out
 	}
 	if p.cursor >= len(p.branches) || p.branches[p.cursor].id != p.scene.selected {

@@ -61,18 +61,18 @@ func (a *app) mode() string {
 	case a.debug.Hunting():
 		return t.accent.Render("▸▸ TO BREAKPOINT")
 	case p.Following():
-		return t.good.Bold(true).Render("● LIVE")
+		return t.good.bold().Render("● LIVE")
 	case p.Ended():
 		return t.bold.Render("■ END")
 	case p.Paused() && p.Speed() == 1:
-		return t.warning.Bold(true).Render("‖ PAUSED")
+		return t.warning.bold().Render("‖ PAUSED")
 	case p.Paused():
-		return t.warning.Bold(true).Render("‖ PAUSED " + speed)
+		return t.warning.bold().Render("‖ PAUSED " + speed)
 	}
 	return t.accent.Render("▸ PLAY " + speed)
 }
 
-// banner shows the oldest notice that hasn't been dismissed.
+// banner shows the newest notice that hasn't been dismissed.
 func (a *app) banner() []string {
 	if len(a.notices) == 0 {
 		return nil

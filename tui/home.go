@@ -24,7 +24,7 @@ type HomeOptions struct {
 
 // Home lets the user pick an entry, and returns its index, or −1 if they quit.
 func Home(ctx context.Context, o HomeOptions) (int, error) {
-	h := &home{HomeOptions: o, theme: newTheme(true), chosen: -1}
+	h := &home{HomeOptions: o, theme: newTheme(true, o.ASCII), chosen: -1}
 	err := runProgram(ctx, h, nil)
 	return h.chosen, err
 }
@@ -57,7 +57,7 @@ func (h *home) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		h.width, h.height = msg.Width, msg.Height
 	case tea.BackgroundColorMsg:
-		h.theme = newTheme(msg.IsDark())
+		h.theme = newTheme(msg.IsDark(), h.ASCII)
 	case tea.KeyPressMsg:
 		h.keys().press(msg)
 	case tea.MouseWheelMsg:

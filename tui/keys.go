@@ -15,6 +15,8 @@ type action struct {
 	// short is the entry in the footer, where only the main actions go, and
 	// one may stand for a pair.
 	short key.Help
+	// shared actions are one of many alike, which the help lists once.
+	shared bool
 }
 
 func bind(label, help string, do func(), keys ...string) action {
@@ -49,7 +51,7 @@ func (t *theme) hints(width int, groups ...keyGroup) string {
 	for _, g := range groups {
 		for _, a := range g.actions {
 			if a.short.Key != "" {
-				parts = append(parts, t.accent.Render(a.short.Key)+" "+t.dim.Render(a.short.Desc))
+				parts = append(parts, t.accent.Render(t.keyName(a.short.Key))+" "+t.dim.Render(a.short.Desc))
 			}
 		}
 	}
@@ -60,7 +62,7 @@ func (t *theme) hints(width int, groups ...keyGroup) string {
 func scrollKeys(page int, move func(rows int)) []action {
 	const far = 1 << 30 // past either end of any list
 	by := func(rows int) func() { return func() { move(rows) } }
-	return []action{
+	actions := []action{
 		bind("↑ k", "up", by(-1), "up", "k"),
 		bind("↓ j", "down", by(1), "down", "j"),
 		bind("pgup ^u", "page up", by(-page), "pgup", "ctrl+u"),
@@ -68,6 +70,10 @@ func scrollKeys(page int, move func(rows int)) []action {
 		bind("g", "first", by(-far), "g"),
 		bind("G", "last", by(far), "G"),
 	}
+	for i := range actions {
+		actions[i].shared = true
+	}
+	return actions
 }
 
 // does returns an effect that is a command, so that keys and scripts can't differ.
@@ -117,7 +123,8 @@ func (a *app) screenKeys() keyGroup {
 	var tabs []action
 	for i, v := range a.views {
 		number := strconv.Itoa(i + 1)
-		tabs = append(tabs, bind(number, v.name, func() { a.open(v.name) }, number))
+		tabs = append(tabs, bind("1 to "+strconv.Itoa(len(a.views)), "bring up a view", func() { a.open(v.name) }, number))
+		tabs[i].shared = i > 0
 	}
 	return keyGroup{"Screen", append(tabs,
 		bind("tab", "next pane", func() { a.moveFocus(1) }, "tab").hint("tab", "pane"),
@@ -134,11 +141,25 @@ func (a *app) activeKeys() []keyGroup {
 	return append([]keyGroup{a.view.focus.keys(), a.view.keys}, a.global...)
 }
 
-// allKeys has every group once, for the help.
-func (a *app) allKeys() []keyGroup {
-	all := slices.Clone(a.global)
+// listed returns the actions of g that the help gives under its name.
+func (g keyGroup) listed() keyGroup {
+	g.actions = slices.DeleteFunc(slices.Clone(g.actions), func(a action) bool { return a.shared })
+	return g
+}
+
+// generalKeys are the groups that work everywhere, for the help.
+func (a *app) generalKeys() (all []keyGroup) {
+	for _, g := range a.global {
+		all = append(all, g.listed())
+	}
+	return all
+}
+
+// specialKeys has every other group once.
+func (a *app) specialKeys() []keyGroup {
+	all := []keyGroup{{"Every list", scrollKeys(0, func(int) {})}}
 	add := func(g keyGroup) {
-		if len(g.actions) > 0 && !slices.ContainsFunc(all, func(known keyGroup) bool { return known.name == g.name }) {
+		if g = g.listed(); len(g.actions) > 0 && !slices.ContainsFunc(all, func(known keyGroup) bool { return known.name == g.name }) {
 			all = append(all, g)
 		}
 	}

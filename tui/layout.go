@@ -82,7 +82,7 @@ func (a *app) framed(p pane, width, height int) []string {
 	t, content := a.theme, p.view(width-2, height-2)
 	edge, title, parts := t.faint, t.bold, strings.Split("╭╮╰╯─│", "")
 	if p == a.view.focus || a.help.open {
-		edge, title, parts = t.accent.UnsetBold(), t.accent, strings.Split("┏┓┗┛━┃", "")
+		edge, title, parts = t.focus, t.accent, strings.Split("┏┓┗┛━┃", "")
 	}
 	rule := func(first, last, left, right string) string {
 		if left != "" {

@@ -30,13 +30,13 @@ func (p *movesPane) view(width, height int) panel {
 	t, ledger := p.theme, p.scene.ledger()
 	all, out := ledger.Segments(), panel{title: "Corrections per move"}
 	if len(all) == 0 {
-		out.lines = centre(wrap(t.dim.Render("No moves are named. Press m to mark one while live."), width-2), width, height)
+		out.lines = t.remark("No moves are named. Press m to mark one while live.", width, height)
 		return out
 	}
 	row := func(name, runs, total, each, largest string) string {
 		return spread(name, fmt.Sprintf("%4s %5s %5s %7s ", runs, total, each, largest), min(width-1, 56))
 	}
-	out.lines = append([]string{" " + t.dim.Bold(true).Render(row("MOVE", "RUNS", "TOTAL", "EACH", "LARGEST"))},
+	out.lines = append([]string{" " + t.dim.bold().Render(row("MOVE", "RUNS", "TOTAL", "EACH", "LARGEST"))},
 		p.rows(t, len(all), width, height-1, func(i int) string {
 			s, total, each := all[i], unknown, unknown
 			if ledger.Knows("corrections") {
@@ -74,17 +74,22 @@ func (p *correctionsPane) view(width, height int) panel {
 		text := "None"
 		if !ledger.Knows("corrections") {
 			text = "This source can't tell"
+		} else if ledger.BodyCorrections() > 0 {
+			text = fmt.Sprintf("Only rigid-body corrections, %d so far. They are counted, and not listed.", p.scene.conn.Ledger.BodyCorrections())
 		}
-		out.lines = centre([]string{t.dim.Render(text)}, width, height)
+		out.lines = t.remark(text, width, height)
 		return out
 	}
 	const format = "%-9s %8s %7s  %s"
 	out.note = strconv.Itoa(len(all))
+	if n := ledger.BodyCorrections(); n > 0 {
+		out.note += fmt.Sprintf(", and %d of rigid bodies", n)
+	}
 	put := ""
 	if width >= 64 {
 		put = fitRight("PUT AT X Y Z", 24)
 	}
-	out.lines = append([]string{" " + t.dim.Bold(true).Render(fmt.Sprintf(format, "AT", "DISTANCE", "PING", fit("DURING", 10)+put))},
+	out.lines = append([]string{" " + t.dim.bold().Render(fmt.Sprintf(format, "AT", "DISTANCE", "PING", fit("DURING", 10)+put))},
 		p.rows(t, len(all), width, height-1, func(i int) string {
 			c := all[i]
 			return fmt.Sprintf(format, timecode.Format(c.At), measure(c.Distance, 3, ""), measure(c.Ping, 0, " ms"),

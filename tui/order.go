@@ -45,9 +45,12 @@ func (s *scene) faultsSoFar() {
 
 // badness goes by findings, which last. States and errors change too fast for a table to be read.
 func (s *scene) badness(e *model.Entity) float64 {
-	switch f := s.faults[e.ID]; {
-	case f != nil:
-		return 2 + float64(f.Severity)
+	if len(s.faults) > 0 {
+		if f := s.faults[e.ID]; f != nil {
+			return 2 + float64(f.Severity)
+		}
+	}
+	switch {
 	case e.State == model.Unresolved:
 		return 2
 	case e.Local:

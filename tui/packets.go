@@ -24,7 +24,7 @@ func packetsView(t *theme, s *scene) *view {
 	return &view{
 		name: "Packets", panes: []pane{list, fields, bytes}, search: list,
 		keys: keyGroup{"Packets view", []action{
-			bind("e", "the selected entity's, or all", list.toggleEntity, "e").hint("e", "entity"),
+			bind("e", "one entity's, or all", list.toggleEntity, "e").hint("e", "entity"),
 			bind("d", "one direction, or both", list.nextDirection, "d").hint("d", "direction"),
 		}},
 		layout: func(width, height int) region {
@@ -141,7 +141,7 @@ func (p *packetsPane) view(width, height int) panel {
 		if p.err != nil {
 			text = inert(p.err.Error())
 		}
-		out.lines = centre(wrap(t.dim.Render(text), width-2), width, height)
+		out.lines = t.remark(text, width, height)
 		return out
 	}
 	top := max(p.indexOf(p.first), 0)

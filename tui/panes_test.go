@@ -74,7 +74,7 @@ func TestGoingToAFinding(t *testing.T) {
 	ledger := o.Timeline.Head().Connections()[0].Ledger
 	ledger.Raise(model.Sighting{Rule: rule.OpenBundle, Entity: id, At: 19 * time.Second}).Message = "left\x1b[2J open"
 	typeKeys(a, "\t\t\tG\r")
-	expect(t, a, " 0:19.000 ━", "open-bundle #"+id, "left�[2J open", "Fix: ")
+	expect(t, a, " 0:19.000 ━", "open-bundle on "+id, "left�[2J open", "Fix: ")
 	if a.scene.selected != id {
 		t.Errorf("selected %q, want %q", a.scene.selected, id)
 	}
@@ -85,11 +85,11 @@ func TestNoticesStayUntilDismissed(t *testing.T) {
 	o.Warnings = []string{"the file is cut short"}
 	a := start(o, 80, 24)
 	a.Update(noticeMsg("the disk is full"))
-	expect(t, a, "the file is cut short", "1 more")
+	expect(t, a, "the disk is full", "1 more")
 	typeKeys(a, "\x1b")
-	expect(t, a, "the disk is full")
+	expect(t, a, "the file is cut short")
 	typeKeys(a, "\x1b")
-	if strings.Contains(plain(a), "the disk is full") {
+	if strings.Contains(plain(a), "the file is cut short") {
 		t.Error("the notice is still there")
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ticktap/internal/debugger"
@@ -62,8 +63,13 @@ func (p *payloadPane) fields(row *debugger.Packet, width int) (lines []string) {
 	}
 	nameWidth := min(width/2, 24)
 	add := func(name, value string) {
-		for _, line := range wrap(strings.ReplaceAll(inert(value), ",", ", "), width-nameWidth) {
-			lines, name = append(lines, t.dim.Render(fit("  "+inert(name), nameWidth-1))+" "+line), ""
+		value, indent := strings.ReplaceAll(inert(value), ",", ", "), nameWidth
+		// A number that would be cut in two goes below its name, where there is more room.
+		if slices.ContainsFunc(strings.Fields(value), func(word string) bool { return cells(word) > width-indent }) {
+			lines, name, indent = append(lines, t.dim.Render("  "+inert(name))), "", 4
+		}
+		for _, line := range wrap(value, width-indent) {
+			lines, name = append(lines, t.dim.Render(fit("  "+inert(name), indent-1))+" "+line), ""
 		}
 	}
 	for _, e := range row.Events {

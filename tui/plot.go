@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"charm.land/lipgloss/v2"
-
 	"ticktap/internal/debugger"
 	"ticktap/model"
 	"ticktap/tui/internal/braille"
@@ -62,7 +60,7 @@ func (tr trace) extent(curves ...curve) (low, high float64) {
 }
 
 func (t *theme) paint(ink braille.Ink, run string) string {
-	styles := [...]*lipgloss.Style{
+	styles := [...]*pen{
 		inkGrid: &t.faint, inkTrail: &t.faint, inkOwnTrail: &t.trail, inkTie: &t.dim, inkPredicted: &t.predicted, inkWire: &t.wire,
 		inkDrawn: &t.drawn, inkFault: &t.bad, inkCorrection: &t.bad, inkSelected: &t.accent,
 	}

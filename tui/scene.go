@@ -86,6 +86,14 @@ func (s *scene) find(id string) int {
 	return slices.IndexFunc(s.rows, func(i int) bool { return s.entities[i].ID == id })
 }
 
+// hides reports whether the search or the filter leaves an entity out.
+func (s *scene) hides(id string) bool {
+	if id == s.selected {
+		return s.narrowing != "" && s.row < 0
+	}
+	return s.narrowing != "" && s.find(id) < 0
+}
+
 // move selects the entity so many rows on.
 func (s *scene) move(rows int) {
 	if len(s.rows) > 0 {

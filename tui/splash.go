@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"charm.land/lipgloss/v2"
-
 	"ticktap/internal/timecode"
 )
 
@@ -13,7 +11,7 @@ import (
 func (a *app) splash(width int) []string {
 	t, s, o := a.theme, a.scene, a.options
 	var lines []string
-	say := func(style lipgloss.Style, text string) {
+	say := func(style pen, text string) {
 		if lines != nil {
 			lines = append(lines, "")
 		}
@@ -30,7 +28,7 @@ func (a *app) splash(width int) []string {
 		lines = append(lines, "", t.accent.Render(strings.Repeat("█", done))+t.faint.Render(strings.Repeat("░", width-done)))
 		say(t.dim, fmt.Sprintf("%s of %s", timecode.Format(extent.Loaded), timecode.Format(extent.End)))
 	case blocked && a.view.name != "Packets" && a.view.name != "Connections":
-		say(t.bad.Bold(true), "This connection can't be decoded")
+		say(t.bad.bold(), "This connection can't be decoded")
 		say(t.plain, obstacle.Message)
 		say(t.accent, obstacle.Fix)
 		if s.conn != nil {
@@ -47,7 +45,7 @@ func (a *app) splash(width int) []string {
 	case extent.Live && o.Join != "":
 		say(t.bold, "Waiting for a player")
 		say(t.plain, "Join this address from your game, and play as usual:")
-		say(t.selected.Bold(true).Padding(0, 2), o.Join)
+		say(t.selected.bold(), "  "+o.Join+"  ")
 		say(t.dim, "Forwarding to "+o.Title)
 		if o.File != "" {
 			say(t.dim, "Recording to "+o.File)

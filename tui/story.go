@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"charm.land/lipgloss/v2"
-
 	"ticktap/internal/timecode"
 )
 
@@ -28,7 +26,7 @@ type storyPane struct {
 }
 
 func (p *storyPane) keys() keyGroup {
-	return keyGroup{"Explanation", append(scrollKeys(p.height, func(rows int) { p.top += rows }),
+	return keyGroup{"Findings", append(scrollKeys(p.height, func(rows int) { p.top += rows }),
 		bind("enter", "go to the finding", p.list.visit, "enter").hint("enter", "go to it"))}
 }
 
@@ -39,7 +37,7 @@ func (p *storyPane) view(width, height int) panel {
 	}
 	f := all[p.list.current()]
 	var lines []string
-	say := func(heading, text string, style lipgloss.Style) {
+	say := func(heading, text string, style pen) {
 		const headingWidth = 10
 		if text == "" {
 			return

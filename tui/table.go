@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"charm.land/lipgloss/v2"
-
 	"ticktap/model"
 )
 
@@ -25,7 +23,7 @@ type column struct {
 	// grow is the most that the column takes of any spare width.
 	grow  int
 	right bool
-	style lipgloss.Style
+	style pen
 	text  func(*model.Entity) string
 }
 
@@ -48,7 +46,7 @@ func (p *tablePane) click(_, y int) {
 func (p *tablePane) columns(width int) []column {
 	const axis = 8 // "-999.99" and a space; larger numbers give up decimals
 	t := p.theme
-	position := func(name string, rank int, style lipgloss.Style, of func(*model.Entity) model.Point) column {
+	position := func(name string, rank int, style pen, of func(*model.Entity) model.Point) column {
 		return column{name, 3 * axis, rank, 0, true, style, func(e *model.Entity) string { return point(of(e), 2, axis) }}
 	}
 	idWidth := 2
@@ -131,7 +129,7 @@ func (p *tablePane) view(width, height int) panel {
 	for _, c := range columns {
 		heading += c.cell(c.name)
 	}
-	out.lines = []string{t.dim.Bold(true).Render(heading)}
+	out.lines = []string{t.dim.bold().Render(heading)}
 	p.height = height - 1
 	p.top = window(p.top, s.row, p.height, len(s.entities))
 	for i := p.top; i < min(p.top+p.height, len(s.entities)); i++ {

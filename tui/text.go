@@ -30,7 +30,23 @@ func inert(s string) string {
 	}, safetext.Line(s[:min(len(s), longest)]))
 }
 
-func cells(s string) int { return ansi.StringWidth(s) }
+// cells is the width of s. Most of a screen is ASCII, styles and our own glyphs, which need no Unicode tables.
+func cells(s string) (n int) {
+	styling := false
+	for _, r := range s {
+		switch {
+		case styling && (r == '[' || r == ';' || r >= '0' && r <= '9'):
+		case styling && r == 'm', !styling && r == ansi.ESC:
+			styling = !styling
+		case !styling && (r >= ' ' && r <= '~' || r >= '⠀' && r <= '⣿' || r >= '─' && r <= '◯' || r == '·'):
+			n++
+		default:
+			return ansi.StringWidth(s)
+		}
+	}
+	return n
+}
+
 func blank(n int) string { return strings.Repeat(" ", max(n, 0)) }
 
 // cut shortens s to at most width cells.
@@ -73,8 +89,11 @@ func joinFitting(parts []string, gap string, width int) string {
 	return line
 }
 
+// wrap breaks lines at spaces only: a hyphen may be a minus sign, or part of a flag or a rule's name.
 func wrap(s string, width int) []string {
-	return strings.Split(ansi.Wrap(s, max(width, 1), ""), "\n")
+	const unbreakable = "\u2011"
+	wrapped := ansi.Wrap(strings.ReplaceAll(s, "-", unbreakable), max(width, 1), "")
+	return strings.Split(strings.ReplaceAll(wrapped, unbreakable, "-"), "\n")
 }
 
 // centre places lines in the middle of an area.
@@ -84,6 +103,15 @@ func centre(lines []string, width, height int) []string {
 		out = append(out, blank((width-cells(line))/2)+line)
 	}
 	return out
+}
+
+// remark fills a pane that has nothing else to show.
+func (t *theme) remark(text string, width, height int) []string {
+	lines := wrap(text, width-2)
+	for i := range lines {
+		lines[i] = t.dim.Render(lines[i])
+	}
+	return centre(lines, width, height)
 }
 
 // window returns the first of height rows to show out of total, moving from

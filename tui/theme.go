@@ -9,35 +9,37 @@ import (
 // theme holds every style. Colour never carries meaning alone, so that the
 // screen reads the same under NO_COLOR.
 type theme struct {
-	plain, bold, dim, faint, accent, selected lipgloss.Style
-	good, warning, bad                        lipgloss.Style
-	wire, drawn, predicted, trail             lipgloss.Style
+	plain, bold, dim, faint, accent, focus, selected pen
+	good, warning, bad                               pen
+	wire, drawn, predicted, trail                    pen
+	ascii                                            bool
 }
 
-func newTheme(dark bool) *theme {
+func newTheme(dark, ascii bool) *theme {
 	pick := lipgloss.LightDark(dark)
-	plain := lipgloss.NewStyle()
 	ink := func(onLight, onDark string) lipgloss.Style {
-		return plain.Foreground(pick(lipgloss.Color(onLight), lipgloss.Color(onDark)))
+		return lipgloss.NewStyle().Foreground(pick(lipgloss.Color(onLight), lipgloss.Color(onDark)))
 	}
+	blue := ink("25", "75")
 	return &theme{
-		plain:     plain,
-		bold:      plain.Bold(true),
-		dim:       ink("241", "246"),
-		faint:     ink("248", "240"),
-		accent:    ink("25", "75").Bold(true),
-		selected:  ink("25", "75").Reverse(true),
-		good:      ink("28", "78"),
-		warning:   ink("130", "214"),
-		bad:       ink("160", "203"),
-		wire:      ink("130", "215"),
-		drawn:     ink("29", "79"),
-		trail:     ink("74", "31"),
-		predicted: ink("127", "177"),
+		ascii:     ascii,
+		bold:      pen{}.bold(),
+		dim:       penOf(ink("241", "246")),
+		faint:     penOf(ink("245", "240")),
+		accent:    penOf(blue).bold(),
+		focus:     penOf(blue),
+		selected:  penOf(blue.Reverse(true)),
+		good:      penOf(ink("28", "78")),
+		warning:   penOf(ink("130", "214")),
+		bad:       penOf(ink("160", "203")),
+		wire:      penOf(ink("130", "215")),
+		drawn:     penOf(ink("29", "79")),
+		trail:     penOf(ink("31", "31")),
+		predicted: penOf(ink("127", "177")),
 	}
 }
 
-func (t *theme) state(s model.State) lipgloss.Style {
+func (t *theme) state(s model.State) pen {
 	switch s {
 	case model.Idle:
 		return t.dim

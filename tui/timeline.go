@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"charm.land/lipgloss/v2"
-
 	"ticktap/internal/timecode"
 )
 
@@ -65,7 +63,7 @@ func (a *app) timeline() string {
 	}
 	bar[cursor] = '●'
 
-	styles := map[rune]lipgloss.Style{'┄': t.faint, '─': t.faint, '━': t.accent, '▲': t.warning, '◆': t.good, '●': t.bold}
+	styles := map[rune]pen{'┄': t.faint, '─': t.faint, '━': t.accent, '▲': t.warning, '◆': t.good, '●': t.bold}
 	var drawn strings.Builder
 	start := 0
 	for i, g := range bar {

@@ -52,7 +52,7 @@ func (p *trendPane) view(width, _ int) panel {
 	if p.counter == "" {
 		text = measure(s.worstError, 2, "")
 	} else if n := p.of(&s.conn.Ledger.Counters); n > 0 {
-		text, style = strconv.Itoa(n), t.bad.Bold(true)
+		text, style = strconv.Itoa(n), t.bad.bold()
 	}
 	text = " " + fit(cmp.Or(text, "0"), max(len(text), 3)) + " "
 	out.lines = []string{style.Render(text) + t.sparkline(p.series(moments, s.now-span, span, width-len(text)-1), p.counter != "")}

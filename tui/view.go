@@ -155,7 +155,7 @@ func (a *app) tabs() string {
 	var line string
 	for i, label := range a.tabLabels() {
 		if a.views[i] == a.view {
-			line += a.theme.selected.Bold(true).Render(label)
+			line += a.theme.selected.bold().Render(label)
 		} else {
 			line += a.theme.accent.Render(label[:2]) + a.theme.dim.Render(label[2:])
 		}

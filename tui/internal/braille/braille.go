@@ -5,6 +5,8 @@ package braille
 import (
 	"math"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 )
 
 // The dots in a cell.
@@ -16,6 +18,9 @@ const (
 // Ink names a style. A cell has one: where marks meet, the greater ink wins.
 type Ink uint8
 
+// covered is the glyph of the cells that a text takes.
+const covered = -1
+
 type cell struct {
 	glyph rune
 	dots  uint8
@@ -26,11 +31,13 @@ type cell struct {
 type Canvas struct {
 	cols, rows int
 	cells      []cell
+	// texts are keyed by their first cell.
+	texts map[*cell]string
 }
 
 // New returns an empty canvas, measured in cells.
 func New(cols, rows int) *Canvas {
-	return &Canvas{cols, rows, make([]cell, cols*rows)}
+	return &Canvas{cols, rows, make([]cell, cols*rows), map[*cell]string{}}
 }
 
 func (c *Canvas) cell(x, y int) *cell {
@@ -42,16 +49,27 @@ func (c *Canvas) cell(x, y int) *cell {
 
 // Dot sets one dot.
 func (c *Canvas) Dot(x, y int, ink Ink) {
-	at := c.cell(x, y)
-	if at == nil {
-		return
+	if at := c.cell(x, y); at != nil {
+		at.set(bits[y%DotsHigh][x%DotsWide], ink)
 	}
-	bits := [DotsHigh][DotsWide]uint8{{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}}
-	if ink > at.ink {
-		*at = cell{ink: ink}
+}
+
+// Square sets two by two dots. It keeps to the cell that holds a dot, so that it never hides a neighbouring mark.
+func (c *Canvas) Square(x, y int, ink Ink) {
+	if at := c.cell(x, y); at != nil {
+		row := min(y%DotsHigh, DotsHigh-2)
+		at.set(bits[row][0]|bits[row][1]|bits[row+1][0]|bits[row+1][1], ink)
 	}
-	if ink == at.ink {
-		at.dots, at.glyph = at.dots|bits[y%DotsHigh][x%DotsWide], 0
+}
+
+var bits = [DotsHigh][DotsWide]uint8{{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}}
+
+func (c *cell) set(dots uint8, ink Ink) {
+	if ink > c.ink {
+		*c = cell{ink: ink}
+	}
+	if ink == c.ink {
+		c.dots, c.glyph = c.dots|dots, 0
 	}
 }
 
@@ -70,7 +88,11 @@ func (c *Canvas) Lines(paint func(Ink, string) string) []string {
 		var line strings.Builder
 		row := c.cells[y*c.cols : (y+1)*c.cols]
 		for x, at := range row {
-			run = append(run, at.rune())
+			if at.glyph == covered {
+				run = append(run, []rune(c.texts[&row[x]])...)
+			} else {
+				run = append(run, at.rune())
+			}
 			if x+1 == len(row) || row[x+1].ink != at.ink {
 				line.WriteString(paint(at.ink, string(run)))
 				run = run[:0]
@@ -102,17 +124,20 @@ func (c *Canvas) Line(x0, y0, x1, y1, every int, ink Ink) {
 	}
 }
 
-// Text writes one-cell runes from the cell that holds a dot, and reports whether
-// it could: it covers only inks below over, and never runs off the edge.
+// Text writes from the cell that holds a dot, and reports whether it could: it covers
+// only inks below over, and never runs off the edge. Nothing may be drawn over it afterwards.
 func (c *Canvas) Text(x, y int, text string, over, ink Ink) bool {
-	runes := []rune(text)
-	for i := range runes {
+	width := ansi.StringWidth(text)
+	for i := range width {
 		if at := c.cell(x+i*DotsWide, y); at == nil || at.ink >= over {
 			return false
 		}
 	}
-	for i, r := range runes {
-		*c.cell(x+i*DotsWide, y) = cell{glyph: r, ink: ink}
+	for i := range width {
+		*c.cell(x+i*DotsWide, y) = cell{glyph: covered, ink: ink}
+	}
+	if width > 0 {
+		c.texts[c.cell(x, y)] = text
 	}
 	return true
 }
