@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spf13/cobra"
+
 	"ticktap/decode/minecraft/framing"
 	"ticktap/replay"
 	"ticktap/replay/record"
@@ -35,5 +37,25 @@ func TestAWriteErrorNamesTheOutput(t *testing.T) {
 	err := o.write(func(f *os.File) error { return f.Close() })
 	if err == nil || !strings.Contains(err.Error(), o.path) || strings.Contains(err.Error(), ".ticktap-") {
 		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestHeadlessOutputTellsOfAKickAndOfTheCap(t *testing.T) {
+	log := ttap.NewMemory()
+	opening := record.Opening{Game: record.Minecraft, Source: record.ReplayMod, Protocol: 769}
+	var out strings.Builder
+	r := &liveRun{cmd: &cobra.Command{}, log: log}
+	r.cmd.SetErr(&out)
+	if err := errors.Join(
+		log.Append(record.Record{Conn: 1, Kind: record.Open, Data: record.Marshal(opening)}),
+		log.Append(record.Record{Conn: 1, Kind: record.Binary, Data: framing.Disconnect("The server is full")}),
+		log.Append(record.Record{Kind: record.Gap, Data: record.Marshal(record.Loss{Reason: ttap.ErrCapped.Error()})}),
+		log.Append(record.Record{Conn: 1, Kind: record.Close}),
+		log.Finish(), r.narrate(replay.NewSession(log, replay.Options{})),
+	); err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(out.String(), "The server is full") || !strings.Contains(out.String(), "--max-size") {
+		t.Error(&out)
 	}
 }
