@@ -23,7 +23,7 @@ type Options struct {
 	Conn int
 	// Client is the client that snapshot streams are assumed to have.
 	Client snapshot.Choice
-	// Mapping reads WebSocket games. Without one, a session takes the first that it meets in the recording.
+	// Mapping reads WebSocket games. Without one, a session takes those that it meets in the recording.
 	Mapping *mapping.Mapping
 	// TeleportDuration, unless it is 0, replaces that of every Minecraft display that glides.
 	TeleportDuration int
@@ -32,6 +32,11 @@ type Options struct {
 
 	// shapes says what the messages are like when no mapping fits them.
 	shapes string
+	// decoderFault says why an external decoder's answers are of no use.
+	decoderFault string
+	// met is true if a session met the mapping in the recording, at metAt.
+	met   bool
+	metAt time.Duration
 }
 
 // Session is the analysis of a recording up to one moment. It only moves forward.
@@ -245,7 +250,7 @@ func (s *Session) broadcast(r *record.Record) error {
 		if err != nil {
 			return err
 		}
-		if setting.Key == record.MappingKey && s.options.Mapping == nil {
+		if setting.Key == record.MappingKey && s.options.replacedBy(r) {
 			return s.restartWith(setting.Value)
 		}
 		if setting.Key == record.ClipFromKey {
@@ -264,9 +269,10 @@ func (s *Session) broadcast(r *record.Record) error {
 	return nil
 }
 
-// restartWith starts again from the beginning with a mapping, as when a live tap has made its guess.
+// restartWith starts again from the beginning with a mapping, as when a live tap has made or revised its guess.
 func (s *Session) restartWith(source string) (err error) {
 	options := s.options
+	options.met, options.metAt = true, s.now
 	if options.Mapping, err = parseStored(source); err != nil {
 		return err
 	}

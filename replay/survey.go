@@ -31,9 +31,14 @@ type Surveyor struct {
 	guesser *guess.Guesser
 	conns   map[int]*surveyed
 	stored  string
+	// final is true if the stored mapping is no guess, so that nothing replaces it.
+	final bool
+	// hasty is set to leave the messages unread once there is a stored mapping.
+	hasty bool
 	// foreign counts the connections that have had messages and need a mapping.
 	foreign int
-	// Since is when the first message that needs a mapping came.
+	answers answers
+	// Since is when the first message came that needs a mapping or a decoder.
 	Since time.Duration
 }
 
@@ -54,7 +59,7 @@ var errNotWebSocket = errors.New("not a WebSocket recording")
 // whether there is nothing more to wait for.
 func (s *Surveyor) Look() (done bool, err error) {
 	var r record.Record
-	for more := true; more && err == nil && s.stored == ""; {
+	for more := true; more && err == nil && (!s.hasty || !s.final); {
 		if more, err = s.cursor.Next(&r, ttap.MaxTime); more {
 			err = s.take(&r)
 		}
@@ -62,7 +67,15 @@ func (s *Surveyor) Look() (done bool, err error) {
 	if errors.Is(err, errNotWebSocket) {
 		return true, nil
 	}
-	return s.stored != "" || s.foreign > 0 && s.guesser.Ready(), err
+	return s.final || s.guesser.Settled() || s.answers.placed, err
+}
+
+// Next returns a guess to store in a growing recording: the first, or one that is clearly better.
+func (s *Surveyor) Next(last bool) (mapping string, ok bool) {
+	if s.foreign == 0 || s.final {
+		return "", false
+	}
+	return s.guesser.Next(last)
 }
 
 func (s *Surveyor) take(r *record.Record) error {
@@ -70,8 +83,9 @@ func (s *Surveyor) take(r *record.Record) error {
 	switch r.Kind {
 	case record.Setting:
 		setting, err := record.Unmarshal[record.KeyValue](r.Data)
-		if setting.Key == record.MappingKey {
-			s.stored = setting.Value
+		if setting.Key == record.MappingKey && !s.final {
+			m, err := mapping.Parse(setting.Value)
+			s.stored, s.final = setting.Value, err != nil || !m.Guessed
 		}
 		return err
 	case record.Open:
@@ -79,14 +93,20 @@ func (s *Surveyor) take(r *record.Record) error {
 		if err == nil && o.Game != record.WebSocket {
 			return errNotWebSocket
 		}
-		if !o.External {
-			s.conns[r.Conn] = &surveyed{opening: o}
-		}
+		s.conns[r.Conn] = &surveyed{opening: o}
 		return err
 	case record.Close:
 		delete(s.conns, r.Conn)
+	case record.Derived:
+		s.answers.take(r)
 	case record.Text, record.Binary:
-		if c != nil {
+		switch {
+		case c == nil:
+		case c.opening.External:
+			if !s.answers.asked {
+				s.answers.asked, s.Since = true, r.Time
+			}
+		case !s.hasty || s.stored == "":
 			s.read(c, r)
 		}
 	}
@@ -120,7 +140,7 @@ func (s *Surveyor) read(c *surveyed, r *record.Record) {
 // Result returns what has been found so far.
 func (s *Surveyor) Result() Surveyed {
 	result := Surveyed{Stored: s.stored, Known: s.foreign == 0 && s.stored == ""}
-	if s.foreign > 0 {
+	if s.foreign > 0 && (!s.hasty || s.stored == "") {
 		result.Shapes = s.guesser.Shapes()
 		if text, ok := s.guesser.Guess(); ok {
 			result.Guess = text
@@ -137,18 +157,28 @@ func Survey(log *ttap.Log) (Surveyed, error) {
 }
 
 // For completes the options for a finished recording: unless they have a
-// mapping, they get the one that it holds, or else a guess.
+// mapping, they get the last that it holds, or else a guess.
 func (o Options) For(log *ttap.Log) (Options, error) {
 	if o.Mapping != nil {
 		return o, nil
 	}
-	found, err := Survey(log)
+	s := NewSurveyor(log)
+	s.hasty = true
+	_, err := s.Look()
+	found := s.Result()
+	o.decoderFault = s.DecoderFault()
 	if text := cmp.Or(found.Stored, found.Guess); text != "" && err == nil {
 		o.Mapping, err = parseStored(text)
 	} else if !found.Known {
 		o.shapes = describeShapes(found.Shapes)
 	}
 	return o, err
+}
+
+// replacedBy reports whether a mapping that a session meets in its recording takes over. A live
+// tap revises its guesses, but nothing replaces a mapping that was chosen or written by hand.
+func (o Options) replacedBy(r *record.Record) bool {
+	return o.Mapping == nil || o.Mapping.Guessed && o.met && r.Time > o.metAt
 }
 
 func parseStored(text string) (*mapping.Mapping, error) {

@@ -4,8 +4,10 @@ import (
 	"strings"
 	"time"
 
+	"ticktap/decode/value"
 	"ticktap/model"
 	"ticktap/model/rule"
+	"ticktap/replay/record"
 )
 
 // shownShapes is how many kinds of message a finding lists. 'ticktap map' has them all.
@@ -20,7 +22,12 @@ func describeShapes(shapes []string) string {
 
 // unmapped raises its finding once, for a connection that has had messages but never an entity.
 func (c *Connection) unmapped(at time.Duration, shapes string) {
-	if shapes == "" || c.Ledger.Counters.Packets == 0 || c.hadEntities() || c.Ledger.Amend(rule.Unmapped, "") != nil {
+	if c.Opening.External {
+		shapes = c.options.decoderFault
+	} else if c.hadEntities() {
+		return
+	}
+	if shapes == "" || c.Ledger.Counters.Packets == 0 || c.Ledger.Amend(rule.Unmapped, "") != nil {
 		return
 	}
 	if f := c.Ledger.Raise(model.Sighting{Rule: rule.Unmapped, At: at}); f != nil {
@@ -30,4 +37,34 @@ func (c *Connection) unmapped(at time.Duration, shapes string) {
 
 func (c *Connection) hadEntities() bool {
 	return c.World.Status().Entities > 0 || len(c.Ledger.EntityCosts(nil)) > 0
+}
+
+// answers sums up an external decoder's work on all connections, for some of them may carry only chat.
+type answers struct {
+	// asked is true once it has had a message, and placed once it has given a position.
+	asked, written, placed bool
+	doc                    value.Doc
+}
+
+func (a *answers) take(r *record.Record) {
+	if a.written = true; a.placed {
+		return
+	}
+	root, _ := a.doc.ParseJSON(r.Data) // the analysis counts what doesn't parse
+	a.placed = root.Get("correction").Given()
+	for _, e := range root.Get("entities").Members() {
+		a.placed = a.placed || e.Get("id").Given() && e.Get("pos").Given()
+	}
+}
+
+// DecoderFault says why an external decoder has been of no use so far, or is empty.
+func (s *Surveyor) DecoderFault() string {
+	const want = `; it should write lines such as {"t":0,"entities":[{"id":1,"pos":[2,3]}]}`
+	switch a := &s.answers; {
+	case !a.asked || a.placed:
+		return ""
+	case a.written:
+		return "no line from the decoder places an entity" + want
+	}
+	return "the decoder has written nothing" + want
 }

@@ -15,8 +15,6 @@ const (
 	maxNodes = 150_000
 	// keptFirst is how many early messages of each form outlive a long lobby: a welcome is among them.
 	keptFirst = 4
-	// maxForms bounds the forms counted, for a game may put its data in its keys.
-	maxForms = 512
 	// enough movement shows every entity's habits without keeping the user waiting.
 	enough = 2500 * time.Millisecond
 	// lookEvery is the least time between two analyses that Ready makes.
@@ -48,20 +46,21 @@ type channel struct {
 type Guesser struct {
 	samples []*sample
 	nodes   int
-	// latest is the newest sample of each form.
-	latest  map[uint64]*sample
 	copier  copier
 	trimmed bool
 
 	ready    bool
 	now      time.Duration
 	lookedAt time.Duration
-	// fresh counts the values kept since Ready last looked.
+	// fresh counts the values kept since the last look.
 	fresh int
+	// given is the guess that Next last gave.
+	given     *reading
+	revisions int
 }
 
 // New returns a guesser that has seen nothing.
-func New() *Guesser { return &Guesser{latest: map[uint64]*sample{}} }
+func New() *Guesser { return &Guesser{} }
 
 // Add takes a message, and keeps no reference to it.
 func (g *Guesser) Add(conn int, at time.Duration, m *message.Message) {
@@ -73,25 +72,12 @@ func (g *Guesser) Add(conn int, at time.Duration, m *message.Message) {
 	if !usable(c.event) && c.event != "" || !usable(c.namespace) && c.namespace != "" {
 		return
 	}
-	form := formOf(c, root)
-	last := g.latest[form]
-	if g.nodes >= maxNodes && g.ready {
-		if last != nil {
-			last.stands++
-			return
-		}
-		if g.nodes >= 2*maxNodes {
-			return
-		}
-	} else if g.nodes >= maxNodes {
+	if g.nodes >= maxNodes {
 		g.trim()
 	}
-	s := &sample{conn: conn, at: at, socket: m.Socket, channel: c, form: form, stands: 1}
+	s := &sample{conn: conn, at: at, socket: m.Socket, channel: c, form: formOf(c, root), stands: 1}
 	s.root, s.size = g.copier.copy(root)
 	g.samples, g.nodes, g.fresh = append(g.samples, s), g.nodes+s.size, g.fresh+s.size
-	if last != nil || len(g.latest) < maxForms {
-		g.latest[form] = s
-	}
 }
 
 // trim makes room by dropping old messages, but for the first few of each form.
@@ -108,9 +94,6 @@ func (g *Guesser) trim() {
 		}
 		if h := heir[s.form]; h != nil {
 			h.stands += s.stands
-		}
-		if g.latest[s.form] == s {
-			delete(g.latest, s.form)
 		}
 		g.nodes -= s.size
 		return true
@@ -136,10 +119,8 @@ func (g *Guesser) Ready() bool {
 
 // Guess returns the best mapping file so far, or false if nothing seems to move.
 func (g *Guesser) Guess() (yaml string, ok bool) {
-	w := &world{stream: sortKinds(g.samples)}
-	if w.sites = findMovers(w.kinds); len(w.sites) == 0 {
-		return "", false
+	if r := read(g.samples); r != nil {
+		return r.write(), true
 	}
-	w.infer()
-	return w.write(), true
+	return "", false
 }

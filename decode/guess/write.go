@@ -51,15 +51,14 @@ func (l line) write(b *strings.Builder, indent string) {
 	b.WriteString(text + "\n")
 }
 
-func (w *world) write() string {
-	rules, tickRate := w.rules()
+func (g *reading) write() string {
 	var b strings.Builder
 	b.WriteString("# A guess from the game's messages. Correct it, and pass it with --map.\n")
-	for _, l := range w.header(rules, tickRate) {
+	for _, l := range g.header() {
 		l.write(&b, "")
 	}
 	b.WriteString("rules:\n")
-	for _, r := range rules {
+	for _, r := range g.rules {
 		if b.Len() > maxFile {
 			break
 		}
@@ -76,36 +75,35 @@ func (r rule) has(keys ...string) bool {
 	return slices.ContainsFunc(r, func(l line) bool { return slices.Contains(keys, l.key) })
 }
 
-func (w *world) header(rules []rule, tickRate float64) []line {
+func (g *reading) header() []line {
 	lines := []line{{"guessed", "true", "delete this line once you have checked the rest"}}
-	if w.batched {
-		lines = append(lines, line{"batch", quote(cmp.Or(join("", w.batch), "$")), "a list of tagged messages"})
+	if g.batch != "" {
+		lines = append(lines, line{"batch", quote(g.batch), "a list of tagged messages"})
 	}
 	lines = append(lines, line{"unparsed", "skip", "a guess can't tell which messages ought to parse"})
-	if tickRate > 0 {
-		lines = append(lines, line{"tick_rate", fmt.Sprint(tickRate), "measured against arrival times"})
+	if g.ticks.rate > 0 {
+		lines = append(lines, line{"tick_rate", fmt.Sprint(g.ticks.rate), "measured against arrival times"})
 	}
-	if w.events {
+	if g.events {
 		lines = append(lines, line{"updates", "events", "no message tells of every entity"})
-	} else if !slices.ContainsFunc(w.sites, func(s *site) bool { repeats, _, _ := s.absences(); return repeats > 0 || w.full(s) != "" }) {
+	} else if g.idle {
 		lines = append(lines, line{"silence", "idle", "only changes are sent"})
 	}
-	pos := w.sites[0].pos
-	if len(pos) == 2 && w.speed >= 40 {
-		lines = append(lines, line{"unit", "pixels", fmt.Sprintf("a plane in which things cover %.0f a second", w.speed)})
+	if g.plane && g.speed >= 40 {
+		lines = append(lines, line{"unit", "pixels", fmt.Sprintf("a plane in which things cover %.0f a second", g.speed)})
 	}
-	if w.events && pos[0].whole() && pos[1].whole() && w.interval > 300*time.Millisecond {
+	if g.events && g.grid && g.interval > 300*time.Millisecond {
 		return append(lines, line{"client", "walk", "rare moves to whole numbers look like destinations"},
-			line{"set", fmt.Sprintf("{speed: %.0f}", roundUp(2*w.speed)), "twice the usual pace"})
+			line{"set", fmt.Sprintf("{speed: %.0f}", roundUp(2*g.speed)), "twice the usual pace"})
 	}
 	clock := "arrival"
-	if slices.ContainsFunc(rules, func(r rule) bool { return r.has("time", "seconds", "tick") }) {
+	if slices.ContainsFunc(g.rules, func(r rule) bool { return r.has("time", "seconds", "tick") }) {
 		clock = "min"
 	}
-	delay := min(max(100*time.Millisecond, (5*w.interval/2).Round(25*time.Millisecond)), 2*time.Second)
+	delay := min(max(100*time.Millisecond, (5*g.interval/2).Round(25*time.Millisecond)), 2*time.Second)
 	return append(lines, line{"client", "geckos", "a plain buffer; the wire doesn't show the real client"},
-		line{"set", fmt.Sprintf("{clock: %s, delay: %dms, snap_distance: %.0f}", clock, delay.Milliseconds(), roundUp(10*w.stride)),
-			fmt.Sprintf("updates come every %d ms, in steps of up to %.3g", w.interval.Milliseconds(), w.stride)})
+		line{"set", fmt.Sprintf("{clock: %s, delay: %dms, snap_distance: %.0f}", clock, delay.Milliseconds(), g.snapDistance()),
+			fmt.Sprintf("updates come every %d ms, in steps of up to %.3g", g.interval.Milliseconds(), g.stride)})
 }
 
 // roundUp returns the next of 5, 10, 20, 50 and so on, up to a million.
@@ -149,17 +147,17 @@ func (k *kind) outside(path string) string {
 	return path
 }
 
-func (w *world) rules() (rules []rule, tickRate float64) {
+func (w *world) rules() (rules []rule, ticks rise) {
 	if k, path, why := w.findSelf(); k != nil {
 		rules = append(rules, append(k.choose(), line{"self", quote(path), why}))
 	}
 	for _, group := range groupBy(w.sites, func(s *site) *kind { return s.kind }) {
 		k := group[0].kind
 		head := k.choose()
-		if st := w.findStamp(k); st.column != nil && group[0].moves && (st.unit != "tick" || tickRate == 0 || math.Abs(st.rate/tickRate-1) < 0.03) {
-			head = append(head, line{st.unit, quote(k.inMessage(st.path)), fmt.Sprintf("rises by %.4g a second", st.rate)})
-			if st.unit == "tick" && tickRate == 0 {
-				tickRate = st.rate
+		if st := w.findStamp(k); st.column != nil && group[0].moves && (st.unit != "tick" || ticks.rate == 0 || math.Abs(st.rate/ticks.rate-1) < 0.03) {
+			head = append(head, line{st.unit, quote(k.inMessage(st.path)), fmt.Sprintf("rises by about %.0f a second", st.rate)})
+			if st.unit == "tick" && ticks.rate == 0 {
+				ticks = st.rise
 			}
 		}
 		// Sites that are read alike share a rule.
@@ -190,7 +188,7 @@ func (w *world) rules() (rules []rule, tickRate float64) {
 			rules = append(rules, append(w.ack.kind.choose(), line{"ack", quote(w.ack.kind.inMessage(w.ack.column.path)), "echoes the inputs"}))
 		}
 	}
-	return rules, tickRate
+	return rules, ticks
 }
 
 // bare is the rule without its comments.

@@ -128,7 +128,7 @@ func (in input) copyTo(sink record.Sink, m *mapping.Mapping) (last time.Duration
 	}
 	only, found := in.options.Conn, false
 	err = in.Log.Each(func(r *record.Record) error {
-		if only != 0 && r.Conn != only && r.Conn != 0 || m != nil && saysHowToRead(r) {
+		if only != 0 && r.Conn != only && r.Conn != 0 || m != nil && r.SaysHowToRead() {
 			return nil
 		}
 		last, found = r.Time, found || r.Conn == only
@@ -138,12 +138,4 @@ func (in input) copyTo(sink record.Sink, m *mapping.Mapping) (last time.Duration
 		err = hint.With(fmt.Errorf("there is no connection %d", only), "'ticktap report' lists the connections")
 	}
 	return last, err
-}
-
-func saysHowToRead(r *record.Record) bool {
-	if r.Kind != record.Setting {
-		return false
-	}
-	setting, err := record.Unmarshal[record.KeyValue](r.Data)
-	return err == nil && (setting.Key == record.MappingKey || setting.Key == record.ShapesKey)
 }

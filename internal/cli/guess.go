@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"time"
 
@@ -16,15 +17,15 @@ const (
 	shapesAfter = 5 * time.Second
 )
 
-// liveGuess writes a mapping into a live recording as soon as one fits. The
-// analysis then starts again with it, so that replay equals what was seen.
+// liveGuess writes a mapping into a live recording as soon as one fits, and again
+// when a better one does. The analysis then starts again with it, so that replay equals what was seen.
 type liveGuess struct {
 	*liveRun
-	surveyor   *replay.Surveyor
-	done, told bool
+	surveyor            *replay.Surveyor
+	done, guessed, told bool
 }
 
-// watch looks until ctx ends or there is a guess, which goes to set.
+// watch looks until ctx ends or nothing more can be learnt. Guesses go to set.
 func (g *liveGuess) watch(ctx context.Context, set func(key, value string)) {
 	ticker := time.NewTicker(surveyEvery)
 	defer ticker.Stop()
@@ -49,14 +50,23 @@ func (g *liveGuess) look(set func(key, value string), last bool) {
 		g.notify(err)
 		return
 	}
-	overdue := !g.told && g.log.Horizon()-g.surveyor.Since > shapesAfter
-	if !g.done && !last && !overdue {
-		return
+	if guess, ok := g.surveyor.Next(last); ok {
+		if set(record.MappingKey, guess); g.guessed {
+			g.notify(errors.New("later messages gave a better guess, so the analysis starts again"))
+		}
+		g.guessed = true
 	}
-	switch found := g.surveyor.Result(); {
-	case found.Guess != "" && (g.done || last):
-		set(record.MappingKey, found.Guess)
-	case !found.Known && found.Guess == "":
+	if overdue := !g.told && g.log.Horizon()-g.surveyor.Since > shapesAfter; !g.guessed && (overdue || last) {
+		g.explain(set)
+	}
+}
+
+// explain says why there is nothing to show, if so.
+func (g *liveGuess) explain(set func(key, value string)) {
+	if fault := g.surveyor.DecoderFault(); fault != "" && !g.told {
+		g.told = true
+		g.notify(errors.New(fault))
+	} else if found := g.surveyor.Result(); !found.Known && found.Guess == "" {
 		g.told = true
 		set(record.ShapesKey, strings.Join(found.Shapes, "\n"))
 	}

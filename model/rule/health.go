@@ -12,7 +12,7 @@ var (
 	Unmapped = &Rule{
 		Name: "unmapped", Severity: Warning, Certainty: Heuristic,
 		Sees:     "Nothing: the traffic is forwarded and recorded.",
-		Cause:    "The messages are neither the native stream nor Colyseus, and nothing in them has looked like movement. The finding lists their shapes.",
+		Cause:    "The messages are neither the native stream nor Colyseus, and nothing in them has looked like movement. The finding lists their shapes. With --decoder, none of its lines placed an entity.",
 		Harmless: "A lobby that comes before the game: the guess is made as soon as things move.",
 		Fix:      "Run 'ticktap map FILE' to see the messages' shapes, write a mapping for --map, or decode a bit-packed protocol with --decoder.",
 	}

@@ -117,3 +117,12 @@ func Unmarshal[P Payload](data []byte) (P, error) {
 	}
 	return p, nil
 }
+
+// SaysHowToRead reports whether r holds a mapping, or the shapes that stand in for one.
+func (r *Record) SaysHowToRead() bool {
+	if r.Kind != Setting {
+		return false
+	}
+	setting, err := Unmarshal[KeyValue](r.Data)
+	return err == nil && (setting.Key == MappingKey || setting.Key == ShapesKey)
+}

@@ -1,0 +1,109 @@
+package guess
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"time"
+)
+
+const (
+	// maxRevisions bounds how often a live analysis starts again.
+	maxRevisions = 16
+	// reviseEvery is the least time between two second looks. A full memory takes three times as long.
+	reviseEvery = 2 * time.Second
+	// rateMatters is an error in the tick rate that costs a buffer 15 ms over its clock's five seconds.
+	rateMatters = 0.003
+)
+
+// Next returns a mapping file for a game that is still going on: the first once enough has moved,
+// and another whenever later messages clearly give a better one. The last call waits for nothing.
+func (g *Guesser) Next(last bool) (yaml string, ok bool) {
+	if g.Settled() || !last && !g.due() {
+		return "", false
+	}
+	g.lookedAt, g.fresh = g.now, 0
+	next := read(g.samples)
+	if next == nil || g.given != nil && !g.given.revise(next, g.trimmed) {
+		return "", false
+	}
+	if g.given == nil {
+		g.given = next
+	} else {
+		g.revisions++
+	}
+	return g.given.write(), true
+}
+
+// Settled reports whether [Guesser.Next] has given all the revisions that it may.
+func (g *Guesser) Settled() bool { return g.revisions >= maxRevisions }
+
+func (g *Guesser) due() bool {
+	if g.given == nil {
+		return g.Ready()
+	}
+	return g.fresh > 0 && g.now-g.lookedAt >= reviseEvery+2*reviseEvery*time.Duration(g.nodes)/maxNodes
+}
+
+// revise takes what a later reading knows better, and reports whether there was anything.
+// If that one is partial, it was made without the older messages.
+func (g *reading) revise(later *reading, partial bool) bool {
+	was := *g
+	changed := true
+	switch {
+	case !partial && !maps.Equal(g.parts, later.parts):
+		*g = *later
+	case partial && g.lacks(later):
+		g.extend(later)
+	default:
+		changed = false
+	}
+	// A longer measurement of the rate wins. A later one that is no longer may show a server that has slowed.
+	if !changed && was.ticks.akin(later.ticks) && later.ticks.span >= 2*was.ticks.span {
+		if g.ticks.span = later.ticks.span; math.Abs(later.ticks.rate-was.ticks.rate) > max(later.ticks.doubt, rateMatters*was.ticks.rate) {
+			g.ticks, changed = later.ticks, true
+		}
+	}
+	stride := later.stride
+	if partial {
+		stride = max(stride, was.stride)
+	}
+	if changed = changed || 2*stride > was.snapDistance() || was.snapDistance() > 5*roundUp(10*stride); changed {
+		g.stride = stride
+	}
+	return changed
+}
+
+// lacks reports whether a later reading has a part of which this one had seen nothing.
+func (g *reading) lacks(later *reading) bool {
+	for part, how := range later.parts {
+		if was, known := g.parts[part]; !later.borrowed[part] && (!known || g.borrowed[part] && was != how) {
+			return true
+		}
+	}
+	return false
+}
+
+// extend takes a partial reading, but keeps the rules for kinds of message that it has nothing to say of.
+func (g *reading) extend(later *reading) {
+	kept := slices.DeleteFunc(slices.Clone(g.rules), func(old rule) bool {
+		return !later.kinds[old.chooser()] || slices.ContainsFunc(later.rules, func(r rule) bool { return r.chooser() == old.chooser() })
+	})
+	// A lobby after the game mustn't make its snapshots pass for events.
+	was := g.habits
+	if was.events || !later.events || was.batch != later.batch {
+		g.habits = later.habits
+	}
+	if g.ticks = later.ticks; later.ticks.rate == 0 || was.ticks.akin(later.ticks) && was.ticks.span > later.ticks.span {
+		g.ticks = was.ticks
+	}
+	g.rules = slices.Concat(kept, later.rules)
+	for part, how := range later.parts {
+		if _, known := g.parts[part]; !known || !later.borrowed[part] {
+			g.parts[part], g.borrowed[part] = how, later.borrowed[part]
+		}
+	}
+}
+
+// akin is true for two measurements that may be of the same counter.
+func (r rise) akin(other rise) bool { return math.Abs(other.rate-r.rate) < r.rate/5 }
