@@ -35,7 +35,7 @@ type stream interface {
 
 func socat(burst int) relay {
 	return relay{"socat", burst, func(r *route) []string {
-		return []string{"socat", "TCP-LISTEN:" + r.port + ",bind=127.0.0.1,nodelay", "TCP:" + r.server.Addr().String() + ",nodelay"}
+		return []string{"socat", "TCP-LISTEN:" + r.port + ",bind=127.0.0.1,nodelay,fork", "TCP:" + r.server.Addr().String() + ",nodelay"}
 	}}
 }
 
