@@ -9,8 +9,8 @@ import (
 const (
 	// MaxDepth bounds nesting, so that whatever walks a tree may recurse.
 	MaxDepth = 128
-	// maxNodes keeps a message of tiny values from taking more than 128 MiB.
-	maxNodes = 4 << 20
+	// maxNodes keeps a message of tiny values from taking more than 64 MiB. It is 20 for each of 100,000 entities.
+	maxNodes = 2_000_000
 	// maxText keeps offsets within 32 bits when a codec repeats strings by reference.
 	maxText = 128 << 20
 	// maxExact is the size up to which a float64 holds every integer.
@@ -129,7 +129,11 @@ func (d *Doc) add(kind Kind, number float64, text span) {
 		d.fail(errTooMany)
 		return
 	}
-	d.nodes = append(d.nodes, node{})
+	if at == cap(d.nodes) {
+		// Append grows a large slice by a quarter, and would leave five times the tree as garbage.
+		d.nodes = append(make([]node, 0, min(max(16, 4*at), maxNodes)), d.nodes...)
+	}
+	d.nodes = d.nodes[:at+1]
 	n := &d.nodes[at]
 	n.number, n.key, n.text, n.next, n.kind = number, d.key, text, uint32(at+1), kind
 	d.key = span{}

@@ -84,6 +84,14 @@ func TestDepthLimit(t *testing.T) {
 	}
 }
 
+func TestValueLimit(t *testing.T) {
+	for count, fits := range map[int]bool{maxNodes: true, maxNodes + 1: false} {
+		if _, err := new(Doc).ParseJSON([]byte("[0" + strings.Repeat(",0", count-2) + "]")); (err == nil) != fits {
+			t.Errorf("%d values: %v", count, err)
+		}
+	}
+}
+
 func TestBuild(t *testing.T) {
 	var d Doc
 	d.BeginObject()
