@@ -68,6 +68,15 @@ func senders() []sender {
 			}
 			return []string{`{"players":[` + strings.Join(out, ",") + `]}`}
 		}},
+		{"columns and rows", false, false, []string{"pos: [col, row]"}, func(s *scene) []string {
+			return []string{`{"players":[` + each(s.bodies, `{"id":ID,"row":Y,"col":X}`) + `]}`}
+		}},
+		{"one axis at a time", false, false, []string{"pos: [x, y]"}, func(s *scene) []string {
+			return append(s.apart(`{"t":"set","id":ID,"x":X}`, `{"t":"remove","id":ID}`), s.apart(`{"t":"set","id":ID,"y":Y}`, `{"t":"remove","id":ID}`)...)
+		}},
+		{"SignalR", false, false, nil, func(s *scene) []string {
+			return []string{`{"type":6}` + "\x1e" + `{"type":1,"target":"State","arguments":[[` + each(s.bodies, `{"id":ID,"x":X,"y":Y}`) + "]]}\x1e"}
+		}},
 		{"tuples in batches", true, false, []string{"batch: $", "updates: events"}, func(s *scene) []string {
 			return append(s.first(`[1,NUM,"ann",X,Y,80]`), "["+strings.Join(s.apart(`[4,NUM,X,Y]`, `[3,NUM]`), ",")+"]")
 		}},

@@ -105,7 +105,13 @@ func follow(t *testing.T, game sender, seed uint64) {
 					delete(got, id)
 				}
 				for _, u := range e.Entities {
-					got[u.ID] = u.Pos
+					pos := got[u.ID]
+					for axis := range pos {
+						if u.Set.Has(event.PartX << axis) {
+							pos[axis] = u.Pos[axis]
+						}
+					}
+					got[u.ID] = pos
 				}
 			}
 		}

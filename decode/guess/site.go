@@ -313,16 +313,24 @@ func (st step) duration() time.Duration { return st.to.at - st.from.at }
 func eachStep(tracks [][]*row, axes []*column, visit func(step)) {
 	for _, track := range tracks {
 		var from *row
-		var was vector
-		first := true
+		var was, v vector
+		first, known := true, 0
 		for _, r := range track {
-			if v, ok := r.vector(axes); ok {
-				if from != nil {
-					visit(step{v.minus(was), from, r, first})
-					first = false
+			// A stream of changes leaves out the axes that stay as they were.
+			given := 0
+			for i, c := range axes {
+				if n, ok := r.number(c); ok {
+					v[i], given = n, given|1<<i
 				}
-				from, was = r, v
 			}
+			if known |= given; given == 0 || known != 1<<len(axes)-1 {
+				continue
+			}
+			if from != nil {
+				visit(step{v.minus(was), from, r, first})
+				first = false
+			}
+			from, was = r, v
 		}
 	}
 }

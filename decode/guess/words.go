@@ -71,11 +71,15 @@ func isPart(key string) bool {
 	return positionWords.is(key) || velocityWords.is(key) || rotationWords.is(key) || otherWords.is(key)
 }
 
-// axisOf splits a name such as x, posX or px into a stem and an axis from 0 to 2, or −1.
+// axisOf splits a name such as x, posX, px or row into a stem and an axis from 0 to 2, or −1.
 func axisOf(key string) (stem string, axis int) {
-	key = strings.ToLower(key)
-	if key == "" {
+	switch key = strings.ToLower(key); key {
+	case "":
 		return "", -1
+	case "col", "column":
+		return "", 0
+	case "row":
+		return "", 1
 	}
 	if axis = strings.IndexByte("xyz", key[len(key)-1]); axis >= 0 {
 		return strings.TrimRight(key[:len(key)-1], "_"), axis
