@@ -100,7 +100,7 @@ func importArchive(r io.ReaderAt, size int64, sink record.Sink) ([]string, error
 	}
 	defer inflated.Close()
 	err = im.copyPackets(&packetReader{r: bufio.NewReaderSize(inflated, 64<<10), left: freePackets + packetsPerByte*size})
-	if end, ok := readEnd(files); ok && err == nil && len(im.warnings) == 0 && (end.Time > im.now || end.Kind == record.Close) {
+	if end := readEnd(files, len(im.warnings) == 0); err == nil && (end.Time > im.now || end.Kind == record.Close) {
 		end.Time = max(end.Time, im.now)
 		err = sink.Append(end)
 	}

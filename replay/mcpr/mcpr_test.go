@@ -61,7 +61,8 @@ func pack(tb testing.TB, files ...file) []byte {
 
 type result struct {
 	opening  record.Opening
-	lines    []string // every record after the first
+	lines    []string // every record between the opening and the close
+	closed   bool
 	warnings string
 	err      error
 }
@@ -73,13 +74,15 @@ func load(tb testing.TB, data []byte) result {
 	var now time.Duration
 	opened := false
 	warnings, err := mcpr.Import(bytes.NewReader(data), int64(len(data)), sinkFunc(func(r record.Record) (err error) {
-		if r.Time < now || r.Conn != 1 || r.Dir != record.ToClient || (r.Kind == record.Open) == opened {
+		if r.Time < now || r.Conn != 1 || r.Dir != record.ToClient || (r.Kind == record.Open) == opened || res.closed {
 			tb.Fatalf("record %+v is out of place at %v", r, now)
 		}
 		now, opened = r.Time, true
 		switch r.Kind {
 		case record.Open:
 			res.opening, err = record.Unmarshal[record.Opening](r.Data)
+		case record.Close:
+			res.closed = true
 		case record.Mark:
 			res.lines = append(res.lines, fmt.Sprintf("%v mark %s", r.Time, r.Data))
 		default:
@@ -101,6 +104,9 @@ func (r result) expect(t *testing.T, warning string, lines ...string) {
 	}
 	if !strings.Contains(r.warnings, warning) || (warning == "") != (r.warnings == "") {
 		t.Errorf("warnings are %q, want %q", r.warnings, warning)
+	}
+	if !r.closed {
+		t.Error("the connection is left open, so its last faults would never be judged")
 	}
 	if !slices.Equal(r.lines, lines) {
 		t.Errorf("records are %q, want %q", r.lines, lines)

@@ -53,16 +53,16 @@ type length struct {
 	Closed    bool   `json:"closed"`
 }
 
-// readEnd returns the record that ends a replay of ours, which can outlast its packets.
-// Other recorders' end with their last.
-func readEnd(files archive) (end record.Record, ok bool) {
-	l, err := readJSON[length](files, metadataName)
-	// An empty mark changes nothing but the length.
-	end = record.Record{Time: time.Duration(l.Millis) * time.Millisecond, Conn: conn, Kind: record.Mark}
-	if l.Closed {
-		end.Kind = record.Close
+// readEnd returns the record that ends a replay, so that rules which wait for more evidence
+// give their verdict. A whole one of ours can outlast its packets; others close at their last.
+func readEnd(files archive, whole bool) record.Record {
+	end := record.Record{Conn: conn, Kind: record.Close}
+	if l, err := readJSON[length](files, metadataName); err == nil && whole && l.Generator == generator {
+		if end.Time = time.Duration(l.Millis) * time.Millisecond; !l.Closed {
+			end.Kind = record.Mark // an empty one changes nothing but the length
+		}
 	}
-	return end, err == nil && l.Generator == generator
+	return end
 }
 
 type marker struct {
