@@ -82,6 +82,21 @@ func TestAnswersGetTheTimeOfTheirMessage(t *testing.T) {
 	}
 }
 
+func TestADecoderReplacesAStoredMapping(t *testing.T) {
+	log := ttap.NewMemory()
+	mapping := record.Record{Kind: record.Setting, Data: record.Marshal(record.KeyValue{Key: record.MappingKey, Value: "rules: []"})}
+	if err := errors.Join(log.Append(mapping), log.Finish()); err != nil {
+		t.Fatal(err)
+	}
+	decoded, err := Decode(t.Context(), log, "cat")
+	if err == nil {
+		err = decoded.Each(func(r *record.Record) error { return fmt.Errorf("it still holds %s", r.Data) })
+	}
+	if err != nil {
+		t.Error(err)
+	}
+}
+
 func TestFileDecoderThatFailsSaysWhy(t *testing.T) {
 	for command, want := range map[string]string{"echo broken >&2; exit 3": "exit status 3: broken", `cat >/dev/null; echo '{"tick":1}'`: "2 s2c messages with 1 lines"} {
 		if _, err := decodeFile(t, command, "x1", "x2"); err == nil || !strings.Contains(err.Error(), want) {

@@ -23,7 +23,7 @@ const (
 )
 
 // Decode runs command on each WebSocket connection of log, and returns a copy
-// of the log with its answers in place of any earlier ones.
+// of the log with its answers in place of any earlier ones, or of a mapping.
 func Decode(ctx context.Context, log *ttap.Log, command string) (*ttap.Log, error) {
 	var answers []record.Record
 	err := log.Each(func(r *record.Record) error {
@@ -51,7 +51,7 @@ func Decode(ctx context.Context, log *ttap.Log, command string) (*ttap.Log, erro
 		return err
 	}
 	err = log.Each(func(r *record.Record) error {
-		if claim(r); r.Kind == record.Derived {
+		if claim(r); r.Kind == record.Derived || isMapping(r) {
 			return nil
 		}
 		return errors.Join(flush(*r), merged.Append(*r))
@@ -62,6 +62,14 @@ func Decode(ctx context.Context, log *ttap.Log, command string) (*ttap.Log, erro
 		return nil, errors.Join(err, merged.Close())
 	}
 	return merged, nil
+}
+
+func isMapping(r *record.Record) bool {
+	if r.Kind != record.Setting {
+		return false
+	}
+	setting, err := record.Unmarshal[record.KeyValue](r.Data)
+	return err == nil && setting.Key == record.MappingKey
 }
 
 func decodeConnection(ctx context.Context, log *ttap.Log, command string, conn int, o record.Opening) ([]record.Record, error) {
