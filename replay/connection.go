@@ -177,8 +177,11 @@ func (c *Connection) gap(r *record.Record) error {
 		if loss.Bytes > 0 {
 			f.Message = fmt.Sprintf("%d bytes of %s", loss.Bytes, f.Message)
 		}
-		if loss.Reason == ttap.ErrCapped.Error() {
+		switch {
+		case loss.Reason == ttap.ErrCapped.Error():
 			f.Fix = "Record again with a larger --max-size, or with 0 for no cap."
+		case strings.Contains(loss.Reason, record.OverLimit):
+			f.Fix = "The game got it all. Send it in smaller messages to have it recorded."
 		}
 	}
 	return nil

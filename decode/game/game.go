@@ -55,4 +55,11 @@ func (d *Decoder) Decode(r *record.Record, number int, emit func(*event.Packet))
 		d.inner = d.choose(r)
 	}
 	d.inner.Decode(r, number, emit)
+	if len(r.Data) > largeMessage {
+		d.inner = d.inner.Clone() // a clone has none of the scratch space
+	}
 }
+
+// largeMessage is the size past which a message's tree is not kept for the next,
+// for many connections could each hold on to megabytes.
+const largeMessage = 512 << 10

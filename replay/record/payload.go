@@ -65,6 +65,9 @@ type Loss struct {
 	Reason string `json:"reason"`
 }
 
+// OverLimit is in the reason of a [Loss] that is due to a message's size.
+const OverLimit = "over the limit"
+
 // Ping is the client's round trip: the simulated lag plus the upstream socket's.
 type Ping struct {
 	Micros int64 `json:"us"`

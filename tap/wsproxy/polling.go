@@ -97,7 +97,7 @@ func sessionID(body []byte) string {
 
 func (s *session) record(dir record.Dir, body []byte, whole bool) {
 	if !whole {
-		s.recording.Skip(dir, record.Loss{Bytes: int64(len(body)), Reason: fmt.Sprintf("a polling body broke off, or was over the limit of %d MiB", maxMessage>>20)})
+		s.recording.Skip(dir, record.Loss{Bytes: int64(len(body)), Reason: fmt.Sprintf("a polling body broke off, or was %s of %d MiB", record.OverLimit, maxMessage>>20)})
 		return
 	}
 	s.recording.Traffic(dir, body, 0)

@@ -140,7 +140,7 @@ func (r *relay) record(dir record.Dir, kind op, data []byte) {
 		r.skipped[dir] += int64(len(data))
 	case opEnd, opClose, opDrop:
 		if r.skipped[dir] > 0 {
-			r.recording.Skip(dir, record.Loss{Bytes: r.skipped[dir], Reason: fmt.Sprintf("a message was over the limit of %d MiB", maxMessage>>20)})
+			r.recording.Skip(dir, record.Loss{Bytes: r.skipped[dir], Reason: fmt.Sprintf("a message was %s of %d MiB", record.OverLimit, maxMessage>>20)})
 			r.skipped[dir] = 0
 		}
 	}
