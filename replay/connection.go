@@ -35,9 +35,9 @@ type Connection struct {
 	World             model.World
 	Ledger            *model.Ledger
 
-	joined  bool
-	options Options
-	decoder decode.Any
+	joined, ended bool
+	options       Options
+	decoder       decode.Any
 	// game is the decoder of a WebSocket connection, which may resume an earlier one's session.
 	game *game.Decoder
 	// emit hands decoded packets to the world. It is kept so that no packet allocates a closure.
@@ -146,11 +146,7 @@ func (c *Connection) apply(r *record.Record) error {
 		return err
 	case record.Close:
 		c.decoder.Decode(r, 0, c.emit)
-		c.World.Advance(r.Time)
-		c.World.End()
-		if c.unmapped(r.Time, c.options.shapes); c.Ledger.Amend(rule.Unmapped, "") != nil {
-			c.Ledger.Blind()
-		}
+		c.end(r.Time)
 		c.Closed, c.CloseReason = true, string(r.Data)
 	case record.Mark:
 		c.Ledger.Mark(string(r.Data), r.Time)
@@ -162,6 +158,19 @@ func (c *Connection) apply(r *record.Record) error {
 		return err
 	}
 	return nil
+}
+
+// end gives the verdicts that were waiting for more traffic.
+func (c *Connection) end(at time.Duration) {
+	if c.ended {
+		return
+	}
+	c.ended = true
+	c.World.Advance(at)
+	c.World.End()
+	if c.unmapped(at, c.options.shapes); c.Ledger.Amend(rule.Unmapped, "") != nil {
+		c.Ledger.Blind()
+	}
 }
 
 func (c *Connection) gap(r *record.Record) error {

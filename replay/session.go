@@ -182,7 +182,8 @@ func workOf(r *record.Record) int { return 1 + len(r.Data)/64 }
 // Play is PlayTo for about the work of the given number of small packets. It reports whether it got there.
 func (s *Session) Play(at time.Duration, work int) (arrived bool, err error) {
 	// The horizon is read first: every record before it is then sure to be seen.
-	at = min(at, s.log.Horizon())
+	finished, horizon := !s.log.Live(), s.log.Horizon()
+	at = min(at, horizon)
 	for start := s.work; s.work-start < work && !arrived; {
 		more, err := s.cursor.Next(&s.record, at)
 		if err == nil && more {
@@ -196,8 +197,20 @@ func (s *Session) Play(at time.Duration, work int) (arrived bool, err error) {
 	if arrived && at > s.now {
 		s.now, s.afterPacket = at, [2]int{}
 	}
-	s.settle()
+	if s.settle(); arrived && finished && at == horizon {
+		s.End()
+	}
 	return arrived, nil
+}
+
+// End judges the open connections as if the recording stopped here. A session does so by itself at the real end.
+func (s *Session) End() {
+	if s.now > 0 && s.now == s.from {
+		return // all the evidence lies before the window
+	}
+	for _, c := range s.conns {
+		c.end(s.now)
+	}
 }
 
 // settle brings every world up to the present moment.

@@ -104,8 +104,8 @@ func sameWorlds(t rapid.TB, want, got *replay.Session) {
 	}
 }
 
-// sightings plays on, and lists the faults that are seen meanwhile.
-func sightings(t rapid.TB, s *replay.Session, to time.Duration) (all []string) {
+// sightings plays on, and lists the faults that are seen meanwhile. Like a clip, it gives the last verdicts at end.
+func sightings(t rapid.TB, s *replay.Session, to, end time.Duration) (all []string) {
 	t.Helper()
 	for _, c := range s.Connections() {
 		c.Ledger.Watch = func(s model.Sighting, _ *model.Finding) {
@@ -114,7 +114,9 @@ func sightings(t rapid.TB, s *replay.Session, to time.Duration) (all []string) {
 			}
 		}
 	}
-	must(t, s.PlayTo(to))
+	if must(t, s.PlayTo(to)); to == end {
+		s.End()
+	}
 	slices.Sort(all)
 	return all
 }
@@ -139,7 +141,7 @@ func TestAClipAgreesWithItsOriginal(t *testing.T) {
 			}
 			sameWorlds(t, want, got)
 			for _, at := range []time.Duration{moment("at", w.From, w.To), w.To} {
-				if a, b := sightings(t, want, at), sightings(t, got, at); !slices.Equal(a, b) {
+				if a, b := sightings(t, want, at, w.To), sightings(t, got, at, w.To); !slices.Equal(a, b) {
 					t.Fatalf("%+v: the clip finds %v, want %v", w, b, a)
 				}
 				sameWorlds(t, want, got)

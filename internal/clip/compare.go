@@ -65,6 +65,9 @@ func watch(s *replay.Session, w Window, original bool) (seen, error) {
 		if err := s.PlayTo(at); err != nil {
 			return out, err
 		}
+		if at == w.To {
+			s.End()
+		}
 		for _, c := range s.Connections() {
 			for _, e := range c.World.Entities(nil) {
 				e, _ = c.World.Entity(e.ID)
