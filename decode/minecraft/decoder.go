@@ -7,6 +7,7 @@ import (
 	"maps"
 	"time"
 
+	"ticktap/decode/minecraft/framing"
 	"ticktap/decode/minecraft/protocol"
 	"ticktap/model/event"
 	"ticktap/replay/record"
@@ -213,7 +214,9 @@ func (d *Decoder) opaque(r *record.Record, emit func(*event.Packet)) {
 	if r.Dir == record.ToClient {
 		d.release(r.Time, emit)
 	}
-	if d.saidOpaque {
+	// A player who quits, or a capture that stops, often does so in mid-packet.
+	phase := d.tracker.Phase(r.Dir)
+	if d.saidOpaque || (phase == protocol.Play || phase == protocol.Configuration) && framing.Unfinished(r.Data) {
 		return
 	}
 	d.saidOpaque = true
@@ -223,7 +226,7 @@ func (d *Decoder) opaque(r *record.Record, emit func(*event.Packet)) {
 		d.trouble(event.Encrypted, "the server asked for encryption, as one in online mode does")
 	} else {
 		d.trouble(event.Undecoded, fmt.Sprintf("bytes that can't be split into packets (protocol %d, %v, %v)",
-			d.tracker.Protocol(), d.tracker.Phase(r.Dir), r.Dir))
+			d.tracker.Protocol(), phase, r.Dir))
 	}
 	emit(p)
 }

@@ -45,6 +45,14 @@ func TestOpaqueIsSaidOnce(t *testing.T) {
 	}
 }
 
+func TestAConnectionMayEndInMidPacket(t *testing.T) {
+	l := playing(t, 777)
+	if got := l.feed(record.Opaque, s2c, []byte{0x80, 0x20, 1, 2}); got != nil {
+		t.Errorf("got %+v", got)
+	}
+	expect(t, l.feed(record.Opaque, s2c, []byte{2, 1, 2}), undecoded)
+}
+
 func TestReplayModStartsWithAHandshake(t *testing.T) {
 	l := &link{tb: t, d: New(record.Opening{Source: record.ReplayMod, Protocol: 777})}
 	expect(t, l.send(s2c, "02"+someUUID+"04 'Alex' 00"+someUUID), `{"kind":"handshake","version":"26.3"},{"kind":"login","name":"Alex"}`)

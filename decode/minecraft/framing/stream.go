@@ -80,6 +80,12 @@ func (s *Stream) Flush(at time.Duration) error {
 	return errors.Join(s.unframed(at, record.ToClient, nil), s.unframed(at, record.ToServer, nil))
 }
 
+// Unfinished reports whether data is the start of a frame, and no more.
+func Unfinished(data []byte) bool {
+	_, size, err := frameSize(data)
+	return !errors.Is(err, errLength) && (err != nil || size > len(data))
+}
+
 // nextFrame consumes some of data and returns the frame that this completes, if any.
 func (s *Stream) nextFrame(dir record.Dir, data []byte) (frame []byte, prefix int, rest []byte) {
 	held := s.partial[dir]
