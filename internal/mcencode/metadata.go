@@ -1,6 +1,8 @@
 package mcencode
 
 import (
+	"slices"
+
 	pk "github.com/Tnze/go-mc/net/packet"
 
 	"ticktap/decode/minecraft/protocol"
@@ -32,12 +34,27 @@ func (w *writer) metadata(e *event.Metadata) string {
 		w.fail("entity %d lacks the fields %#x, or was never spawned", e.ID, uint32(left))
 	}
 	for _, m := range e.Mismatches {
-		wrong := protocol.Field{Serializer: protocol.Serializer(m.Got)}
+		wrong := protocol.Field{Serializer: wrongType(m)}
 		w.entry(uint8(m.Index), wrong.Serializer)
 		w.value(wrong, &event.Metadata{})
 	}
 	w.put(endOfList)
 	return "entity_metadata"
+}
+
+// wrongType is the serializer that a mismatch came with, or if we write no such values, another that is as wrong.
+func wrongType(m event.Mismatch) protocol.Serializer {
+	written := []protocol.Serializer{
+		protocol.Byte, protocol.Int, protocol.Pose, protocol.Boolean, protocol.Float, protocol.String, protocol.Vector3,
+		protocol.Quaternion, protocol.Text, protocol.OptionalText, protocol.BlockState, protocol.ItemStack,
+	}
+	if got := protocol.Serializer(m.Got); slices.Contains(written, got) {
+		return got
+	}
+	if protocol.Serializer(m.Want) == protocol.Byte {
+		return protocol.Int
+	}
+	return protocol.Byte
 }
 
 func (w *writer) entry(index uint8, s protocol.Serializer) {
@@ -70,6 +87,8 @@ func (w *writer) value(f protocol.Field, e *event.Metadata) {
 			q = e.RightRotation
 		}
 		w.put(floats(q[:]...))
+	case protocol.String:
+		w.put(pk.String(e.Name))
 	case protocol.Text:
 		w.text(e.Content)
 	case protocol.OptionalText:

@@ -143,6 +143,7 @@ func TestMismatch(t *testing.T) {
 		kind, _ := v.EntityTypeID("text_display")
 		newLink(t, v).roundTrip(record.ToClient,
 			&event.Spawn{ID: 5, Type: v.EntityType(kind)},
-			&event.Metadata{ID: 5, Mismatches: []event.Mismatch{{Index: 9, Field: "interpolation_duration", Want: "int", Got: "float"}}})
+			&event.Metadata{ID: 5, Mismatches: []event.Mismatch{{Index: 9, Field: "interpolation_duration", Want: "int", Got: "float"}}},
+			&event.Metadata{ID: 5, Mismatches: []event.Mismatch{{Index: 2, Field: "custom_name", Want: "optional_component", Got: "string"}}})
 	})
 }
