@@ -17,7 +17,20 @@ import (
 // maxFollowers bounds the sweeps of followers. A server's followers are mostly alike.
 const maxFollowers = 3
 
-var glides = []int{1, 2, 3, 4, 5, 6, 8, 10, 15, 20}
+// glidesFor returns the durations to try: the usual ones, and the pace of each display that stops and goes.
+func glidesFor(findings []model.Finding) []int {
+	const longest = 59
+	glides := []int{1, 2, 3, 4, 5, 6, 8, 10, 15, 20}
+	for _, f := range findings {
+		for _, n := range f.Numbers {
+			if f.Rule == rule.Starved && n.Name == "gap_ticks" {
+				glides = append(glides, min(int(math.Ceil(n.Value)), longest))
+			}
+		}
+	}
+	slices.Sort(glides)
+	return slices.Compact(glides)
+}
 
 func (j Job) play(o replay.Options) (*replay.Connection, error) {
 	s := replay.NewSession(j.Log, o)
@@ -41,7 +54,7 @@ func (j Job) minecraft(ctx context.Context, result *Result) error {
 		return nil
 	}
 	s := Sweep{Setting: "teleport_duration", Subject: "every display that glides", Measures: [2]string{"ticks starved", "ms behind"}}
-	least := math.Inf(1)
+	least, glides := math.Inf(1), glidesFor(c.Ledger.Findings())
 	for i, ticks := range glides {
 		o := j.Options
 		o.TeleportDuration = ticks

@@ -16,7 +16,7 @@ const barWidth = 20
 func (r *Result) WriteText(w io.Writer) error {
 	lines := []string{fmt.Sprintf("Connection %d, client assumed: %s", r.Conn, r.Client)}
 	if len(r.Sweeps) == 0 {
-		lines = append(lines, "", "Nothing to tune: no buffered motion, bodies, followers or starved displays.")
+		lines = append(lines, "", "Nothing to tune: no buffered motion, bodies, followers or starved glides. 'ticktap report' gives the fix for other faults.")
 	}
 	for _, s := range r.Sweeps {
 		lines = append(append(lines, ""), s.lines()...)

@@ -33,7 +33,7 @@ var (
 	BlendSkipped = &Rule{
 		Name: "blend-skipped", Severity: Warning, Certainty: Modelled,
 		Sees:     "A display snaps where a blend was meant, jumps in mid-blend, or blends from the wrong pose.",
-		Cause:    "A transform or a text's opacity, or during a blend a text or brightness, came without start_interpolation, so the old start stays. Or two transforms came in one client tick and the first was never drawn, as when a blend follows the spawn's own pose at once (MC-261600).",
+		Cause:    "A transform, or during a blend or fade a text or brightness, came without start_interpolation, so the old start stays. Or two transforms came in one client tick and the first was never drawn, as when a blend follows the spawn's own pose at once (MC-261600).",
 		Harmless: "Spawn data, which may come in two parts up to a tick apart. A duration of 0, equal values, changes of the culling box or view range, and frames that jitter or a stalled link brought together.",
 		Fix:      "Set start_interpolation to 0 (Display#setInterpolationDelay) with every transformation, and leave 2 ticks between a start pose and its blend.",
 	}

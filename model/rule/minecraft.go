@@ -41,7 +41,7 @@ var (
 		Name: "respawn-flicker", Severity: Warning, Certainty: Heuristic,
 		Sees:     "An entity blinks.",
 		Cause:    "An entity of the same type was spawned within 5 ticks after a removal, or in the same tick before it, in the same place to a quarter of a block, three times in 10 s.",
-		Harmless: "Items and projectiles, which come and go in one place by nature. A model that is replaced once, however many parts it has, or whose successor comes a tick or more before it goes.",
+		Harmless: "Items and projectiles, which come and go in one place by nature. A model that is replaced once, however many parts it has, or whose successor comes a tick or more before it goes, as with damage numbers and particles.",
 		Fix:      "Keep the entity and change its data (TextDisplay#text, Display#setTransformation). At the edge of a range, remove it some blocks further out than you spawn it.",
 	}
 	UnknownEntity = &Rule{

@@ -6,7 +6,7 @@ var (
 		Name: "starved", Severity: Warning, Certainty: Modelled,
 		Sees:     "Stutter: something that moves stops for a moment, then catches up.",
 		Cause:    "The client ran out of motion to play. The finding blames the server, the network or a setting.\nIn Minecraft: 4 updates in a row come further apart than their glide or blend lasts (the server if the game time that it has lost explains most of that, and otherwise the setting), or a silence freezes motion for 3 ticks or more and then the game time has fallen behind (the server) or the updates come in a clump (the network). One catch-up of an animation is info, and so is a clump in a ReplayMod file, where a slow frame looks the same.\nIn WebSocket games: the client draws over 8 ms past its newest sample and its extrapolation, because stamps stretch (the server), stamps are even but arrivals clump (the network), or the delay or buffer is too short (the setting). The finding gives the delay that would have sufficed.",
-		Harmless: "An entity that stops or pauses, a one-off move, /tick freeze, and a server that sends nothing while nothing moves. Where a short rest of a lone entity looks just like a frozen server, the finding is info.",
+		Harmless: "An entity that stops or pauses, a one-off move, updates that are under 5% late, /tick freeze, and a server that sends nothing while nothing moves. Where a short rest of a lone entity looks just like a frozen server, the finding is info.",
 		Fix:      "Remove the stall that the finding blames. For a setting, raise the interpolation delay, teleport_duration or interpolation_duration to the value that it gives.",
 	}
 	ClockDrift = &Rule{
@@ -40,7 +40,7 @@ var (
 	UnresolvedParent = &Rule{
 		Name: "unresolved-parent", Severity: Warning, Certainty: Modelled,
 		Sees:     "A rider is left behind.",
-		Cause:    "An entity's parent never came, came too late, is gone, or is part of a cycle.\nIn Minecraft: the client couldn't apply a passenger list, and no later list repairs it within 3 ticks of both entities existing, or the vehicle is still missing after 20 ticks. Or a display's vehicle is spawned anew, as after a respawn or a change of skin, and no list seats it again.\nIn WebSocket games: the entity can't be placed for 100 ms, or for 2 ticks if that is longer.",
+		Cause:    "An entity's parent never came, came too late, is gone, or is part of a cycle.\nIn Minecraft: the client couldn't apply a passenger list, and no later list repairs it within 3 ticks of both entities existing, or the vehicle is still missing after 20 ticks. Or a display's vehicle is spawned anew, as after a respawn or a change of skin, and no list seats it again within 8 ticks of being visible.\nIn WebSocket games: the entity can't be placed for 100 ms, or for 2 ticks if that is longer.",
 		Harmless: "Spawns a tick or two apart, a list that is sent again after the second spawn, a listed rider that is never spawned, and the list of id 0 that the Grim anticheat sends.",
 		Fix:      "Send a parent to every client that gets its child, no later than the child, and detach children before removing it.",
 	}

@@ -29,7 +29,7 @@ func (w *World) checkMissingStart(e *entity, u *update) {
 	if u.set.Has(event.FieldStartDelay) || !u.set.Has(blendFields) || b.duration <= 0 || u.partial {
 		return
 	}
-	moves := u.changed.Has(transformFields | fadeFields)
+	moves := u.changed.Has(transformFields)
 	setup := u.old.to == identity && w.clock.count-d.bornTick <= setupTicks
 	if setup || !moves && (u.before >= 1 || u.old.heldUp || u.set&transformFields != 0 && b.to != u.old.to) {
 		return
@@ -45,7 +45,7 @@ func (w *World) checkMissingStart(e *entity, u *update) {
 	}
 	if u.after >= 1 {
 		if f := w.raiseAt(e, mainVariant, s); f != nil {
-			f.Message = fmt.Sprintf("%s snaps by %.2f instead of blending over %d ticks: its %s came without start_interpolation", e.title(), jump, b.duration, blended(&u.old, b))
+			f.Message = fmt.Sprintf("%s snaps by %.2f instead of blending over %d ticks: its transform came without start_interpolation", e.title(), jump, b.duration)
 			f.Numbers = numbers()
 			f.Fix = "Set start_interpolation to 0 (Display#setInterpolationDelay) with every transformation. If the snap is meant, set interpolation_duration to 0."
 		}
@@ -57,14 +57,6 @@ func (w *World) checkMissingStart(e *entity, u *update) {
 		f.Numbers = append(numbers(), model.Figure{Name: "progress", Value: u.after})
 		f.Fix = "During a blend, send text, item or brightness with start_interpolation 0 and the ticks left as interpolation_duration (Display#setInterpolationDelay, #setInterpolationDuration), or wait for its end."
 	}
-}
-
-// blended names what changed from one blend to the next.
-func blended(old, next *blend) string {
-	if old.to == next.to && old.fade.to != next.fade.to {
-		return "opacity"
-	}
-	return "transform"
 }
 
 // overwrite follows the transforms that come within one tick.

@@ -10,7 +10,12 @@ import (
 
 func TestBlendSkipped(t *testing.T) {
 	runDisplayCases(t, rule.BlendSkipped,
-		displayCase{name: "a fade with no start", raises: inAll, numbers: map[string]float64{"jump": 0.8}, play: func(s showcase) {
+		displayCase{name: "text in mid-fade", raises: inAll, play: func(s showcase) {
+			s.data(prop, startIn(0), lasting(20), faded(51))
+			s.ticks(10)
+			s.data(prop, saying("dirt"))
+		}},
+		displayCase{name: "opacity set by hand, with a leftover duration", play: func(s showcase) {
 			s.data(prop, lasting(10), faded(51))
 		}},
 		displayCase{name: "no start delay", raises: inAll, numbers: map[string]float64{"jump": 2}, play: func(s showcase) {

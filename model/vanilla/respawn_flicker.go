@@ -34,10 +34,11 @@ func spotOf(kind *event.EntityType, pos event.Vec) spot {
 
 // blinking is the recent history of a spot.
 type blinking struct {
-	removed time.Duration
-	// packet is the last removal, or 0, and newest the last decoration to be spawned here.
-	packet int
-	newest entityRef
+	// packet is the last removal, or 0.
+	packet           int
+	removed, spawned time.Duration
+	// newest is the last decoration to be spawned here, and elder the last from an earlier tick.
+	newest, elder entityRef
 	// times are the last blinks, newest last.
 	times [blinks]time.Duration
 	count int
@@ -50,18 +51,32 @@ func (w *World) noteRemoval(p *event.Packet, e *entity) {
 	}
 	at := spotOf(e.kind, e.track.Pos)
 	b := w.spots[at]
+	next := w.successor(e, b.newest)
+	// A successor that came in this same tick hasn't been drawn yet, so only an earlier one fills the place.
+	if w.successor(e, b.elder) != nil || next != nil && !w.together(next.born, p.At) {
+		return
+	}
 	b.removed, b.packet = p.At, p.Number
-	w.spots[at] = b
-	// A successor that came in the same tick hasn't been drawn yet either.
-	if next := w.byID[b.newest.id]; b.newest.ok && next != nil && next.born > e.born && w.together(next.born, p.At) {
+	if w.spots[at] = b; next != nil {
 		w.checkFlicker(p, next)
 	}
+}
+
+// successor returns the entity, if it is still there and came after e.
+func (w *World) successor(e *entity, ref entityRef) *entity {
+	if next := w.byID[ref.id]; ref.ok && next != nil && next.born > e.born && !w.together(e.born, next.born) {
+		return next
+	}
+	return nil
 }
 
 func (w *World) noteSpawn(p *event.Packet, e *entity) {
 	if at := spotOf(e.kind, e.track.Pos); e.isDecoration() && len(w.spots) < maxSpots {
 		b := w.spots[at]
-		b.newest = entityRef{e.id, true}
+		if !w.together(b.spawned, p.At) {
+			b.elder = b.newest
+		}
+		b.newest, b.spawned = entityRef{e.id, true}, p.At
 		w.spots[at] = b
 	}
 	w.checkFlicker(p, e)
@@ -93,6 +108,6 @@ func (w *World) checkFlicker(p *event.Packet, e *entity) {
 
 func (w *World) tickSpots() {
 	if w.clock.count%normalRate == 0 {
-		maps.DeleteFunc(w.spots, func(_ spot, b blinking) bool { return b.packet == 0 || w.clock.last-b.removed > blinkWindow })
+		maps.DeleteFunc(w.spots, func(_ spot, b blinking) bool { return w.clock.last-max(b.removed, b.spawned) > blinkWindow })
 	}
 }

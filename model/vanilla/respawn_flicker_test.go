@@ -47,3 +47,16 @@ func TestASuccessorThatComesFirstStillBlinks(t *testing.T) {
 	replace(0).raised(rule.RespawnFlicker, "3 times in 2.0 s")
 	replace(2).untroubled()
 }
+
+func TestAStreamOfParticlesNeverLeavesItsPlaceEmpty(t *testing.T) {
+	for _, every := range []int{1, 4} {
+		s := newScene(t, 769)
+		for id := int32(2); id < 60; id++ {
+			if s.spawn(id, "block_display", vec{}); id >= 7 {
+				s.server(&event.Remove{IDs: []int32{id - 5}})
+			}
+			s.ticks(every)
+		}
+		s.untroubled()
+	}
+}

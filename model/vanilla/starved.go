@@ -56,7 +56,7 @@ func (w *World) paced(p *event.Packet, e *entity, on channel, cover int, step ev
 	case !goesOn:
 	case w.stall.open && w.stall.witness(e, on, p, last):
 		now.gap, now.run = last.gap, last.run
-	case gap <= max(slowestPace, 4*last.cover) && (last.run == 0 || abs(gap-last.gap) <= max(1, gap/8) && (dry > 0) == (last.gap > last.cover)):
+	case gap <= max(slowestPace, 4*max(last.cover, e.teleportDuration)) && (last.run == 0 || abs(gap-last.gap) <= max(1, gap/8) && (dry > 0) == (last.gap > last.cover)):
 		if now.run = last.run + 1; now.run > steadyRun {
 			now.blame, now.debt = last.blame, last.debt
 		}
@@ -83,7 +83,7 @@ func abs(n int) int { return max(n, -n) }
 // starving reports whether e is standing still between two updates that always come late.
 func (w *World) starving(e *entity) bool {
 	for _, p := range e.paces {
-		if p.run < steadyRun || p.gap <= p.cover {
+		if p.run < steadyRun || float64(p.gap) <= (1+paceSlack)*float64(p.cover) {
 			continue
 		}
 		if since := int((w.now - p.at) / w.clock.length); since > p.cover && since <= p.gap {

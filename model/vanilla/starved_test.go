@@ -3,6 +3,7 @@ package vanilla
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"time"
 
@@ -125,6 +126,23 @@ func TestPartsOfATickAddUp(t *testing.T) {
 	s.glide(2, 1)
 	s.run(200, 52*time.Millisecond)
 	s.untroubled()
+}
+
+func TestLongGlidesForgiveAnUnsteadyServer(t *testing.T) {
+	for _, every := range []int{20, 40, 59} {
+		for _, tick := range []time.Duration{50500, 51300, 54000} {
+			s := newTicking(t, "item_display", every)
+			s.glide(2, int32(every))
+			s.run(10*every, tick*time.Microsecond)
+			s.untroubled()
+		}
+	}
+	s := newTicking(t, "item_display", 80)
+	s.glide(2, 59)
+	s.run(800, normalTick)
+	if f := s.raised(rule.Starved, "every 80 ticks"); !strings.Contains(f.Fix, "at least every 59") {
+		t.Error(f.Fix)
+	}
 }
 
 func TestAGameTimeThatNeverRunsSaysNothing(t *testing.T) {

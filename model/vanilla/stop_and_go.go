@@ -13,6 +13,8 @@ import (
 const (
 	// serverShare is how much of a standstill the server's lost time must explain for it to be to blame.
 	serverShare = 0.6
+	// paceSlack is the share of its duration by which any update may be late.
+	paceSlack = 0.05
 	// maxOverdue bounds the late updates that wait for a game time.
 	maxOverdue = 50_000
 
@@ -46,6 +48,8 @@ type overdue struct {
 func (w *World) checkPace(p *event.Packet, e *entity, on channel, last, now *pace) {
 	tick, dry, gap := w.clock.length, now.gap-last.cover, float64(now.gap)
 	switch {
+	case dry > 0 && w.withinSlack(p.At-last.at, last.cover):
+		return
 	case dry > 0 && now.run == steadyRun:
 		dry *= steadyRun
 	case dry > 0:
@@ -72,6 +76,15 @@ func (w *World) checkPace(p *event.Packet, e *entity, on channel, last, now *pac
 	default:
 		w.stopAndGo(&o, w.blameFor(&o))
 	}
+}
+
+// withinSlack reports whether an update is no later than a healthy server's unsteady rate makes a long one.
+func (w *World) withinSlack(took time.Duration, cover int) bool {
+	ticks := float64(took) / float64(w.clock.length)
+	if tps := w.server.tps(); tps.Known && !w.server.slow {
+		ticks *= min(1, tps.Value/w.clock.rate)
+	}
+	return ticks < float64(cover)+max(0.5, paceSlack*float64(cover))
 }
 
 func (w *World) tickOverdue() {
@@ -124,6 +137,9 @@ func (w *World) stopAndGo(o *overdue, blame culprit) {
 	case o.on == transforms:
 		f.Message += ": the duration setting is too short"
 		f.Fix = fmt.Sprintf("Set interpolation_duration to %g (Display#setInterpolationDuration), or send a frame every %d ticks.", o.gap, o.cover)
+	case o.gap > maxGlide:
+		f.Message += ": the update interval setting is too long"
+		f.Fix = fmt.Sprintf("Move it at least every %d ticks: no glide lasts over %d.", o.cover, maxGlide)
 	case o.display:
 		f.Message += ": the duration setting is too short"
 		f.Fix = fmt.Sprintf("Set teleport_duration to %g (Display#setTeleportDuration), or move it every %d ticks.", o.gap, o.cover)

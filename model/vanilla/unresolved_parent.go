@@ -16,6 +16,8 @@ const (
 	repairTicks = 3
 	// vehicleTicks is how long a rider may wait for its vehicle's spawn.
 	vehicleTicks = 20
+	// reseatTicks is how long a plugin may take to seat its display on a vehicle that was spawned anew.
+	reseatTicks = 8
 	// maxWishes bounds the rides that wait. The oldest go first.
 	maxWishes = 4096
 )
@@ -90,8 +92,11 @@ func (w *World) tickWishes() {
 		patience := int64(repairTicks)
 		if vehicle == nil {
 			patience = vehicleTicks
+		} else if r.bereft {
+			patience = reseatTicks
 		}
-		if r.bereft && (vehicle == nil || rider == nil || rider.bereaved.packet == 0) {
+		if r.bereft && (vehicle == nil || rider == nil || rider.bereaved.packet == 0 || !(rider.display.values.viewRange > 0)) {
+			r.since = w.clock.count
 			continue
 		}
 		if rider == nil || !r.reported && w.clock.count-r.since < patience {

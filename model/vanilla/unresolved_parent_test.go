@@ -86,6 +86,7 @@ func TestAVehicleThatComesBackNeedsItsList(t *testing.T) {
 				t.Errorf("%+v", s.entity(3))
 			}
 			play(&event.Passengers{ID: c.vehicle, Riders: []int32{3}}).untroubled()
+			play(&event.Metadata{ID: 3, Set: event.FieldViewRange}).untroubled()
 			play(&event.Remove{IDs: []int32{3}}).untroubled()
 			play(&event.Teleport{ID: 3, Pos: vec{4}}).untroubled()
 		})
