@@ -77,6 +77,10 @@ func senders() []sender {
 		{"SignalR", false, false, nil, func(s *scene) []string {
 			return []string{`{"type":6}` + "\x1e" + `{"type":1,"target":"State","arguments":[[` + each(s.bodies, `{"id":ID,"x":X,"y":Y}`) + "]]}\x1e"}
 		}},
+		{"two kinds with their own keys", false, false, nil, func(s *scene) []string {
+			players, props := scene{bodies: s.bodies[:1]}, scene{bodies: s.bodies[1:], left: s.left}
+			return append(players.apart(`[7,{"id":ID,"p":[X,Y]}]`, ""), props.apart(`[7,{"id":ID,"position":[X,Y]}]`, `[9,ID]`)...)
+		}},
 		{"tuples in batches", true, false, []string{"batch: $", "updates: events"}, func(s *scene) []string {
 			return append(s.first(`[1,NUM,"ann",X,Y,80]`), "["+strings.Join(s.apart(`[4,NUM,X,Y]`, `[3,NUM]`), ",")+"]")
 		}},

@@ -133,6 +133,25 @@ func follow(t *testing.T, game sender, seed uint64) {
 	}
 }
 
+func TestARandomWalkIsMovementAndNoiseIsNot(t *testing.T) {
+	for _, walks := range []bool{true, false} {
+		g, random := guess.New(), rand.New(rand.NewPCG(1, 1))
+		tiles := [][2]int{{20, 210}, {34, 200}, {45, 226}}
+		for i := range 90 {
+			tile := &tiles[i%3]
+			if *tile = [2]int{tile[0] + random.IntN(7) - 3, tile[1] + random.IntN(7) - 3}; !walks {
+				*tile = [2]int{random.IntN(50), random.IntN(50)}
+			}
+			if err := add(g, f(`[4,%d,%d,%d]`, 701+i%3, tile[0], tile[1]), i*300); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if yaml, ok := g.Guess(); ok != walks || ok && !strings.Contains(yaml, "pos: [2, 3]") {
+			t.Errorf("walks %v: got %s", walks, yaml)
+		}
+	}
+}
+
 func TestALobbyIsNoMovement(t *testing.T) {
 	g := guess.New()
 	for i := range 600 {

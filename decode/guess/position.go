@@ -25,7 +25,15 @@ func findMovers(kinds []*kind) (movers []*site) {
 			}
 		}
 	}
-	return movers
+	// Beside plenty of motion, a few steps without a telling name are chance, as in a list of spawns.
+	most := 0.0
+	for _, s := range movers {
+		most = max(most, s.steps)
+	}
+	return slices.DeleteFunc(movers, func(s *site) bool {
+		s.moves = s.named || s.steps >= min(2*fewestUnnamed, most/5)
+		return !s.moves
+	})
 }
 
 // singles returns the moving things that stand alone in a message, such as me and ball.
@@ -41,9 +49,18 @@ func (s *site) singles() (found []*site) {
 			break
 		}
 		found = append(found, &one)
-		left = slices.DeleteFunc(left, func(c *column) bool { _, in := under(c.path, one.home); return in })
+		// Another kind of entity may come in the same place, with its position under another key.
+		left = slices.DeleteFunc(left, func(c *column) bool {
+			_, in := under(c.path, one.home)
+			return in && (one.id == nil || c != one.id && s.together(c, one.pos[0]))
+		})
 	}
 	return found
+}
+
+// together reports whether any row has both columns.
+func (s *site) together(a, b *column) bool {
+	return slices.ContainsFunc(s.rows, func(r *row) bool { return r.cell(a) != nil && r.cell(b) != nil })
 }
 
 // settle decides which object around the position is the entity: the nearest that has an id.
@@ -197,7 +214,10 @@ func (s *site) rate(a axes) float64 {
 	// Scores and counters only rise, in whole numbers; noise has no direction.
 	counts := func(c *column, axis int) bool { return c.whole() && !m.falls[axis] }
 	counters := counts(x, 0) && counts(y, last)
-	if m.moves < fewestUnnamed || balance < 0.05 || m.onward < 0.2 || counters || s.isClock(x) || s.isClock(y) {
+	// A random walk has none either, but its steps are short beside the ground that it covers.
+	wanders := func(c *column, axis int) bool { return m.falls[axis] && m.travel[axis]/m.moves < (c.high-c.low)/6 }
+	directed := m.onward >= 0.2 || s.id != nil && m.moves >= 2*fewestUnnamed && m.onward > -0.35 && wanders(x, 0) && wanders(y, last)
+	if m.moves < fewestUnnamed || balance < 0.05 || !directed || counters || s.isClock(x) || s.isClock(y) {
 		return 0
 	}
 	if x.whole() != y.whole() {
@@ -264,7 +284,8 @@ func (s *site) findPosition(among []*column) bool {
 	if s.pos = best.columns; !settled && !best.named && len(s.pos) == 2 {
 		s.widen(speeds)
 	}
-	s.moves, s.why = true, fmt.Sprintf("changed like a position in %.0f steps", s.motion(s.pos).moves)
+	s.moves, s.named, s.steps = true, best.named, s.motion(s.pos).moves
+	s.why = fmt.Sprintf("changed like a position in %.0f steps", s.steps)
 	return true
 }
 

@@ -48,13 +48,14 @@ func (w *world) infer() {
 
 func (w *world) measure() {
 	var lengths, speeds, gaps []float64
+	var steps []step
 	w.events = true
 	for _, s := range w.sites {
 		w.stride = max(w.stride, s.steadyStride())
 		s.moving(func(st step) {
 			if st.length() > 0 && st.duration() > 0 {
 				lengths, gaps = append(lengths, st.length()), append(gaps, float64(st.duration()))
-				speeds = append(speeds, st.length()/st.duration().Seconds())
+				steps = append(steps, st)
 			}
 		})
 		lists := len(s.kind.sites) > 1 && slices.ContainsFunc(w.sites, func(o *site) bool { return o.kind == s.kind && o.listed })
@@ -63,7 +64,13 @@ func (w *world) measure() {
 		}
 	}
 	// The upper quartile, because a link that bunches messages shortens most gaps.
-	w.stride, w.speed, w.interval = max(w.stride, quantile(lengths, 0.98)), quantile(speeds, 0.5), time.Duration(quantile(gaps, 0.75))
+	w.stride, w.interval = max(w.stride, quantile(lengths, 0.98)), time.Duration(quantile(gaps, 0.75))
+	for _, st := range steps {
+		if st.duration() >= w.interval/4 {
+			speeds = append(speeds, st.length()/st.duration().Seconds())
+		}
+	}
+	w.speed = quantile(speeds, 0.5)
 }
 
 // relayed is true for lists that take turns, as when each client sends its own entities.

@@ -15,4 +15,5 @@ rules:
     parent: ef.anchorId # entityId:nodeId
     parent_until: ":"
     coordinates: world
+  - {when: {0: 7}, entities: 1, pos: position?, rot: quaternion?} # apps
   - {when: {0: 9}, remove: 1}

@@ -1,0 +1,72 @@
+package guess
+
+import (
+	"math"
+	"slices"
+	"time"
+)
+
+type vector [3]float64
+
+func (v vector) minus(w vector) vector { return vector{v[0] - w[0], v[1] - w[1], v[2] - w[2]} }
+func (v vector) dot(w vector) float64  { return v[0]*w[0] + v[1]*w[1] + v[2]*w[2] }
+func (v vector) length() float64       { return math.Sqrt(v.dot(v)) }
+
+func (r *row) vector(axes []*column) (v vector, ok bool) {
+	for i, c := range axes {
+		if v[i], ok = r.number(c); !ok {
+			break
+		}
+	}
+	return v, ok
+}
+
+// step is the change in some columns between two rows of a track.
+type step struct {
+	vector
+	from, to *row
+	// first is true at the start of a track.
+	first bool
+}
+
+func (st step) duration() time.Duration { return st.to.at - st.from.at }
+
+func eachStep(tracks [][]*row, axes []*column, visit func(step)) {
+	for _, track := range tracks {
+		var from *row
+		var was, v vector
+		first, known := true, 0
+		for _, r := range track {
+			// A stream of changes leaves out the axes that stay as they were.
+			given := 0
+			for i, c := range axes {
+				if n, ok := r.number(c); ok {
+					v[i], given = n, given|1<<i
+				}
+			}
+			if known |= given; given == 0 || known != 1<<len(axes)-1 {
+				continue
+			}
+			if from != nil {
+				visit(step{v.minus(was), from, r, first})
+				first = false
+			}
+			from, was = r, v
+		}
+	}
+}
+
+// movingTime is for how long something moved. Pauses count for little.
+func (s *site) movingTime() (total time.Duration) {
+	var times []time.Duration
+	eachStep(s.tracks, s.pos, func(st step) {
+		if st.length() > 0 {
+			times = append(times, st.to.at)
+		}
+	})
+	slices.Sort(times)
+	for i := 1; i < len(times); i++ {
+		total += min(times[i]-times[i-1], lookEvery)
+	}
+	return total
+}
