@@ -23,7 +23,8 @@ func Append(dst []byte, e event.Event) ([]byte, error) {
 			Unit     string  `json:"unit,omitzero"`
 			Quiet    bool    `json:"quiet,omitzero"`
 			Sparse   bool    `json:"sparse,omitzero"`
-		}{version, e.TickRate, e.Self, e.Client, e.Settings, e.Unit, e.Quiet, e.Sparse})
+			Guessed  bool    `json:"guessed,omitzero"`
+		}{version, e.TickRate, e.Self, e.Client, e.Settings, e.Unit, e.Quiet, e.Sparse, e.Guessed})
 	case *event.Snapshot:
 		return appendJSON(dst, struct {
 			Tick     *float64       `json:"tick,omitzero"`

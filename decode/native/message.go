@@ -119,7 +119,7 @@ func (d *Decoder) readHello(m *message) bool {
 	// Other games' messages have keys like these, so they count only beside "ticktap".
 	if h := &d.hello; m.version.Given() {
 		h.Client, h.Settings, h.Unit = d.r.name(m.root.Get("client")), d.r.name(m.root.Get("set")), d.r.name(m.root.Get("unit"))
-		h.Quiet, h.Sparse = m.root.Get("quiet").Bool(), m.root.Get("sparse").Bool()
+		h.Quiet, h.Sparse, h.Guessed = m.root.Get("quiet").Bool(), m.root.Get("sparse").Bool(), m.root.Get("guessed").Bool()
 	}
 	return d.r.faults == 0 || d.hello != event.Hello{}
 }

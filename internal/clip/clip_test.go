@@ -227,3 +227,11 @@ func TestAClipOfAClipKeepsToTheFirstWindow(t *testing.T) {
 	}
 	sameWorlds(t, played(t, log, o, 21*time.Second), played(t, second, o, 21*time.Second))
 }
+
+func TestAClipOfAGuessIsStillAGuess(t *testing.T) {
+	log, o := open(t, testenv.Shared(t, "captures/io-game.har"))
+	out, _ := cut(t, log, o, clip.Window{From: time.Second, To: 2 * time.Second}, clip.Redact)
+	if !played(t, out, replay.Options{}, out.Horizon()).Connection(1).World.Status().Guessed {
+		t.Error("the clip passes its tick rate and client off as the game's own")
+	}
+}
