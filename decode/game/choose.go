@@ -26,6 +26,15 @@ func startsNative(first *record.Record) bool {
 	return IsNative(&message.Message{FromClient: first.Dir == record.ToServer, Root: root})
 }
 
+// startsPacked reports whether a game speaks MessagePack, which the native stream never does.
+func startsPacked(first *record.Record) bool {
+	if first.Kind != record.Binary {
+		return false
+	}
+	root, _ := (&message.Parser{Codec: message.MessagePack}).Parse(first.Data, false)
+	return root.Kind() == value.Object || root.Kind() == value.Array
+}
+
 // choose picks the protocol. The user's mapping wins over all; a guess only stands in where nothing else fits.
 func (d *Decoder) choose(first *record.Record) decode.Any {
 	m, framing := d.mapping, Detect(d.opening, first)
@@ -48,7 +57,7 @@ func (d *Decoder) choose(first *record.Record) decode.Any {
 			room.Resume(earlier)
 		}
 		return decode.Wrap(room)
-	case framing == message.SocketIO:
+	case framing == message.SocketIO || startsPacked(first):
 		return decode.Wrap(&unread{reader: NewReader(d.opening, first, framing, "")})
 	}
 	return decode.Wrap(native.New())

@@ -8,6 +8,7 @@ import (
 	"ticktap/internal/timecode"
 	"ticktap/model/rule"
 	"ticktap/replay"
+	"ticktap/replay/record"
 )
 
 // narrateEvery is how often a headless tap looks for news.
@@ -64,7 +65,12 @@ func (r *liveRun) tell(c *replay.Connection, now time.Duration, told *news) {
 		told.opened = true
 		say(r.cmd, "connection %d: %s", c.ID, report.Describe(c))
 	}
+	// Until something is placed, the messages may only be waiting for a guess.
+	guessing := c.Opening.Game == record.WebSocket && !c.Closed && c.World.Status().Entities == 0
 	for _, f := range c.Ledger.Findings() {
+		if guessing && f.Rule == rule.Undecoded {
+			continue
+		}
 		if id := (findingID{f.Rule, f.Entity, f.At}); f.Severity > rule.Info && !told.findings[id] {
 			told.findings[id] = true
 			say(r.cmd, "connection %d at %s: %s: %s. %s", c.ID, timecode.Format(f.At), f.Rule.Name, f.Message, f.Fix)
