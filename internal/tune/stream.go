@@ -137,10 +137,22 @@ func (j Job) turn(ctx context.Context, result *Result, forBodies bool) (metBodie
 		if d.forBodies || d.variants[0].ledger.Smoothness.Moving > 0 {
 			s := Sweep{Setting: d.key}
 			d.judge(&s, d.variants)
+			if world, ok := c.World.(*snapshot.World); ok && d.key == "delay" {
+				s.Why += capacityNote(world, s.Recommended)
+			}
 			result.Sweeps = append(result.Sweeps, s)
 		}
 	}
 	return c.Ledger.Smoothness.BodyUpdates > 0, nil
+}
+
+// capacityNote says so if the client's own buffer is too small for a delay.
+func capacityNote(client *snapshot.World, delay string) string {
+	length, err := time.ParseDuration(delay)
+	if samples := client.CapacityFor(length); err == nil && samples > 0 {
+		return fmt.Sprintf(", with capacity=%d", samples)
+	}
+	return ""
 }
 
 // batch is copies of packets, whose memory is reused.

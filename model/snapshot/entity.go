@@ -19,6 +19,7 @@ type entity struct {
 	owner string
 	// pace is the usual ticks between its samples, in a sparse stream.
 	pace      float64
+	relay     *relay
 	teleports int64
 	// placed is false while the position is unknown, and hasRot until a rotation has come.
 	placed, hasRot bool

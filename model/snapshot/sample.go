@@ -11,6 +11,7 @@ func (w *World) takeSamples(a *arrival, s *event.Snapshot) {
 	if w.habits.Sparse {
 		for i := range s.Entities {
 			if e := w.byID[s.Entities[i].ID]; e != nil && s.Entities[i].Set.Has(event.PartPos|event.PartRot|event.PartParent) {
+				w.watchRelay(a, e)
 				w.takeSample(a, e, w.ownPace(a, e))
 			}
 		}
@@ -83,6 +84,8 @@ func (w *World) read(e *entity, render float64, l limits) reading {
 func (w *World) confirmMotion(e *entity, distance, elapsed float64) {
 	if s := &w.ledger.Smoothness; distance > 0 && distance >= restShare*e.speed*elapsed {
 		s.Moving, s.Frozen = s.Moving+e.moving, s.Frozen+e.frozen
+	} else if d := &w.drought; d.open && distance > 0 {
+		d.moving, d.frozen = d.moving+e.moving, d.frozen+e.frozen
 	}
 	e.moving, e.frozen = 0, 0
 }

@@ -17,6 +17,8 @@ const (
 	patience = 3 * time.Second
 	// restShare is the share of its speed under which something has rested in a gap, and not travelled through it.
 	restShare = 0.4
+	// standstill is how many usual gaps make one that is no mere hiccup of a timer.
+	standstill = 3
 	// lull is a silence, in seconds, that shows a server to send only when something changes.
 	lull = 1
 	// longestStride is the most seconds between two updates of one motion, unless all snapshots are further apart.
@@ -51,6 +53,8 @@ type drought struct {
 	// behind is how far the stream is behind its time before the spell, and late the most that it was.
 	behind, late float64
 	seen         int
+	// moving and frozen count the entity ticks that were a rest, unless there is a culprit.
+	moving, frozen int
 
 	manner
 }
@@ -68,10 +72,11 @@ type manner struct {
 
 // motion is an entity's last change of pose. Its times are the server's, in seconds.
 type motion struct {
-	// stride is the time since the change before, and speed is in units or radians.
-	at, stride, speed float64
-	// noted is the packet of the last drought that lists the entity.
+	// stride is the time since the change before. change and speed are in units or radians.
+	at, stride, change, speed float64
+	// noted is the packet of the last drought that lists the entity, and owed the way that it would have gone in that.
 	noted int
+	owed  float64
 }
 
 // watchDrought looks at the buffers just before a snapshot refills them.
@@ -106,7 +111,8 @@ func (w *World) witness(a *arrival, dry bool) bool {
 	expected := w.expectedGap(a.beat, d.usual)
 	if dry && a.arrivalGap > stretched*d.usual {
 		// A lossy link stalls again before it has caught up, and only what follows the last stall tells.
-		if d.late < d.usual/2 || a.arrivalGap-expected < d.usual/2 || a.At-d.at > patience {
+		// Without stamps, though, the next silence may be a rest.
+		if w.stream.unit == event.Unstamped || d.late < d.usual/2 || a.arrivalGap-expected < d.usual/2 || a.At-d.at > patience {
 			return true
 		}
 		d.seen = 0
@@ -134,7 +140,7 @@ func (w *World) lateness(a *arrival) float64 {
 // expectedGap is how long after the last snapshot this one would have come on a perfect link.
 func (w *World) expectedGap(b beat, usual float64) float64 {
 	if w.stream.unit == event.Unstamped {
-		return usual
+		return usual / max(1, w.stream.bursts.median())
 	}
 	return b.stampGap
 }
@@ -147,20 +153,25 @@ func (w *World) noteChange(a *arrival, e *entity, change float64) {
 		return
 	}
 	since := a.stamp - m.at
-	if d.open && m.speed > 0 && m.noted != d.packets[1] && w.usesBuffer(e) {
+	switch {
+	case !d.open || m.speed == 0 || !w.usesBuffer(e):
+	case m.noted == d.packets[1]:
+		// A server that steps by the clock may only make up the way in its next tick.
+		d.travelled = d.travelled || change > max(restShare*m.owed, 3*m.change) && change < 2*m.owed
+	default:
 		stride := d.usual
 		if m.stride <= longestStride {
 			stride = max(stride, m.stride)
 		}
 		// It was in motion if its next change was not yet due when the silence began, and is no later than due after it.
 		if idle := d.gap.stamp - d.gap.stampGap - m.at; idle < stride-d.usual/2 && idle > -d.usual/2 && a.stamp-d.gap.stamp < stride-d.usual/2 {
-			d.entities, m.noted = append(d.entities, e.id), d.packets[1]
+			d.entities, m.noted, m.owed = append(d.entities, e.id), d.packets[1], m.speed*since
 			// Something that stood still for most of the gap covers about one usual step.
 			d.travelled = d.travelled || change > m.speed*max(stretched*stride, restShare*since)
 		}
 	}
 	if since > 0 {
-		m.at, m.stride, m.speed = a.stamp, since, change/since
+		m.at, m.stride, m.change, m.speed = a.stamp, since, change, change/since
 		if since > longestStride && e.speed > 0 { // it has just set off
 			m.speed = e.speed
 		}
@@ -172,22 +183,32 @@ func (w *World) judge(long bool) verdict {
 	d := &w.drought
 	stampsLong := d.gap.stampGap > stretched*d.usual
 	clumped := d.late > 0 && d.behind <= d.late/2
-	mostlyLate := d.late > d.gap.stampGap-d.usual || w.stream.unit == event.Unstamped
-	alone := len(d.entities) == 1 && !d.restates
+	unstamped, cutShort := w.stream.unit == event.Unstamped, d.seen < witnesses
 	switch {
-	case clumped && mostlyLate && (long || w.duration(d.dry-w.limits().extrapolate).Seconds() <= d.late+unseen):
+	case clumped && (d.late > d.gap.stampGap-d.usual || unstamped) && (long || w.duration(d.dry-w.limits().extrapolate).Seconds() <= d.late+unseen):
 		return byNetwork
 	case !long && !stampsLong:
 		return bySetting
-	case !stampsLong && d.seen < witnesses && d.lossy:
-		return byNetwork // the evidence was cut short, and the link has done this before
+	case cutShort && (!stampsLong || unstamped) && (d.behind < d.late-d.usual/2 || d.lossy && !stampsLong):
+		return byNetwork // the evidence ends in a clump, or the link has done this before
 	case !stampsLong || d.travelled:
 		return byServer
-	case w.stream.unit != event.Millis || d.lulls || w.habits.Quiet || d.gap.stampGap >= lull || alone && d.omits:
+	case unstamped && (cutShort || d.gap.stampGap < standstill*d.usual):
+		return ""
+	}
+	return w.judgeStandstill()
+}
+
+// judgeStandstill tells a frozen server from a rest, across a gap in which nothing travelled.
+func (w *World) judgeStandstill() verdict {
+	d := &w.drought
+	alone, stamped := len(d.entities) == 1, w.stream.unit == event.Millis && !w.habits.Quiet
+	switch {
+	case w.stream.unit == event.Ticks || d.lulls || d.gap.stampGap >= lull || alone && (w.habits.Quiet || !d.restates && (d.omits || !stamped)):
 		// The server ticked on, or can't be shown not to have: there was nothing to send.
 		d.lulls = true
 		return ""
-	case alone:
+	case alone && (!stamped || !d.restates):
 		return doubtful
 	}
 	return byServer
@@ -206,7 +227,7 @@ func (w *World) settleDrought() {
 	// After a stall that is never made up, the buffers stay low until the client's clock has followed.
 	long := d.gap.arrivalGap > stretched*d.usual
 	if !long && d.last != "" {
-		w.reportDrought(d.last, true)
+		w.prolong(d.last)
 		return
 	}
 	v := w.judge(long)
@@ -214,6 +235,6 @@ func (w *World) settleDrought() {
 		d.last, d.lossy = v, d.lossy || v == byNetwork
 	}
 	if v != "" {
-		w.reportDrought(v, false)
+		w.reportDrought(v)
 	}
 }

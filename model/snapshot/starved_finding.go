@@ -9,18 +9,32 @@ import (
 	"ticktap/model/rule"
 )
 
-// reportDrought raises the finding for a drought that has been judged.
-func (w *World) reportDrought(v verdict, lingers bool) {
+// countDrought counts the ticks that could not be told from a rest at the time, and returns the length of the freeze.
+func (w *World) countDrought() time.Duration {
 	d := &w.drought
 	frozen := w.duration(d.dry - w.limits().extrapolate)
 	if w.habits.Quiet {
 		w.ledger.Counters.Starved += len(d.entities) * int(math.Ceil(frozen.Seconds()*w.rate))
 	}
-	s := model.Sighting{Rule: rule.Starved, Group: string(v), Entity: d.entities[0], Others: d.entities[1:], At: d.at, Packets: d.packets}
-	if !lingers { // the stall itself describes the finding
-		s.Size = d.dry + d.delay
+	w.ledger.Smoothness.Moving += d.moving
+	w.ledger.Smoothness.Frozen += d.frozen
+	return frozen
+}
+
+// prolong adds a drought to the finding of the stall that it still comes from.
+func (w *World) prolong(v verdict) {
+	w.countDrought()
+	if f := w.ledger.Amend(rule.Starved, string(v)); f != nil {
+		f.Until = max(f.Until, w.drought.at)
 	}
-	f := w.ledger.Raise(s)
+}
+
+// reportDrought raises the finding for a drought that has been judged.
+func (w *World) reportDrought(v verdict) {
+	d, frozen := &w.drought, w.countDrought()
+	f := w.ledger.Raise(model.Sighting{
+		Rule: rule.Starved, Group: string(v), Entity: d.entities[0], Others: d.entities[1:], At: d.at, Size: d.dry + d.delay, Packets: d.packets,
+	})
 	if f == nil {
 		return
 	}
@@ -30,9 +44,8 @@ func (w *World) reportDrought(v verdict, lingers bool) {
 		f.Blame, f.Severity = string(byServer), rule.Info
 	}
 	flags := fmt.Sprintf("--set delay=%.0fms", enough)
-	// A clock that follows arrivals is dragged back by the stall too.
-	if samples := math.Ceil((enough/1000+max(0, d.late))/d.usual) + 2; samples > float64(w.set.capacity) {
-		flags += fmt.Sprintf(" --set capacity=%.0f", min(samples, maxCapacity))
+	if samples := w.capacityFor(enough/1000, d.usual); samples > 0 {
+		flags += fmt.Sprintf(" --set capacity=%d", samples)
 	}
 	f.Message = fmt.Sprintf("motion froze for %d ms: %s. A delay of %.0f ms would have sufficed", frozen.Milliseconds(), cause, enough)
 	f.Fix = fmt.Sprintf("%s Try it with %s.", fix, flags)
@@ -40,6 +53,20 @@ func (w *World) reportDrought(v verdict, lingers bool) {
 		{Name: "frozen_ms", Value: float64(frozen.Milliseconds())}, {Name: "sufficient_delay_ms", Value: enough},
 		{Name: "arrival_gap_ms", Value: d.gap.arrivalGap * 1000}, {Name: "usual_gap_ms", Value: d.usual * 1000},
 	}
+}
+
+// CapacityFor returns the samples that a buffer needs for a delay, or 0 if the client's has enough.
+func (w *World) CapacityFor(delay time.Duration) int {
+	return w.capacityFor(delay.Seconds(), max(clumpGap, w.stream.gaps.median()))
+}
+
+func (w *World) capacityFor(delay, gap float64) int {
+	// A clock that follows arrivals is dragged back by a stall as long as the delay.
+	samples := int(min(math.Ceil(2*delay/gap*max(1, w.stream.bursts.median()))+2, maxCapacity))
+	if samples <= w.set.capacity {
+		return 0
+	}
+	return samples
 }
 
 func (d *drought) explain(v verdict, delay time.Duration) (cause, fix string) {
@@ -62,7 +89,9 @@ func (d *drought) explain(v verdict, delay time.Duration) (cause, fix string) {
 // overrun notes a moving entity whose buffer is too small to reach back to the render tick.
 func (w *World) overrun(e *entity, at time.Duration, render float64) {
 	behind := e.buffer.newest().tick - render
-	needed := math.Ceil(behind/(e.buffer.newest().tick-e.buffer.at(0).tick)*float64(e.buffer.len()-1)) + 1
+	// A clump leaves the buffer's own samples closer than they usually are.
+	spacing := (e.buffer.newest().tick - e.buffer.at(0).tick) / float64(e.buffer.len()-1)
+	needed := max(math.Ceil(behind/max(spacing, w.stream.gaps.median()*w.rate/max(1, w.stream.bursts.median())))+1, float64(w.set.capacity+1))
 	f := w.ledger.Raise(model.Sighting{Rule: rule.Starved, Group: "capacity", Entity: e.id, At: at, Size: needed, Packets: [3]int{w.stream.packet}})
 	if f != nil {
 		f.Blame = "setting"

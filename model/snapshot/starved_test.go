@@ -226,3 +226,83 @@ func TestQuietDeltaStreamIsNotStarved(t *testing.T) {
 		})
 	}
 }
+
+func TestTwoMessagesInATickAreNoClump(t *testing.T) {
+	for blame, held := range map[string]int{"server": 0, "network": 10} {
+		s, x := newScene(t, "geckos"), 0.0
+		s.unit = event.Unstamped
+		ticks := func(n int, apart time.Duration, step float64) {
+			for range n {
+				x += step
+				s.deliver(0, apart, nil, at("a", vec{x}))
+				s.deliver(0, ms/10, nil, at("bullet", vec{0, x}))
+			}
+		}
+		ticks(40, tick, 0.1)
+		ticks(1, 11*tick, 0.1*float64(11-held))
+		ticks(held, ms/10, 0.1)
+		ticks(40, tick, 0.1)
+		if f := s.finding(rule.Starved); f.Blame != blame || s.ledger.Smoothness.Frozen == 0 {
+			t.Errorf("want the %s: %s; %+v", blame, f.Message, s.ledger.Smoothness)
+		}
+	}
+}
+
+func TestAnUnstampedServerThatFreezes(t *testing.T) {
+	// steps are the first after the freeze.
+	play := func(entities int, steps ...float64) *scene {
+		s, x := newScene(t, "colyseus"), 0.0
+		s.unit = event.Unstamped
+		s.send(&event.Hello{Quiet: true})
+		for i := range 60 {
+			gap, step := tick, 0.1
+			if i == 30 {
+				gap = 10 * tick
+			}
+			if n := i - 30; n >= 0 && n < len(steps) {
+				step = steps[n]
+			}
+			x += step
+			s.deliver(0, gap, nil, []event.Update{at("a", vec{x}), at("b", vec{0, x})}[:entities]...)
+		}
+		return s
+	}
+	for name, s := range map[string]*scene{"two stop together": play(2), "one makes up its way": play(1, 0.1, 1)} {
+		if f := s.finding(rule.Starved); f.Blame != "server" || f.Severity != rule.Warning {
+			t.Errorf("%s: %+v", name, f)
+		}
+	}
+	play(1).expectHealthy()
+	play(1, 0.2, 0.4, 0.5).expectHealthy()
+}
+
+func TestAStreamThatEndsInAClumpBlamesTheNetwork(t *testing.T) {
+	s := newScene(t, "vixen")
+	s.run(20, tick, tick)
+	s.run(1, tick, 20*tick)
+	s.run(3, tick, 0)
+	if f := s.finding(rule.Starved); f.Blame != "network" {
+		t.Error(f.Message)
+	}
+}
+
+func TestASparseStreamStarvesOnlyWhereAClumpShowsIt(t *testing.T) {
+	play := func(held int) *scene {
+		s := newScene(t, "geckos", "clock=arrival")
+		s.unit = event.Unstamped
+		s.send(&event.Hello{Sparse: true})
+		s.run(20, tick, tick)
+		s.run(1, tick, 11*tick)
+		s.run(held, tick, ms/10)
+		s.run(20, tick, tick)
+		return s
+	}
+	s := play(10)
+	if f := s.finding(rule.Starved); f.Blame != "network" || s.ledger.Counters.Starved != 9 || !s.ledger.Knows("starved") {
+		t.Errorf("%+v, %+v", f, s.ledger.Counters)
+	}
+	s = play(0)
+	if s.expectHealthy(); s.ledger.Knows("starved") {
+		t.Error("a rest can't be told from a stalled server, yet the counter is known")
+	}
+}

@@ -31,6 +31,9 @@ type stream struct {
 	tick  float64
 	stale int
 	gaps  recent
+	// bursts are how many unstamped messages came at once lately, and burst how many have so far.
+	bursts recent
+	burst  float64
 }
 
 // recent holds the last few gaps between stamps.
@@ -104,6 +107,18 @@ func (w *World) follow(p *event.Packet, b beat) {
 	}
 	st.count, st.stamp, st.tick, st.arrival, st.packet, st.stale = st.count+1, b.stamp, b.tick, p.At, p.Number, 0
 	w.clock.observe(w.set.clock, p.At, b.stamp)
+}
+
+// countBurst learns how many messages an unstamped stream sends in one tick.
+func (st *stream) countBurst(b beat) {
+	if st.unit != event.Unstamped {
+		return
+	}
+	if b.arrivalGap > clumpGap && st.burst > 0 {
+		st.bursts.add(st.burst)
+		st.burst = 0
+	}
+	st.burst++
 }
 
 // tickLength is the tick of predictions: the stated one, or else the usual gap between snapshots.

@@ -40,6 +40,7 @@ func (w *World) snapshot(p *event.Packet, s *event.Snapshot) {
 		w.watchDrought(a) // a clump can arrive within one microsecond
 	}
 	w.step = w.tickLength()
+	w.stream.countBurst(a.beat)
 	w.drought.restates = w.drought.restates || len(s.Entities)+len(s.Removed) == 0
 	a.perSecond = 1 / w.step.Seconds()
 	// Removals come first, so that an id can be reused at once.

@@ -83,17 +83,23 @@ func (w *World) Apply(p *event.Packet) {
 	w.noteUnknown()
 }
 
-// noteUnknown says whether corrections can be told: not for a player whose predictions never reach the wire.
+// noteUnknown says which counters can't be told from 0: corrections for a player whose
+// predictions never reach the wire, and starvation where any silence may be a rest.
 func (w *World) noteUnknown() {
-	blind := w.owner.Active() && !w.owner.Knows() && w.ledger.Counters.Corrections == 0
-	if blind == !w.ledger.Knows("corrections") {
+	counters := &w.ledger.Counters
+	corrections := w.owner.Active() && !w.owner.Knows() && counters.Corrections == 0
+	starved := w.habits.Sparse && w.set.smoothing == buffered && counters.Starved == 0
+	if corrections != w.ledger.Knows("corrections") && starved != w.ledger.Knows("starved") {
 		return
 	}
-	if blind {
-		w.ledger.SetUnknown("corrections")
-	} else {
-		w.ledger.SetUnknown()
+	var unknown []string
+	if corrections {
+		unknown = append(unknown, "corrections")
 	}
+	if starved {
+		unknown = append(unknown, "starved")
+	}
+	w.ledger.SetUnknown(unknown...)
 }
 
 func (w *World) hello(h *event.Hello) {
@@ -139,7 +145,7 @@ func (w *World) restart() {
 	w.ledger.Counters.Buffered = 0
 	for _, e := range w.all {
 		e.buffer.clear()
-		e.stamp, e.motion = 0, motion{}
+		e.stamp, e.motion, e.relay = 0, motion{}, nil
 		e.fresh = true
 	}
 }
@@ -166,6 +172,9 @@ func (w *World) Clone(ledger *model.Ledger) model.World {
 	for i, e := range w.all {
 		twin := *e
 		twin.buffer.ring = slices.Clone(e.buffer.ring)
+		if e.relay != nil {
+			twin.relay = new(*e.relay)
+		}
 		c.all[i], c.byID[e.id] = &twin, &twin
 	}
 	return &c
