@@ -74,7 +74,9 @@ func (d *Debugger) History(watched string) ([]Moment, time.Duration) {
 	if n := len(h.moments); n > 0 {
 		from = h.moments[n-1].At.Truncate(momentEvery) + momentEvery
 	}
-	if now-from > longestFrame || len(h.moments) == 0 {
+	// In a large live world, playing a slow frame again would make the next one slow too.
+	coarse := h.only != "" && d.live && d.session == d.timeline.Head()
+	if now-from > longestFrame && !coarse || len(h.moments) == 0 {
 		past := d.timeline.Fork(from)
 		// What can't be read has been reported by the head, which came this way first.
 		for at := from; at < now && past.PlayTo(at) == nil; at += momentEvery {
