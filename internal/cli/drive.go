@@ -23,6 +23,10 @@ const (
 	commandGrace = 3 * time.Second
 )
 
+// commandHelp ends the help of a tap that can judge a run.
+const commandHelp = "\n\nAfter -- comes a bot or test to run against the tap, whose address is in TICKTAP_ADDR. When it ends, the\n" +
+	"recording is judged as by 'ticktap check'. A command that is still running at --duration has failed."
+
 // addJudging adds the flags, and accepts the arguments, of a tap that can judge a run.
 func (l *live) addJudging(cmd *cobra.Command, target string) {
 	l.expect.addFlags(cmd)

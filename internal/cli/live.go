@@ -43,7 +43,7 @@ func (l *live) addFlags(cmd *cobra.Command) {
 	l.linkFlags.addFlags(cmd)
 	l.screenFlags.addFlags(cmd)
 	cmd.Flags().BoolVar(&l.headless, "headless", false, "record without the screen, as when there is no terminal")
-	cmd.Flags().Var(&l.duration, "duration", "stop after this long; a COMMAND that is still running then has failed")
+	cmd.Flags().Var(&l.duration, "duration", "stop after this long")
 	l.maxSize = defaultMaxSize
 	cmd.Flags().Var(&l.maxSize, "max-size", "stop saving at this size, while the game goes on; 0 for no cap")
 }

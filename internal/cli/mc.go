@@ -21,7 +21,7 @@ func mcCommand() *cobra.Command {
 		Use:   "mc HOST[:PORT] [-- COMMAND]",
 		Short: "Tap a Minecraft server: join the address shown and play",
 		Long: "Stand between Minecraft clients and a server, record their traffic, and show what they draw.\n" +
-			"For a server in online mode, run 'ticktap login' first.",
+			"For a server in online mode, run 'ticktap login' first." + commandHelp,
 		Example: "  ticktap mc localhost:25565\n  ticktap mc test.example --headless --duration 60s -o walk.ttap\n" +
 			"  ticktap mc localhost --listen 127.0.0.1:0 --expect 'corrections == 0' -- node bot.js",
 		GroupID: groupAttach,

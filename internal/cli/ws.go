@@ -34,7 +34,7 @@ func wsCommand() *cobra.Command {
 		Use:   "ws URL [-- COMMAND]",
 		Short: "Tap a WebSocket game: point its client at the address shown",
 		Long: "Stand between WebSocket clients and a server, record their messages, and show what they draw.\n" +
-			"Plain HTTP passes too, so a browser game loads through the same address.",
+			"Plain HTTP passes too, so a browser game loads through the same address." + commandHelp,
 		Example: "  ticktap ws ws://localhost:3000\n  ticktap ws wss://game.example/play --lag 150ms --loss 5%\n" +
 			"  ticktap ws ws://localhost:3000 --connect --send '{\"join\":\"lobby\"}'",
 		GroupID: groupAttach,

@@ -5,7 +5,7 @@ var (
 	Undecoded = &Rule{
 		Name: "undecoded", Severity: Warning, Certainty: Exact,
 		Sees:     "Nothing, unless the client can't read it either.",
-		Cause:    "A message that ticktap ought to understand is malformed. It was forwarded and recorded as it was.",
+		Cause:    "A message that ticktap ought to understand is malformed, or is past a limit on nesting, values or entities. It was forwarded and recorded as it was.",
 		Harmless: "Messages that say nothing about movement, which ticktap skips.",
 		Fix:      "Check what wrote the message. Positions that it carried are missing from the analysis.",
 	}
@@ -47,9 +47,9 @@ var (
 	RecordingGap = &Rule{
 		Name: "recording-gap", Severity: Warning, Certainty: Exact,
 		Sees:     "Nothing: the game went on.",
-		Cause:    "Traffic is missing from the recording: the disk fell behind the game, or a capture dropped packets. Positions are unknown until the server states them again.",
+		Cause:    "Traffic is missing from the recording: the disk fell behind the game, the file reached --max-size or is damaged, a capture dropped packets, a message was over 16 MiB, or a live --decoder failed. The finding says which. Positions are unknown until the server states them again.",
 		Harmless: "A silent server, and the simulated link's --loss. Both are recorded as they happened.",
-		Fix:      "Record to a faster disk with room to spare, or capture again.",
+		Fix:      "Record to a faster disk with room to spare, with a higher --max-size if it was reached, or capture again.",
 	}
 )
 
