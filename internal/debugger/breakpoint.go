@@ -29,6 +29,8 @@ type Breakpoint struct {
 	holds map[string]bool
 	// seen is the count of sightings up to which it has been hit.
 	seen int
+	// shown is the sighting that was on show at the last move.
+	shown int
 }
 
 func (b *Breakpoint) String() string { return b.condition.String() }
@@ -36,8 +38,8 @@ func (b *Breakpoint) String() string { return b.condition.String() }
 // resetBreakpoints makes them start afresh from the position. The fault that is on show there is no new hit.
 func (d *Debugger) resetBreakpoints() {
 	for _, b := range d.breakpoints {
-		if b.holds, b.seen = nil, 0; d.hindsight != nil {
-			b.seen = d.hindsight.sighting
+		if b.holds, b.seen, b.shown = nil, 0, 0; d.hindsight != nil {
+			b.shown = d.hindsight.sighting
 		}
 	}
 }

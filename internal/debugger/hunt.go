@@ -217,7 +217,7 @@ func (h *hunter) tryFindings() {
 		s.Finding = query.FindingOf(r.finding)
 		s.LookAt(c, r.Entity)
 		for _, b := range h.breakpoints {
-			if b.trigger == onFinding && r.number > b.seen && (h.hit == nil || h.hit.at == r.At) && h.match(b, &s) {
+			if b.trigger == onFinding && r.number > b.seen && r.number != b.shown && (h.hit == nil || h.hit.at == r.At) && h.match(b, &s) {
 				b.seen = r.number
 				h.found(hit{Breakpoint: b, at: r.At, entity: r.Entity, sighting: r.number, detail: s.Rule + ": " + s.Message})
 			}

@@ -24,7 +24,10 @@ func (d *Debugger) jump(move func(*playback.Player)) {
 }
 
 // Seek goes to a moment, and goes on playing if it was.
-func (d *Debugger) Seek(at time.Duration) { d.jump(func(p *playback.Player) { p.Seek(at) }) }
+func (d *Debugger) Seek(at time.Duration) {
+	d.hindsight = nil
+	d.jump(func(p *playback.Player) { p.Seek(at) })
+}
 
 func (d *Debugger) stop(at time.Duration) { d.jump(func(p *playback.Player) { p.Stop(at) }) }
 
