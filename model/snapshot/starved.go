@@ -34,6 +34,8 @@ const (
 	bySetting verdict = "setting"
 	// doubtful is a frozen server or a rest, which look the same.
 	doubtful verdict = "server or rest"
+	// untold is a late snapshot with none after it to show who held it up.
+	untold verdict = "server or network"
 )
 
 // drought is a spell in which the buffers ran dry. It is judged once the
@@ -191,6 +193,8 @@ func (w *World) judge(long bool) verdict {
 		return bySetting
 	case cutShort && (!stampsLong || unstamped) && (d.behind < d.late-d.usual/2 || d.lossy && !stampsLong):
 		return byNetwork // the evidence ends in a clump, or the link has done this before
+	case !stampsLong && d.seen == 0:
+		return untold
 	case !stampsLong || d.travelled:
 		return byServer
 	case unstamped && (cutShort || d.gap.stampGap < standstill*d.usual):

@@ -40,8 +40,12 @@ func (w *World) reportDrought(v verdict) {
 	}
 	enough := math.Ceil(w.duration(d.dry+d.delay).Seconds() * 1000)
 	cause, fix := d.explain(v, w.duration(d.delay))
-	if f.Blame = string(v); v == doubtful {
+	switch v {
+	case doubtful:
 		f.Blame, f.Severity = string(byServer), rule.Info
+	case untold:
+	default:
+		f.Blame = string(v)
 	}
 	flags := fmt.Sprintf("--set delay=%.0fms", enough)
 	if samples := w.capacityFor(enough/1000, d.usual); samples > 0 {
@@ -78,6 +82,8 @@ func (d *drought) explain(v verdict, delay time.Duration) (cause, fix string) {
 			"Draw further behind on this link, or extrapolate for longer."
 	case byServer:
 		return fmt.Sprintf("the server took %.0f ms between two snapshots instead of %.0f, and never made it up", gap, usual), findStall
+	case untold:
+		return fmt.Sprintf("a snapshot came %.0f ms late, and too little follows to tell the server from the network", d.late*1000), "Record for longer to see who is to blame."
 	case doubtful:
 		return fmt.Sprintf("the server sent nothing for %.0f ms, so either it stalled or the only moving entity rested", gap),
 			"Send empty snapshots while nothing moves, and the two can be told apart. " + findStall

@@ -28,6 +28,8 @@ func (w *World) watchRelay(a *arrival, e *entity) {
 	r.at, r.packet = a.At, a.Number
 	switch {
 	case e.buffer.len() == 0:
+	case gap < r.pace/4 && gap > clumpGap && !r.silence.open: // it has set off, or sped up
+		r.pace, r.steady = gap, 0
 	case gap < r.pace/4:
 		if r.missed--; r.silence.open && r.missed <= r.silence.late/r.pace/2 {
 			r.silence.open = false
@@ -36,7 +38,7 @@ func (w *World) watchRelay(a *arrival, e *entity) {
 		}
 	case gap > 2*r.pace && r.steady >= witnesses:
 		dry, limit := w.renderTick(a.At)-e.buffer.newest().tick, w.limits().extrapolate
-		r.missed = gap/r.pace - 1
+		r.missed, r.steady = gap/r.pace-1, witnesses-1 // a second such gap is a new pace
 		r.silence = drought{
 			open: dry > limit+unseen*w.rate && e.motion.at == a.stamp, at: a.At - w.duration(dry-limit), packets: [3]int{before, a.Number},
 			gap: beat{arrivalGap: gap}, usual: r.pace, dry: dry, delay: w.delayTicks(), late: gap - r.pace,

@@ -306,3 +306,27 @@ func TestASparseStreamStarvesOnlyWhereAClumpShowsIt(t *testing.T) {
 		t.Error("a rest can't be told from a stalled server, yet the counter is known")
 	}
 }
+
+func TestALastSnapshotThatIsLateBlamesNobody(t *testing.T) {
+	s := newScene(t, "vixen")
+	s.run(20, tick, tick)
+	s.run(1, tick, 20*tick)
+	if f := s.finding(rule.Starved); f.Blame != "" || !strings.Contains(f.Message, "950 ms late") {
+		t.Errorf("%+v", f)
+	}
+}
+
+func TestASparseStreamsPaceIsLearntAnew(t *testing.T) {
+	for name, before := range map[string]time.Duration{"after a rest": 2 * time.Second, "after a faster spell": tick / 3} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t, "geckos", "clock=arrival")
+			s.unit = event.Unstamped
+			s.send(&event.Hello{Sparse: true})
+			s.run(10, before, before)
+			s.run(20, tick, tick)
+			s.run(1, tick, 11*tick)
+			s.run(10, tick, ms/10)
+			s.finding(rule.Starved)
+		})
+	}
+}
