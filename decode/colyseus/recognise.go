@@ -28,15 +28,15 @@ func Recognise(o record.Opening, first *record.Record) bool {
 
 // Room returns a name that the sockets of one session share, or "" if the URL isn't a room's.
 func Room(o record.Opening) string {
-	room, session := address(o)
+	room, session := Address(o)
 	if session == "" {
 		return ""
 	}
 	return room + "/" + session
 }
 
-// address reads a URL that ends in /PROCESS/ROOM?sessionId=SESSION.
-func address(o record.Opening) (room, session string) {
+// Address reads a URL that ends in /PROCESS/ROOM?sessionId=SESSION.
+func Address(o record.Opening) (room, session string) {
 	u, err := url.Parse(o.URL)
 	if err != nil {
 		return "", ""

@@ -76,7 +76,7 @@ type frame struct {
 }
 
 func newRoom(o record.Opening) room {
-	_, session := address(o)
+	_, session := Address(o)
 	return room{session: session, decoding: "Colyseus"}
 }
 

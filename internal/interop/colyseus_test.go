@@ -62,6 +62,19 @@ func TestColyseus(t *testing.T) {
 				}
 			}
 
+			const watched = 25
+			served := ticktap(t, "serve", file, "--listen", "127.0.0.1:0")
+			saw := interop.Next[struct {
+				Self   string
+				States []any
+			}](interop.Peer(t, "colyseus/spectate.js", c.line, served.Logged(`join (ws://\S+)`)[1], strconv.Itoa(watched)))
+			served.Interrupt()
+			// The first state may be in before the client listens.
+			from := slices.IndexFunc(states, func(s any) bool { return reflect.DeepEqual(s, saw.States[0]) })
+			if saw.Self != played.Self || from < 0 || !reflect.DeepEqual(saw.States, states[from:from+watched]) {
+				t.Errorf("served, the client is %q and sees %v", saw.Self, saw.States)
+			}
+
 			// A reconnect has no handshake of its own, and a clip of it must still open.
 			last := "--conn=" + strconv.Itoa(c.sockets)
 			redacted, whole := filepath.Join(t.TempDir(), "redacted.ttap"), filepath.Join(t.TempDir(), "whole.ttap")

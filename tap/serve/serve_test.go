@@ -7,6 +7,8 @@ import (
 	"errors"
 	"math"
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -146,6 +148,21 @@ func TestARedactedClipIsRefused(t *testing.T) {
 	check(t, replayOf(t, nil).Playable())
 	if err := replayOf(t, nil, setting(0, record.ClipRedactedKey)).Playable(); err == nil || !strings.Contains(err.Error(), "redacted clip") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestOnlyTrustedPagesGetASeat(t *testing.T) {
+	s := Server{Show: &Show{Opening: record.Opening{URL: "ws://game/p/room?sessionId=me"}, colyseus: true}, Tell: func(string) {}}
+	for origin, allowed := range map[string]bool{"http://localhost:5173": true, "https://other.example": false} {
+		for _, method := range []string{http.MethodOptions, http.MethodPost} {
+			w, r := httptest.NewRecorder(), httptest.NewRequest(method, "/matchmake/join/arena", nil)
+			r.Header.Set("Origin", origin)
+			s.upgrade(t.Context(), w, r)
+			seated := strings.Contains(w.Body.String(), `"sessionId":"me"`)
+			if (w.Header().Get("Access-Control-Allow-Origin") == origin) != allowed || seated != (allowed && method == http.MethodPost) {
+				t.Errorf("%s from %s: %d %v %s", method, origin, w.Code, w.Header(), w.Body)
+			}
+		}
 	}
 }
 

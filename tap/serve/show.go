@@ -216,7 +216,6 @@ func (s *Show) Lacks() (lines []string) {
 	note(s.redacted && !minecraft, "it is a redacted clip: it holds ticktap's native stream, which the game's own client can't read; a clip made with --no-redact keeps the game's messages")
 	note(s.Version != nil && !s.terrain, "it has no terrain: the game has no ground to show, and may stay on its loading screen")
 	note(s.Version != nil && !s.registries, "it has no registry data, without which the game refuses to enter a world")
-	note(s.colyseus, "it has no matchmaking, which a Colyseus client asks for first: only a client that opens the room's socket itself can join")
 	note(s.gaps > 0, "it has gaps (%d, the first at %s): a client misses what was lost there", s.gaps, timecode.Format(s.firstGap))
 	return lines
 }

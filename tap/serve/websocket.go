@@ -45,10 +45,12 @@ func (s *Server) upgrade(ctx context.Context, w http.ResponseWriter, r *http.Req
 	switch origin := r.Header.Get("Origin"); {
 	case r.URL.Query().Get("transport") == "polling":
 		refuse(http.StatusBadRequest, `a recording isn't served by polling; give the Socket.IO client transports: ["websocket"]`)
-	case !websocket.IsWebSocketUpgrade(r):
-		refuse(http.StatusUpgradeRequired, "only WebSocket clients can join a recording")
 	case !s.trusts(origin):
 		refuse(http.StatusForbidden, fmt.Sprintf("the page at %.100q may not read the recording; allow it with --origin", origin))
+	case s.Show.colyseus && isMatchmaking(r):
+		s.matchmake(w, r)
+	case !websocket.IsWebSocketUpgrade(r):
+		refuse(http.StatusUpgradeRequired, "only WebSocket clients can join a recording")
 	default:
 		upgrader := websocket.Upgrader{CheckOrigin: func(*http.Request) bool { return true }, Subprotocols: websocket.Subprotocols(r)}
 		// A browser hangs up unless one of its offers is taken, so any will do in place of the recorded one.
