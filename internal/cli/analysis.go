@@ -125,12 +125,24 @@ func (a *analysis) with(cmd *cobra.Command, path string, use func(input) error) 
 	return err
 }
 
-// warnOfIdleFlags names the flags that were given, but are for another kind of game.
-func warnOfIdleFlags(cmd *cobra.Command, game record.Game) {
-	idle, meant := []string{"client", "set", "map"}, "WebSocket games"
+// idleFlags returns the flags that are for another kind of game, and names that kind.
+func idleFlags(game record.Game) (names []string, meant string) {
 	if game == record.WebSocket {
-		idle, meant = []string{"as-version"}, "Minecraft"
+		return []string{"as-version"}, "Minecraft"
 	}
+	return []string{"client", "set", "map", "decoder"}, "WebSocket games"
+}
+
+// hideIdleFlags keeps them out of the help of a command that has one kind of game.
+func hideIdleFlags(cmd *cobra.Command, game record.Game) {
+	idle, _ := idleFlags(game)
+	for _, name := range idle {
+		cmd.Flags().Lookup(name).Hidden = true
+	}
+}
+
+func warnOfIdleFlags(cmd *cobra.Command, game record.Game) {
+	idle, meant := idleFlags(game)
 	for _, name := range idle {
 		if game != "" && cmd.Flags().Changed(name) {
 			say(cmd, "warning: --%s changes nothing here: it is for %s", name, meant)

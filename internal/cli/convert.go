@@ -53,6 +53,7 @@ func convertCommand() *cobra.Command {
 	cmd.Flags().IntVar(&c.conn, "conn", 0, "write connection `N` only; a .mcpr holds the first unless told")
 	cmd.Flags().StringVar(&c.mapFile, "map", "", "store this mapping `FILE` in the output")
 	cmd.Flags().StringVar(&c.decoder, "decoder", "", "store what this `COMMAND` makes of a WebSocket game in the output")
+	cmd.Flags().StringVar(&c.asVersion, "as-version", "", "read a capture that begins in mid-connection as this Minecraft `RELEASE`")
 	return cmd
 }
 

@@ -39,6 +39,7 @@ func demoCommand() *cobra.Command {
 				}
 			}
 			scene.Length = max(scene.Length, l.duration.Duration)
+			warnOfIdleFlags(cmd, scene.Game)
 			l.fallBackOn(cmd, scene.Link)
 			return l.run(cmd, source{title: "demo " + scene.Name, run: func(ctx context.Context, r *tap.Recorder, notify func(error)) error {
 				return playScene(ctx, scene, r, l.link, notify)

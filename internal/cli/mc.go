@@ -50,6 +50,7 @@ func mcCommand() *cobra.Command {
 		},
 	}
 	l.addFlags(cmd)
+	hideIdleFlags(cmd, record.Minecraft)
 	l.addJudging(cmd, "HOST[:PORT]")
 	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:25566", "the `ADDRESS` that clients join")
 	cmd.Flags().StringVar(&credentials.Name, "account", "", "in online mode, use only the signed-in account with this `NAME`")

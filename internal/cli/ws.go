@@ -55,6 +55,7 @@ func wsCommand() *cobra.Command {
 		},
 	}
 	w.addFlags(cmd)
+	hideIdleFlags(cmd, record.WebSocket)
 	w.addJudging(cmd, "URL")
 	flags := cmd.Flags()
 	flags.StringVar(&w.listen, "listen", "127.0.0.1:8081", "the `ADDRESS` that clients join")
