@@ -116,6 +116,18 @@ func (c *Connection) Ending() string {
 	return ""
 }
 
+// Compared returns the ledger of each connection, with the faults that show only beside what the others saw.
+func Compared(conns []*Connection) []*model.Ledger {
+	viewers, ledgers := make([]model.Viewer, len(conns)), make([]*model.Ledger, len(conns))
+	for i, c := range conns {
+		viewers[i] = model.Viewer{Name: fmt.Sprint("connection ", c.ID), World: c.World, Ledger: c.Ledger}
+	}
+	for i, v := range viewers {
+		ledgers[i] = v.Among(viewers)
+	}
+	return ledgers
+}
+
 func (c *Connection) clone() *Connection {
 	if c.Closed {
 		return c // it never changes again

@@ -57,10 +57,10 @@ type packetsPane struct {
 
 // A fetch is what the rows were fetched for.
 type fetch struct {
-	search                debugger.PacketSearch
-	conn, revision, total int
-	around                int
-	at                    time.Duration
+	search         debugger.PacketSearch
+	conn, revision int
+	around         int
+	at             time.Duration
 }
 
 func (p *packetsPane) setQuery(text string) { p.scene.packetSearch.Text = text }
@@ -106,7 +106,7 @@ func (p *packetsPane) update() {
 		p.rows = nil
 		return
 	}
-	now := fetch{s.packetSearch, d.ConnID(), d.Revision(), d.Timeline().Head().Connection(d.ConnID()).Ledger.Counters.Packets, s.conn.Ledger.Counters.Packets, s.now}
+	now := fetch{s.packetSearch, d.ConnID(), d.Revision(), s.conn.Ledger.Counters.Packets, s.now}
 	was, i := p.fetched, p.indexOf(now.around)
 	nearEdge := now.around != was.around && (i < p.height || i >= len(p.rows)-p.height)
 	playing := !d.Player().Paused() && now.search != (debugger.PacketSearch{}) && (now.at-was.at).Abs() < refetchAfter

@@ -7,24 +7,16 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"ticktap/internal/testlog"
 	"ticktap/model"
 	"ticktap/model/rule"
 	"ticktap/replay"
 	"ticktap/replay/record"
-	"ticktap/replay/ttap"
 )
 
 func fileOf(t *testing.T, records ...record.Record) Options {
 	t.Helper()
-	log := ttap.NewMemory()
-	for _, r := range records {
-		if err := log.Append(r); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if err := log.Finish(); err != nil {
-		t.Fatal(err)
-	}
+	log := testlog.Of(t, records)
 	return Options{Timeline: replay.NewTimeline(log, replay.Options{}), Title: "test.ttap", At: time.Hour}
 }
 

@@ -28,8 +28,6 @@ type view struct {
 	keys keyGroup
 	// search takes what is typed after /. Without it, / narrows the entities.
 	search searcher
-	// opened, if set, is called when the view comes up.
-	opened func()
 
 	focus pane
 }
@@ -121,10 +119,6 @@ func (a *app) open(name string) bool {
 		return false
 	}
 	a.view, a.zoomed = a.views[i], false
-	if a.view.opened != nil {
-		a.scene.show()
-		a.view.opened()
-	}
 	return true
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"ticktap/decode/message"
 	"ticktap/decode/value"
+	"ticktap/model/event"
 )
 
 // These bound what is kept of one message. A guess needs examples, not everything.
@@ -194,7 +195,7 @@ func (c *copier) node(v value.Value, depth int) *node {
 	switch n.kind {
 	case value.Number:
 		// The bound is the mapping's, and keeps squares finite. A larger number can still be an id.
-		n.number, n.numeric = v.Float(), math.Abs(v.Float()) <= 1e15
+		n.number, n.numeric = v.Float(), math.Abs(v.Float()) <= event.MaxNumber
 		if n.whole() {
 			n.text = c.strings.Text(v)
 		}
@@ -208,7 +209,7 @@ func (c *copier) node(v value.Value, depth int) *node {
 		n.text = c.strings.String(v.Bytes()[:min(len(v.Bytes()), maxText)])
 		if strings.Contains(n.text, ".") {
 			f, err := strconv.ParseFloat(n.text, 64)
-			n.number, n.numeric = f, err == nil && math.Abs(f) <= 1e15
+			n.number, n.numeric = f, err == nil && math.Abs(f) <= event.MaxNumber
 		}
 	case value.Array, value.Object:
 		for i, member := range v.Members() {

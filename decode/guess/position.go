@@ -96,9 +96,9 @@ func (s *site) couldName(c *column) bool {
 	var across, within []float64
 	eachStep(s.follow(nil), s.pos, func(st step) {
 		if st.from.cell(c).name() != st.to.cell(c).name() {
-			across = append(across, st.length())
-		} else if st.length() > 0 {
-			within = append(within, st.length())
+			across = append(across, st.Len())
+		} else if st.Len() > 0 {
+			within = append(within, st.Len())
 		}
 	})
 	if across == nil {
@@ -169,7 +169,7 @@ func (s *site) motion(columns []*column) (m motion) {
 		if st.first {
 			last = vector{}
 		}
-		if st.length() == 0 {
+		if st.Len() == 0 {
 			return
 		}
 		m.moves++
@@ -183,8 +183,8 @@ func (s *site) motion(columns []*column) (m motion) {
 		if changed > 1 {
 			m.together++
 		}
-		if last.length() > 0 {
-			m.onward, m.turns = m.onward+st.dot(last)/st.length()/last.length(), m.turns+1
+		if last.Len() > 0 {
+			m.onward, m.turns = m.onward+st.Dot(last)/st.Len()/last.Len(), m.turns+1
 		}
 		last = st.vector
 	})
@@ -236,8 +236,8 @@ func (s *site) isClock(c *column) bool {
 func (s *site) isVelocity(vel, pos []*column) bool {
 	var agreement, n float64
 	eachStep(s.tracks, pos, func(st step) {
-		if v, ok := st.to.vector(vel); ok && st.length() > 0 && v.length() > 0 {
-			agreement, n = agreement+v.dot(st.vector)/v.length()/st.length(), n+1
+		if v, ok := st.to.vector(vel); ok && st.Len() > 0 && v.Len() > 0 {
+			agreement, n = agreement+v.Dot(st.vector)/v.Len()/st.Len(), n+1
 		}
 	})
 	return len(vel) == len(pos) && n >= fewestUnnamed && agreement > 0.9*n &&

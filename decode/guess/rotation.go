@@ -28,8 +28,8 @@ func (s *site) followsHeading(c *column, scale float64) bool {
 	var with, against, headings complex128
 	n := 0.0
 	eachStep(s.tracks, []*column{s.pos[0], s.pos[len(s.pos)-1]}, func(st step) {
-		if angle, ok := st.to.number(c); ok && st.length() > 0 {
-			heading := complex(st.vector[0], st.vector[1]) / complex(st.length(), 0)
+		if angle, ok := st.to.number(c); ok && st.Len() > 0 {
+			heading := complex(st.vector[0], st.vector[1]) / complex(st.Len(), 0)
 			with, against = with+heading*cmplx.Rect(1, -angle*scale), against+heading*cmplx.Rect(1, angle*scale)
 			headings, n = headings+heading, n+1
 		}
@@ -78,6 +78,6 @@ func (s *site) unitLength(columns []*column) bool {
 	return !slices.ContainsFunc(s.rows, func(r *row) bool {
 		v, ok := r.vector(columns[:3])
 		w, _ := r.number(columns[3])
-		return ok && math.Abs(v.dot(v)+w*w-1) > 0.05
+		return ok && math.Abs(v.Dot(v)+w*w-1) > 0.05
 	})
 }

@@ -278,7 +278,7 @@ func (s *site) coherence(tracks [][]*row, id *column) float64 {
 	for _, c := range s.columns {
 		if c != id && c.numeric() && c.high > c.low {
 			var travel, n float64
-			eachStep(tracks, []*column{c}, func(st step) { travel, n = travel+st.length(), n+1 })
+			eachStep(tracks, []*column{c}, func(st step) { travel, n = travel+st.Len(), n+1 })
 			rough, varying = rough+min(1, 3*travel/max(n, 1)/(c.high-c.low)), varying+1
 		}
 	}

@@ -1,16 +1,13 @@
 package guess
 
 import (
-	"math"
 	"slices"
 	"time"
+
+	"ticktap/model/event"
 )
 
-type vector [3]float64
-
-func (v vector) minus(w vector) vector { return vector{v[0] - w[0], v[1] - w[1], v[2] - w[2]} }
-func (v vector) dot(w vector) float64  { return v[0]*w[0] + v[1]*w[1] + v[2]*w[2] }
-func (v vector) length() float64       { return math.Sqrt(v.dot(v)) }
+type vector = event.Vec
 
 func (r *row) vector(axes []*column) (v vector, ok bool) {
 	for i, c := range axes {
@@ -48,7 +45,7 @@ func eachStep(tracks [][]*row, axes []*column, visit func(step)) {
 				continue
 			}
 			if from != nil {
-				visit(step{v.minus(was), from, r, first})
+				visit(step{v.Sub(was), from, r, first})
 				first = false
 			}
 			from, was = r, v
@@ -60,7 +57,7 @@ func eachStep(tracks [][]*row, axes []*column, visit func(step)) {
 func (s *site) movingTime() (total time.Duration) {
 	var times []time.Duration
 	eachStep(s.tracks, s.pos, func(st step) {
-		if st.length() > 0 {
+		if st.Len() > 0 {
 			times = append(times, st.to.at)
 		}
 	})

@@ -8,7 +8,7 @@ func (s *site) steady(visit func(step)) {
 	alike, order := 0, s.order()
 	eachStep(s.tracks, s.pos, func(st step) {
 		refilled := s.byIndex() && order[st.to.sample] > order[st.from.sample]+1
-		if alike++; st.first || refilled || st.minus(last).length() >= st.length()/4 {
+		if alike++; st.first || refilled || st.Sub(last).Len() >= st.Len()/4 {
 			alike = 0
 		}
 		if last = st.vector; alike >= 2 {
@@ -19,7 +19,7 @@ func (s *site) steady(visit func(step)) {
 
 // steadyStride is the longest steady step: that of the fastest thing, however rare.
 func (s *site) steadyStride() (longest float64) {
-	s.steady(func(st step) { longest = max(longest, st.length()) })
+	s.steady(func(st step) { longest = max(longest, st.Len()) })
 	return longest
 }
 

@@ -53,8 +53,8 @@ func (w *world) measure() {
 	for _, s := range w.sites {
 		w.stride = max(w.stride, s.steadyStride())
 		s.moving(func(st step) {
-			if st.length() > 0 && st.duration() > 0 {
-				lengths, gaps = append(lengths, st.length()), append(gaps, float64(st.duration()))
+			if st.Len() > 0 && st.duration() > 0 {
+				lengths, gaps = append(lengths, st.Len()), append(gaps, float64(st.duration()))
 				steps = append(steps, st)
 			}
 		})
@@ -67,7 +67,7 @@ func (w *world) measure() {
 	w.stride, w.interval = max(w.stride, quantile(lengths, 0.98)), time.Duration(quantile(gaps, 0.75))
 	for _, st := range steps {
 		if st.duration() >= w.interval/4 {
-			speeds = append(speeds, st.length()/st.duration().Seconds())
+			speeds = append(speeds, st.Len()/st.duration().Seconds())
 		}
 	}
 	w.speed = quantile(speeds, 0.5)
@@ -125,7 +125,7 @@ func (w *world) near(e entity, at time.Duration, pos vector) (near, known bool) 
 	seen := w.seen[e]
 	i, _ := slices.BinarySearchFunc(seen, at, func(s sighting, at time.Duration) int { return int(s.at - at) })
 	return slices.ContainsFunc(seen[max(0, i-1):min(len(seen), i+1)], func(s sighting) bool {
-		return s.pos.minus(pos).length() <= 3*w.stride
+		return s.pos.Sub(pos).Len() <= 3*w.stride
 	}), len(seen) > 0
 }
 

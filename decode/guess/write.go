@@ -303,7 +303,7 @@ func (w *world) frame(s *site, parent func(*row) entity) rule {
 		seen := w.seen[parent(r)]
 		if pos, ok := r.vector(s.pos); ok && len(seen) > 0 {
 			i, _ := slices.BinarySearchFunc(seen, r.at, func(s sighting, at time.Duration) int { return int(s.at - at) })
-			votes += cmp.Compare(pos.length(), pos.minus(seen[min(i, len(seen)-1)].pos).length())
+			votes += cmp.Compare(pos.Len(), pos.Sub(seen[min(i, len(seen)-1)].pos).Len())
 		}
 	}
 	if votes > 0 {

@@ -122,8 +122,7 @@ func (c *conversion) writeReplayMod(cmd *cobra.Command, in input) error {
 // the last. A mapping, if there is one, goes first and replaces any that is stored.
 func (in input) copyTo(sink record.Sink, m *mapping.Mapping) (last time.Duration, err error) {
 	if m != nil {
-		setting := record.KeyValue{Key: record.MappingKey, Value: m.Source}
-		if err := sink.Append(record.Record{Kind: record.Setting, Data: record.Marshal(setting)}); err != nil {
+		if err := sink.Append(record.NewSetting(0, record.MappingKey, m.Source)); err != nil {
 			return 0, err
 		}
 	}

@@ -150,8 +150,7 @@ func (r *liveRun) tap(ctx context.Context) error {
 	watcher.Wait()
 	err = errors.Join(err, recorder.Close(), finishDecoding())
 	guess.look(func(key, value string) {
-		setting := record.Record{Time: r.log.Horizon(), Kind: record.Setting, Data: record.Marshal(record.KeyValue{Key: key, Value: value})}
-		err = errors.Join(err, r.log.Append(setting))
+		err = errors.Join(err, r.log.Append(record.NewSetting(r.log.Horizon(), key, value)))
 	}, true)
 	if lost := r.log.Finish(); lost != nil && !errors.Is(lost, ttap.ErrCapped) {
 		err = errors.Join(err, hint.With(fmt.Errorf("the end of the recording was not saved: %w", lost), "the file opens up to that point"))

@@ -112,10 +112,6 @@ func bestDraft(log *ttap.Log, o replay.Options, w Window, how Redaction) (*draft
 	return best, nil
 }
 
-func setting(at time.Duration, key, value string) record.Record {
-	return record.Record{Time: at, Kind: record.Setting, Data: record.Marshal(record.KeyValue{Key: key, Value: value})}
-}
-
 // framer passes records on, and marks the window among them.
 type framer struct {
 	sink    record.Sink
@@ -124,14 +120,14 @@ type framer struct {
 }
 
 func newFramer(sink record.Sink, w Window, redacted bool) (*framer, error) {
-	return &framer{sink: sink, window: w}, sink.Append(setting(0, record.ClipRedactedKey, fmt.Sprint(redacted)))
+	return &framer{sink: sink, window: w}, sink.Append(record.NewSetting(0, record.ClipRedactedKey, fmt.Sprint(redacted)))
 }
 
 // Append implements [record.Sink].
 func (f *framer) Append(r record.Record) error {
 	if from := f.window.From; !f.started && r.Time >= from {
 		f.started = true
-		if err := f.sink.Append(setting(from, record.ClipFromKey, from.String())); err != nil {
+		if err := f.sink.Append(record.NewSetting(from, record.ClipFromKey, from.String())); err != nil {
 			return err
 		}
 	}
@@ -139,7 +135,7 @@ func (f *framer) Append(r record.Record) error {
 }
 
 func (f *framer) finish() error {
-	return f.Append(setting(f.window.To, record.ClipToKey, f.window.To.String()))
+	return f.Append(record.NewSetting(f.window.To, record.ClipToKey, f.window.To.String()))
 }
 
 func errNoConnection(o replay.Options, w Window) error {

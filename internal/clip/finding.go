@@ -27,13 +27,9 @@ func Finding(log *ttap.Log, o replay.Options, number int) (Window, error) {
 	if err := s.PlayTo(log.Horizon()); err != nil {
 		return Window{}, err
 	}
-	var viewers []model.Viewer
-	for _, c := range s.Connections() {
-		viewers = append(viewers, model.Viewer{World: c.World, Ledger: c.Ledger})
-	}
-	count := 0
+	ledgers, count := replay.Compared(s.Connections()), 0
 	for v, c := range s.Connections() {
-		for _, f := range viewers[v].Among(viewers).Findings() {
+		for _, f := range ledgers[v].Findings() {
 			if count++; count == number {
 				return WindowOf(log, o, c.ID, f)
 			}

@@ -19,7 +19,7 @@ func copyOriginal(sink record.Sink, log *ttap.Log, o replay.Options, w Window) (
 	out, err := newFramer(sink, w, false)
 	if err == nil && o.Mapping != nil {
 		// A guess from the shorter file might differ.
-		err = sink.Append(setting(0, record.MappingKey, o.Mapping.Source))
+		err = sink.Append(record.NewSetting(0, record.MappingKey, o.Mapping.Source))
 	}
 	opened := false
 	var r record.Record

@@ -118,8 +118,8 @@ func (d *Debugger) scan(first, last int, enough func() bool, raw func(int, *reco
 // Packets returns up to count packets that the search takes on either side of a
 // packet number, in order. complete is false if it gave up before an end of the recording.
 func (d *Debugger) Packets(search PacketSearch, around, count int) (rows []Packet, complete bool, err error) {
-	m, err := search.compile(d.loadedConn())
 	head := d.loadedConn()
+	m, err := search.compile(head)
 	if err != nil || head == nil {
 		return nil, true, err
 	}

@@ -34,7 +34,7 @@ func (s Scene) Record(sink record.Sink) error {
 	}
 
 	link.New(s.Link).NoteTo(func(key, value string) {
-		l.keep(sink.Append(record.Record{Kind: record.Setting, Data: record.Marshal(record.KeyValue{Key: key, Value: value})}))
+		l.keep(sink.Append(record.NewSetting(0, key, value)))
 	})
 	l.append(record.Record{Kind: record.Open, Data: record.Marshal(record.Opening{Game: s.Game, Source: record.Proxy, Server: "demo:" + s.Name})})
 	if !s.Link.Perfect() {

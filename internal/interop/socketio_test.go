@@ -6,8 +6,6 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/json"
-	"math"
-	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -18,7 +16,6 @@ import (
 	"ticktap/decode/value"
 	"ticktap/internal/interop"
 	"ticktap/replay/record"
-	"ticktap/replay/ttap"
 )
 
 // emitted is a Socket.IO event as a client got it.
@@ -78,27 +75,7 @@ type recordedSocket struct {
 // recordedSockets returns a file's connections, and checks that no record holds a secret.
 func recordedSockets(t *testing.T, file string, secrets ...string) (sockets []recordedSocket) {
 	t.Helper()
-	data, err := os.ReadFile(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	log, _, err := ttap.Open(ttap.Bytes(data), int64(len(data)))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer log.Close()
-	for cursor := log.Cursor(ttap.Position{}); ; {
-		var r record.Record
-		if more, err := cursor.Next(&r, math.MaxInt64); err != nil {
-			t.Fatal(err)
-		} else if !more {
-			return sockets
-		}
-		for _, secret := range secrets {
-			if bytes.Contains(r.Data, []byte(secret)) {
-				t.Errorf("the secret %q was recorded: %q", secret, r.Data)
-			}
-		}
+	eachRecorded(t, file, secrets, func(r record.Record) {
 		switch r.Kind {
 		case record.Open:
 			sockets = append(sockets, recordedSocket{})
@@ -109,7 +86,8 @@ func recordedSockets(t *testing.T, file string, secrets ...string) (sockets []re
 			r.Data = bytes.Clone(r.Data)
 			sockets[r.Conn-1].messages = append(sockets[r.Conn-1].messages, r)
 		}
-	}
+	})
+	return sockets
 }
 
 func (s recordedSocket) read(t *testing.T, reader message.Reader, yield func(*message.Message)) {

@@ -5,7 +5,6 @@ package interop_test
 import (
 	"bytes"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -58,8 +57,8 @@ func checkEchoed(t *testing.T, server *interop.Process) {
 	}
 }
 
-// checkRecorded compares the messages and the close, and looks for secrets in every record.
-func checkRecorded(t *testing.T, file string, want []string) {
+// eachRecorded visits a file's records, and checks that none holds a secret.
+func eachRecorded(t *testing.T, file string, secrets []string, visit func(record.Record)) {
 	t.Helper()
 	data, err := os.ReadFile(file)
 	if err != nil {
@@ -70,17 +69,24 @@ func checkRecorded(t *testing.T, file string, want []string) {
 		t.Fatal(err)
 	}
 	defer log.Close()
+	if err := log.Each(func(r *record.Record) error {
+		for _, secret := range secrets {
+			if bytes.Contains(r.Data, []byte(secret)) {
+				t.Errorf("the secret %q was recorded: %q", secret, r.Data)
+			}
+		}
+		visit(*r)
+		return nil
+	}); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// checkRecorded compares the messages and the close, and looks for secrets in every record.
+func checkRecorded(t *testing.T, file string, want []string) {
+	t.Helper()
 	var got []string
-	var r record.Record
-	for cursor := log.Cursor(ttap.Position{}); ; {
-		if more, err := cursor.Next(&r, math.MaxInt64); err != nil {
-			t.Fatal(err)
-		} else if !more {
-			break
-		}
-		if bytes.Contains(r.Data, []byte("planted")) {
-			t.Errorf("a secret was recorded: %s", r.Data)
-		}
+	eachRecorded(t, file, []string{"planted"}, func(r record.Record) {
 		switch r.Kind {
 		case record.Text:
 			got = append(got, fmt.Sprint(r.Dir, " text ", len(r.Data)))
@@ -89,7 +95,7 @@ func checkRecorded(t *testing.T, file string, want []string) {
 		case record.Close, record.Gap:
 			got = append(got, string(r.Data))
 		}
-	}
+	})
 	if !slices.Equal(got, want) {
 		t.Errorf("recorded %q, want %q", got, want)
 	}

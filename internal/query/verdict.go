@@ -103,16 +103,14 @@ func VerdictOf(s *replay.Session, inView *replay.Connection, selected string) *V
 		e, _ := inView.World.Entity(selected)
 		v.Entity, v.Ping, v.TPS = EntityOf(&e), number(inView.Ledger.Ping), number(inView.World.Status().TPS)
 	}
-	var viewers []model.Viewer
 	for _, c := range s.Connections() {
 		if inView != nil && c.ID == inView.ID {
 			c = inView
 		}
 		v.conns = append(v.conns, c)
-		viewers = append(viewers, model.Viewer{Name: fmt.Sprint("connection ", c.ID), World: c.World, Ledger: c.Ledger})
 	}
-	for i, c := range v.conns {
-		v.addConnection(c, viewers[i].Among(viewers))
+	for i, ledger := range replay.Compared(v.conns) {
+		v.addConnection(v.conns[i], ledger)
 	}
 	v.Grouped = v.Counters
 	return v

@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"ticktap/internal/testlog"
 	"ticktap/model"
 	"ticktap/model/rule"
 	"ticktap/replay"
@@ -36,7 +37,7 @@ func TestFindingsCompareBySeverityThenRate(t *testing.T) {
 }
 
 func TestConnectionsAreSummedOverTheirOwnTime(t *testing.T) {
-	d := Compare(reportOf(t, logOf(t, vault(1, 0))), reportOf(t, logOf(t, append(vault(1, 0), vault(2, time.Hour)...))))
+	d := Compare(reportOf(t, testlog.Of(t, vault(1, 0))), reportOf(t, testlog.Of(t, append(vault(1, 0), vault(2, time.Hour)...))))
 	if got, want := d.Counters[2], (Row[Tally]{"corrections", Tally{model.Number(1), model.Number(30)}, Tally{model.Number(2), model.Number(30)}, Same}); got != want {
 		t.Errorf("%+v", got)
 	}
@@ -46,7 +47,7 @@ func TestConnectionsAreSummedOverTheirOwnTime(t *testing.T) {
 }
 
 func TestAClipCountsFromItsWindow(t *testing.T) {
-	log := logOf(t, vault(1, 0))
+	log := testlog.Of(t, vault(1, 0))
 	r, err := New("clip", replay.NewSession(log, replay.Options{}), func(s *replay.Session) error {
 		if err := s.PlayTo(time.Second); err != nil {
 			return err

@@ -16,6 +16,7 @@ import (
 	rawhtml "github.com/yuin/goldmark/renderer/html"
 	"golang.org/x/net/html"
 
+	"ticktap/internal/testlog"
 	"ticktap/replay"
 	"ticktap/replay/record"
 	"ticktap/replay/ttap"
@@ -33,7 +34,7 @@ func named(t *testing.T, name string) *ttap.Log {
 	for i, r := range records {
 		records[i].Data = []byte(rename.Replace(string(r.Data)))
 	}
-	return logOf(t, records)
+	return testlog.Of(t, records)
 }
 
 func written(t *testing.T, write func(io.Writer, *Report, Source) error, name string, log *ttap.Log) string {
@@ -112,7 +113,7 @@ func TestShellReadsTheWordsBack(t *testing.T) {
 
 func TestMarkdownNamesItsOptions(t *testing.T) {
 	var out strings.Builder
-	log := logOf(t, append(vault(1, 0), vault(2, time.Minute)...))
+	log := testlog.Of(t, append(vault(1, 0), vault(2, time.Minute)...))
 	if err := Markdown(&out, "-a b.ttap", log, replay.Options{Conn: 2}, "--set", "delay=1s"); err != nil {
 		t.Fatal(err)
 	}
@@ -127,7 +128,7 @@ func TestCloseUpFindsAFaultInALongRecording(t *testing.T) {
 	for i := 3; i < len(records); i++ {
 		records[i].Time += 30 * time.Hour
 	}
-	log := logOf(t, records)
+	log := testlog.Of(t, records)
 	traces := newTraces(reportOf(t, log).Connections[0])
 	if err := follow(Source{Log: log}, traces); err != nil {
 		t.Fatal(err)
@@ -143,7 +144,7 @@ func TestDocumentsStaySmall(t *testing.T) {
 	for conn := range 40 {
 		records = append(records, vault(conn+1, time.Duration(conn)*3*time.Second)...)
 	}
-	log := logOf(t, records)
+	log := testlog.Of(t, records)
 	r := reportOf(t, log)
 	for i := range r.Connections {
 		c := &r.Connections[i]

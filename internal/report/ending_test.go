@@ -8,6 +8,7 @@ import (
 
 	"ticktap/decode/minecraft/framing"
 	"ticktap/internal/report"
+	"ticktap/internal/testlog"
 	"ticktap/replay"
 	"ticktap/replay/record"
 	"ticktap/replay/ttap"
@@ -15,15 +16,7 @@ import (
 
 func expectInReports(t *testing.T, records []record.Record, wanted map[string]string) {
 	t.Helper()
-	log := ttap.NewMemory()
-	for _, r := range records {
-		if err := log.Append(r); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if err := log.Finish(); err != nil {
-		t.Fatal(err)
-	}
+	log := testlog.Of(t, records)
 	r, err := report.New("scene", replay.NewSession(log, replay.Options{}), func(s *replay.Session) error { return s.PlayTo(ttap.MaxTime) })
 	if err != nil {
 		t.Fatal(err)
@@ -45,9 +38,7 @@ func TestAKickAtLoginIsTold(t *testing.T) {
 }
 
 func TestEveryChangeOfTheLinkIsTold(t *testing.T) {
-	set := func(at time.Duration, key, value string) record.Record {
-		return record.Record{Time: at, Kind: record.Setting, Data: record.Marshal(record.KeyValue{Key: key, Value: value})}
-	}
+	set := record.NewSetting
 	const told = "perfect; from 0:02.000 lag 100ms, seed 1; from 0:05.000 lag 300ms"
 	expectInReports(t, []record.Record{
 		{Conn: 1, Kind: record.Open, Data: record.Marshal(record.Opening{Game: record.WebSocket})},

@@ -129,15 +129,10 @@ func New(name string, s *replay.Session, play func(*replay.Session) error) (*Rep
 	}
 	ends[conn] = last
 	r := &Report{Schema: schema, Duration: Millis(s.Now()), Connections: []Connection{}, name: name, from: s.From()}
-	var viewers []model.Viewer
-	for _, c := range s.Connections() {
-		viewers = append(viewers, model.Viewer{Name: fmt.Sprintf("connection %d", c.ID), World: c.World, Ledger: c.Ledger})
-	}
-	number := 0
+	ledgers, number := replay.Compared(s.Connections()), 0
 	for v, c := range s.Connections() {
-		// Some faults show only beside what the other clients saw.
 		compared := *c
-		compared.Ledger = viewers[v].Among(viewers)
+		compared.Ledger = ledgers[v]
 		out := newConnection(&compared, ends[c.ID])
 		out.from = max(c.OpenedAt, r.from)
 		out.until = max(ends[c.ID], out.from)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ticktap/internal/testenv"
+	"ticktap/internal/testlog"
 	"ticktap/model"
 	"ticktap/model/rule"
 	"ticktap/replay"
@@ -24,20 +25,6 @@ func reportOf(t *testing.T, log *ttap.Log) *Report {
 		t.Fatal(err)
 	}
 	return r
-}
-
-func logOf(t *testing.T, records []record.Record) *ttap.Log {
-	t.Helper()
-	log := ttap.NewMemory()
-	for _, r := range records {
-		if err := log.Append(r); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if err := log.Finish(); err != nil {
-		t.Fatal(err)
-	}
-	return log
 }
 
 func sample(t *testing.T, name string) *Report {
@@ -110,7 +97,7 @@ func vault(conn int, start time.Duration) []record.Record {
 
 func TestWebSocketFields(t *testing.T) {
 	const c = "connections.0."
-	expectJSON(t, reportOf(t, logOf(t, vault(1, 0))), map[string]string{
+	expectJSON(t, reportOf(t, testlog.Of(t, vault(1, 0))), map[string]string{
 		"schema": "1", "duration_ms": "2000",
 		c + "id": "1", c + "kind": `"websocket"`, c + "url": `"ws://localhost/play"`, c + "client": `"vixen"`,
 		c + "link.lag": `"80ms"`, c + "ping_ms": "80", c + "replay_depth": "1", c + "entities": "1",
@@ -144,7 +131,7 @@ func TestMinecraftFields(t *testing.T) {
 }
 
 func TestConnectionsShareNumbersButNotTime(t *testing.T) {
-	r := reportOf(t, logOf(t, append(vault(1, 0), vault(2, time.Minute)...)))
+	r := reportOf(t, testlog.Of(t, append(vault(1, 0), vault(2, time.Minute)...)))
 	expectJSON(t, r, map[string]string{
 		"connections.0.findings.0.number": "1", "connections.1.findings.0.number": "2",
 		"connections.0.cost.over_ms": "2000", "connections.1.cost.over_ms": "2000",
@@ -175,7 +162,7 @@ func (w witness) LongBlends() (played, joined []model.LongBlend) { return w.play
 
 func TestLateJoinIsAWarningOnceAnotherViewerShowsIt(t *testing.T) {
 	for joinAt, severity := range map[time.Duration]string{3 * time.Second: `"warning"`, 9 * time.Second: `"info"`} {
-		log := logOf(t, append(vault(1, 0), vault(2, 2*time.Second)...))
+		log := testlog.Of(t, append(vault(1, 0), vault(2, 2*time.Second)...))
 		r, err := New("test", replay.NewSession(log, replay.Options{}), func(s *replay.Session) error {
 			err := s.PlayTo(log.Horizon())
 			early, late := s.Connections()[0], s.Connections()[1]

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ticktap/model"
+	"ticktap/model/event"
 	"ticktap/model/follower"
 	"ticktap/model/rule"
 	"ticktap/replay"
@@ -19,12 +20,11 @@ const maxFollowers = 3
 
 // glidesFor returns the durations to try: the usual ones, and the pace of each display that stops and goes.
 func glidesFor(findings []model.Finding) []int {
-	const longest = 59
 	glides := []int{1, 2, 3, 4, 5, 6, 8, 10, 15, 20}
 	for _, f := range findings {
 		for _, n := range f.Numbers {
 			if f.Rule == rule.Starved && n.Name == "gap_ticks" {
-				glides = append(glides, min(int(math.Ceil(n.Value)), longest))
+				glides = append(glides, min(int(math.Ceil(n.Value)), event.MaxGlide))
 			}
 		}
 	}

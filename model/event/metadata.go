@@ -1,5 +1,8 @@
 package event
 
+// MaxGlide is the longest teleport_duration that a server keeps when it loads a display.
+const MaxGlide = 59
+
 // Fields is a set of metadata fields.
 type Fields uint32
 

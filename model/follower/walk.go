@@ -11,8 +11,6 @@ import (
 const (
 	// keepFor is how long, in ticks, a good walk is preferred to later, poorer ones.
 	keepFor = 600
-	// maxDuration is the longest teleport_duration that a server accepts.
-	maxDuration = 59
 )
 
 // keptWalk is a window of a leader's path, saved from being overwritten by standing about.
@@ -85,7 +83,7 @@ func Alternatives(w model.Walk) []model.FollowerOutcome {
 // to B + lead × (B − A) on every tick, over an even link. A walk that ends in motion
 // is given a sudden stop. The duration is kept to what the client can be sent.
 func Recompute(w model.Walk, duration int, lead float64) model.FollowerOutcome {
-	if duration = min(max(duration, 0), maxDuration); !w.Glides {
+	if duration = min(max(duration, 0), event.MaxGlide); !w.Glides {
 		duration = 0
 	}
 	o := model.FollowerOutcome{Duration: duration, Lead: lead}

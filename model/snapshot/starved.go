@@ -142,7 +142,7 @@ func (w *World) lateness(a *arrival) float64 {
 // expectedGap is how long after the last snapshot this one would have come on a perfect link.
 func (w *World) expectedGap(b beat, usual float64) float64 {
 	if w.stream.unit == event.Unstamped {
-		return usual / max(1, w.stream.bursts.median())
+		return usual / w.stream.perBurst()
 	}
 	return b.stampGap
 }

@@ -66,7 +66,7 @@ func (w *World) CapacityFor(delay time.Duration) int {
 
 func (w *World) capacityFor(delay, gap float64) int {
 	// A clock that follows arrivals is dragged back by a stall as long as the delay.
-	samples := int(min(math.Ceil(2*delay/gap*max(1, w.stream.bursts.median()))+2, maxCapacity))
+	samples := int(min(math.Ceil(2*delay/gap*w.stream.perBurst())+2, maxCapacity))
 	if samples <= w.set.capacity {
 		return 0
 	}
@@ -97,7 +97,7 @@ func (w *World) overrun(e *entity, at time.Duration, render float64) {
 	behind := e.buffer.newest().tick - render
 	// A clump leaves the buffer's own samples closer than they usually are.
 	spacing := (e.buffer.newest().tick - e.buffer.at(0).tick) / float64(e.buffer.len()-1)
-	needed := max(math.Ceil(behind/max(spacing, w.stream.gaps.median()*w.rate/max(1, w.stream.bursts.median())))+1, float64(w.set.capacity+1))
+	needed := max(math.Ceil(behind/max(spacing, w.stream.gaps.median()*w.rate/w.stream.perBurst()))+1, float64(w.set.capacity+1))
 	f := w.ledger.Raise(model.Sighting{Rule: rule.Starved, Group: "capacity", Entity: e.id, At: at, Size: needed, Packets: [3]int{w.stream.packet}})
 	if f != nil {
 		f.Blame = "setting"

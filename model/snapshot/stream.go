@@ -121,6 +121,9 @@ func (st *stream) countBurst(b beat) {
 	st.burst++
 }
 
+// perBurst is how many messages usually come at once.
+func (st *stream) perBurst() float64 { return max(1, st.bursts.median()) }
+
 // tickLength is the tick of predictions: the stated one, or else the usual gap between snapshots.
 func (w *World) tickLength() time.Duration {
 	if usual := w.stream.gaps.median(); !w.rateStated && w.stream.unit != event.Ticks && usual > 0 {

@@ -137,9 +137,9 @@ func (w *World) stopAndGo(o *overdue, blame culprit) {
 	case o.on == transforms:
 		f.Message += ": the duration setting is too short"
 		f.Fix = fmt.Sprintf("Set interpolation_duration to %g (Display#setInterpolationDuration), or send a frame every %d ticks.", o.gap, o.cover)
-	case o.gap > maxGlide:
+	case o.gap > event.MaxGlide:
 		f.Message += ": the update interval setting is too long"
-		f.Fix = fmt.Sprintf("Move it at least every %d ticks: no glide lasts over %d.", o.cover, maxGlide)
+		f.Fix = fmt.Sprintf("Move it at least every %d ticks: no glide lasts over %d.", o.cover, event.MaxGlide)
 	case o.display:
 		f.Message += ": the duration setting is too short"
 		f.Fix = fmt.Sprintf("Set teleport_duration to %g (Display#setTeleportDuration), or move it every %d ticks.", o.gap, o.cover)

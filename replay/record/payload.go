@@ -3,6 +3,7 @@ package record
 import (
 	"encoding/json"
 	"fmt"
+	"time"
 )
 
 // Game is the family of protocols that a connection speaks.
@@ -77,6 +78,11 @@ type Ping struct {
 type KeyValue struct {
 	Key   string `json:"key"`
 	Value string `json:"value"`
+}
+
+// NewSetting returns the record of a setting for all connections.
+func NewSetting(at time.Duration, key, value string) Record {
+	return Record{Time: at, Kind: Setting, Data: Marshal(KeyValue{Key: key, Value: value})}
 }
 
 // The settings that say how to read a WebSocket game.

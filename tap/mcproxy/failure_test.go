@@ -7,12 +7,12 @@ import (
 	"io"
 	"net"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	pk "github.com/Tnze/go-mc/net/packet"
 
+	"ticktap/internal/testlog"
 	"ticktap/replay/record"
 	"ticktap/tap/link"
 )
@@ -64,14 +64,7 @@ func (o *outage) play() *game {
 
 func (o *outage) closed(want string) {
 	o.tb.Helper()
-	select {
-	case reason := <-o.closes:
-		if !strings.HasPrefix(reason, want) {
-			o.tb.Errorf("the recording says %q, want %q", reason, want)
-		}
-	case <-time.After(15 * time.Second):
-		o.tb.Fatalf("the connection is still open, want %q", want)
-	}
+	testlog.AwaitClose(o.tb, o.closes, want)
 }
 
 func (o *outage) recorded(kind record.Kind, data string) {

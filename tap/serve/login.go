@@ -12,16 +12,16 @@ import (
 	"sync"
 	"time"
 
+	"ticktap/decode/minecraft/framing"
 	"ticktap/decode/minecraft/protocol"
 	"ticktap/replay/record"
 )
 
 // Ids of the status and login phases, which are the same in every version.
 const (
-	statusRequest   = 0
-	statusResponse  = 0
-	loginDisconnect = 0
-	loginCompress   = 3
+	statusRequest  = 0
+	statusResponse = 0
+	loginCompress  = 3
 )
 
 func (s *Server) serveMinecraft(ctx context.Context, listener net.Listener) error {
@@ -97,7 +97,7 @@ func (s *Server) answerStatus(w *wire) error {
 	reply.Version.Name, reply.Version.Protocol, reply.Players.Max = v.Name, v.Number, 1
 	request, err := w.read()
 	if err == nil && request[0] == statusRequest {
-		if err = writeJSON(w, statusResponse, reply); err == nil {
+		if err = writeStatus(w, reply); err == nil {
 			request, err = w.read()
 		}
 	}
@@ -114,15 +114,15 @@ func (s *Server) refuse(w *wire, client *protocol.Tracker) error {
 	}
 	needs := Releases(s.Show.Version)
 	s.Tell(fmt.Sprintf("refused a client of %s: the recording needs Minecraft %s", has, needs))
-	return writeJSON(w, loginDisconnect, chatText{fmt.Sprintf("This recording needs Minecraft %s, and you joined with %s.", needs, has)})
+	return w.write(framing.Disconnect(fmt.Sprintf("This recording needs Minecraft %s, and you joined with %s.", needs, has)))
 }
 
-func writeJSON[T status | chatText](w *wire, id byte, v T) error {
-	text, err := json.Marshal(v)
+func writeStatus(w *wire, reply status) error {
+	text, err := json.Marshal(reply)
 	if err != nil {
 		return err
 	}
-	return w.write(appendString([]byte{id}, text))
+	return w.write(appendString([]byte{statusResponse}, text))
 }
 
 // Releases names the releases that speak a version, as in "1.21 to 1.21.1".

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
+	"ticktap/internal/testlog"
 	"ticktap/replay/record"
 	"ticktap/tap"
 	"ticktap/tap/link"
@@ -48,14 +49,7 @@ func overEveryLink(t *testing.T, linger time.Duration, test func(*testing.T, *ou
 
 func (o *outage) closed(want string) {
 	o.tb.Helper()
-	select {
-	case reason := <-o.closes:
-		if !strings.HasPrefix(reason, want) {
-			o.tb.Errorf("the recording says %q, want %q", reason, want)
-		}
-	case <-time.After(15 * time.Second):
-		o.tb.Fatalf("the connection is still open, want %q", want)
-	}
+	testlog.AwaitClose(o.tb, o.closes, want)
 }
 
 // reset ends a connection as the death of a busy process does.

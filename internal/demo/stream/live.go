@@ -8,9 +8,9 @@ import (
 	"net/http"
 	"time"
 
-	"ticktap/internal/demo/internal/inbox"
-
 	"github.com/gorilla/websocket"
+
+	"ticktap/internal/demo/internal/inbox"
 )
 
 // Serve plays the script for length to each client that connects, and then

@@ -63,7 +63,7 @@ type simulation struct {
 func simulate(sink record.Sink, url string, srv *server, cl *client, c link.Conditions) error {
 	s := &simulation{sink: sink, conditions: c}
 	link.New(c).NoteTo(func(key, value string) {
-		s.append(record.Record{Kind: record.Setting, Data: record.Marshal(record.KeyValue{Key: key, Value: value})})
+		s.append(record.NewSetting(0, key, value))
 	})
 	s.append(record.Record{Conn: conn, Kind: record.Open, Data: record.Marshal(record.Opening{Game: record.WebSocket, Source: record.Proxy, URL: url})})
 
