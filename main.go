@@ -5,7 +5,7 @@ import (
 	"os"
 	"runtime/debug"
 
-	"ticktap/internal/cli"
+	"ticktap/internal/app/cli"
 )
 
 func main() {

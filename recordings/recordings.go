@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 )
 
 // Prefix makes a path name a sample, as in "sample:village".

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"ticktap/internal/demo"
+	"ticktap/internal/app/demo"
 	"ticktap/recordings"
 	"ticktap/replay"
 	"ticktap/replay/record"

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"ticktap/internal/testenv"
+	"ticktap/internal/dev/testenv"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"

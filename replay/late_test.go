@@ -14,8 +14,8 @@ import (
 	"github.com/gopacket/gopacket/pcapgo"
 
 	"ticktap/decode/minecraft/protocol"
-	"ticktap/internal/hint"
-	"ticktap/internal/testenv"
+	"ticktap/internal/dev/testenv"
+	"ticktap/internal/helper/hint"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"

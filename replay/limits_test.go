@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 	"ticktap/replay/record"
 	"ticktap/replay/ttap"
 )

@@ -16,7 +16,7 @@ import (
 
 	"ticktap/decode/minecraft"
 	"ticktap/decode/minecraft/protocol"
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 	"ticktap/recordings"
 	"ticktap/replay/har"
 	"ticktap/replay/jsonl"

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"ticktap/decode/minecraft/protocol"
-	"ticktap/internal/timecode"
+	"ticktap/internal/helper/timecode"
 	"ticktap/replay/record"
 	"ticktap/replay/ttap"
 )

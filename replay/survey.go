@@ -10,7 +10,7 @@ import (
 	"ticktap/decode/guess"
 	"ticktap/decode/mapping"
 	"ticktap/decode/message"
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 	"ticktap/replay/record"
 	"ticktap/replay/ttap"
 )

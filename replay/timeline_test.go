@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"ticktap/internal/testenv"
+	"ticktap/internal/dev/testenv"
 	"ticktap/model"
 	"ticktap/recordings"
 	"ticktap/replay/record"

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"syscall"
 
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 )
 
 // winsockAddrInUse is WSAEADDRINUSE, which Go doesn't map to EADDRINUSE.

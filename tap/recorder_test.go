@@ -13,7 +13,7 @@ import (
 
 	"go.uber.org/goleak"
 
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 	"ticktap/replay/record"
 )
 

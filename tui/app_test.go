@@ -10,8 +10,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"ticktap/internal/crowd"
-	"ticktap/internal/demo"
+	"ticktap/internal/app/demo"
+	"ticktap/internal/dev/crowd"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/replay"

@@ -6,8 +6,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"ticktap/internal/debugger"
-	"ticktap/internal/hint"
+	"ticktap/internal/app/debugger"
+	"ticktap/internal/helper/hint"
 	"ticktap/model"
 	"ticktap/replay"
 )

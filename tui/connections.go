@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"ticktap/internal/report"
-	"ticktap/internal/timecode"
+	"ticktap/internal/app/report"
+	"ticktap/internal/helper/timecode"
 	"ticktap/model"
 	"ticktap/replay"
 )

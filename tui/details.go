@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"ticktap/internal/timecode"
+	"ticktap/internal/helper/timecode"
 	"ticktap/model/owner"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"ticktap/internal/debugger"
+	"ticktap/internal/app/debugger"
 	"ticktap/model"
 )
 

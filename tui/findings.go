@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"sort"
 
-	"ticktap/internal/debugger"
-	"ticktap/internal/timecode"
+	"ticktap/internal/app/debugger"
+	"ticktap/internal/helper/timecode"
 	"ticktap/model"
 	"ticktap/model/rule"
 )

@@ -10,7 +10,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"ticktap/internal/ansisvg"
+	"ticktap/internal/dev/ansisvg"
 	"ticktap/replay"
 	"ticktap/replay/ttap"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"ticktap/internal/report"
+	"ticktap/internal/app/report"
 )
 
 func (a *app) header() string {

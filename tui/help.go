@@ -3,7 +3,7 @@ package tui
 import (
 	"slices"
 
-	"ticktap/internal/debugger"
+	"ticktap/internal/app/debugger"
 )
 
 // helpPane lists every binding, in as many columns as fit.

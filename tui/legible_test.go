@@ -9,7 +9,7 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 
-	"ticktap/internal/debugger"
+	"ticktap/internal/app/debugger"
 	"ticktap/model"
 	"ticktap/model/event"
 )

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ticktap/internal/timecode"
+	"ticktap/internal/helper/timecode"
 )
 
 // movesPane is the table of corrections per move.

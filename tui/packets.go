@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"ticktap/internal/debugger"
-	"ticktap/internal/timecode"
+	"ticktap/internal/app/debugger"
+	"ticktap/internal/helper/timecode"
 )
 
 const (

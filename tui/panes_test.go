@@ -7,7 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"ticktap/internal/testlog"
+	"ticktap/internal/dev/testlog"
 	"ticktap/model"
 	"ticktap/model/rule"
 	"ticktap/replay"

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"ticktap/internal/debugger"
+	"ticktap/internal/app/debugger"
 )
 
 // payloadPane shows the packet at a list's cursor, as decoded fields or as hex.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"ticktap/internal/debugger"
+	"ticktap/internal/app/debugger"
 	"ticktap/model"
 	"ticktap/tui/internal/braille"
 )

@@ -12,7 +12,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"ticktap/internal/debugger"
+	"ticktap/internal/app/debugger"
 	"ticktap/replay"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"ticktap/internal/debugger"
+	"ticktap/internal/app/debugger"
 	"ticktap/model"
 	"ticktap/model/rule"
 	"ticktap/replay"

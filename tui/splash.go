@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"ticktap/internal/timecode"
+	"ticktap/internal/helper/timecode"
 )
 
 // splash says why there is no world to show. It returns nil when there is one.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"ticktap/internal/timecode"
+	"ticktap/internal/helper/timecode"
 )
 
 func findingsView(t *theme, s *scene) *view {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"ticktap/internal/safetext"
+	"ticktap/internal/helper/safetext"
 	"ticktap/model"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"ticktap/internal/timecode"
+	"ticktap/internal/helper/timecode"
 )
 
 // timelineEnds returns the texts on either side of the bar.

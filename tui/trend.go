@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"ticktap/internal/debugger"
+	"ticktap/internal/app/debugger"
 	"ticktap/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ticktap/internal/debugger"
+	"ticktap/internal/app/debugger"
 )
 
 // A pane is a framed part of the screen.

@@ -14,7 +14,7 @@ import (
 	"ticktap/decode/game"
 	"ticktap/decode/mapping"
 	"ticktap/decode/message"
-	"ticktap/internal/testenv"
+	"ticktap/internal/dev/testenv"
 	"ticktap/model/event"
 	"ticktap/replay/har"
 	"ticktap/replay/record"

@@ -7,7 +7,7 @@ import (
 	"ticktap/decode/guess"
 	"ticktap/decode/message"
 	"ticktap/decode/socketio"
-	"ticktap/internal/testenv"
+	"ticktap/internal/dev/testenv"
 	"ticktap/replay"
 	"ticktap/replay/record"
 )

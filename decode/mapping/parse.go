@@ -7,7 +7,7 @@ import (
 	"github.com/goccy/go-yaml/ast"
 
 	"ticktap/decode/message"
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 	"ticktap/model/event"
 	"ticktap/model/snapshot"
 )

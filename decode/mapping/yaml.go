@@ -14,7 +14,7 @@ import (
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
 
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 	"ticktap/model/event"
 )
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"ticktap/internal/testenv"
+	"ticktap/internal/dev/testenv"
 	"ticktap/model/event"
 	"ticktap/replay/mcpr"
 	"ticktap/replay/pcap"

@@ -24,7 +24,7 @@ func TestPacketsFromMinecraftProtocol(t *testing.T) {
 
 func checkPackets(t *testing.T, script string, numbers []int, atLeast int) {
 	node := exec.CommandContext(t.Context(), "node", script)
-	node.Dir, node.Stderr = "../../internal/interop/peers", os.Stderr
+	node.Dir, node.Stderr = "../../internal/dev/interop/peers", os.Stderr
 	out, err := node.Output()
 	if err != nil {
 		t.Fatalf("%s (run npm ci beside it): %v", script, err)

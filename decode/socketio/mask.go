@@ -8,7 +8,7 @@ import (
 
 	"ticktap/decode/msgpack"
 	"ticktap/decode/value"
-	"ticktap/internal/credential"
+	"ticktap/internal/helper/credential"
 )
 
 // Mask hides the values in a connect packet's payload, which is where a client

@@ -6,7 +6,7 @@ import (
 	"os"
 	"testing"
 
-	"ticktap/internal/testenv"
+	"ticktap/internal/dev/testenv"
 	"ticktap/model"
 	"ticktap/model/event"
 )

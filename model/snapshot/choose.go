@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 )
 
 // parser reads the value of one setting.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 	"ticktap/replay/jsonl"
 	"ticktap/replay/record"
 	"ticktap/replay/ttap"

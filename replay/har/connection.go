@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"ticktap/decode/socketio"
-	"ticktap/internal/credential"
-	"ticktap/internal/textfile"
+	"ticktap/internal/helper/credential"
+	"ticktap/internal/helper/textfile"
 	"ticktap/replay/record"
 )
 

@@ -16,9 +16,9 @@ import (
 	"regexp"
 	"strings"
 
-	"ticktap/internal/hint"
-	"ticktap/internal/inflation"
-	"ticktap/internal/textfile"
+	"ticktap/internal/helper/hint"
+	"ticktap/internal/helper/inflation"
+	"ticktap/internal/helper/textfile"
 	"ticktap/replay/record"
 )
 

@@ -11,7 +11,7 @@ import (
 	"testing/fstest"
 	"time"
 
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 	"ticktap/replay/record"
 )
 

@@ -7,7 +7,7 @@ import (
 	"io"
 	"io/fs"
 
-	"ticktap/internal/inflation"
+	"ticktap/internal/helper/inflation"
 )
 
 // maxValue bounds one JSON value, such as a response with its body, which the decoder holds whole.

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"ticktap/internal/inflation"
+	"ticktap/internal/helper/inflation"
 )
 
 func TestOneValueIsLimitedButNotTheirSum(t *testing.T) {

@@ -16,8 +16,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"ticktap/internal/hint"
-	"ticktap/internal/textfile"
+	"ticktap/internal/helper/hint"
+	"ticktap/internal/helper/textfile"
 	"ticktap/replay/record"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"ticktap/decode/native"
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 	"ticktap/model/event"
 	"ticktap/replay/record"
 )

@@ -15,8 +15,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"ticktap/internal/credential"
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/credential"
+	"ticktap/internal/helper/hint"
 	"ticktap/replay/record"
 	"ticktap/replay/ttap"
 )

@@ -11,7 +11,7 @@ import (
 	"github.com/klauspost/compress/zip"
 
 	"ticktap/decode/minecraft/protocol"
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 	"ticktap/replay/record"
 	"ticktap/replay/ttap"
 )

@@ -13,8 +13,8 @@ import (
 
 	"github.com/klauspost/readahead"
 
-	"ticktap/internal/hint"
-	"ticktap/internal/inflation"
+	"ticktap/internal/helper/hint"
+	"ticktap/internal/helper/inflation"
 	"ticktap/replay/record"
 )
 

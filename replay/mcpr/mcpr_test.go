@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"ticktap/internal/hint"
-	"ticktap/internal/testenv"
+	"ticktap/internal/dev/testenv"
+	"ticktap/internal/helper/hint"
 	"ticktap/replay/mcpr"
 	"ticktap/replay/record"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/gopacket/gopacket/layers"
 	"github.com/gopacket/gopacket/pcapgo"
 
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 	"ticktap/replay/pcap"
 	"ticktap/replay/record"
 )

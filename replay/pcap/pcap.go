@@ -15,7 +15,7 @@ import (
 
 	"github.com/gopacket/gopacket/layers"
 
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 	"ticktap/replay/record"
 )
 

@@ -21,7 +21,7 @@ import (
 
 	"github.com/gopacket/gopacket/layers"
 
-	"ticktap/internal/testenv"
+	"ticktap/internal/dev/testenv"
 	"ticktap/replay/pcap"
 	"ticktap/replay/record"
 )

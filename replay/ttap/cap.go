@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"ticktap/internal/timecode"
+	"ticktap/internal/helper/timecode"
 )
 
 // ErrCapped is in what [Log.Err] and [Log.Finish] return once the file has reached its cap.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"ticktap/internal/timecode"
+	"ticktap/internal/helper/timecode"
 	"ticktap/replay/record"
 )
 

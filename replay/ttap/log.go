@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"ticktap/internal/timecode"
+	"ticktap/internal/helper/timecode"
 	"ticktap/replay/record"
 )
 

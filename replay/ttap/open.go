@@ -9,8 +9,8 @@ import (
 	"sort"
 	"time"
 
-	"ticktap/internal/hint"
-	"ticktap/internal/timecode"
+	"ticktap/internal/helper/hint"
+	"ticktap/internal/helper/timecode"
 	"ticktap/replay/record"
 )
 

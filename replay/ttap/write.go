@@ -6,7 +6,7 @@ import (
 	"os"
 	"time"
 
-	"ticktap/internal/timecode"
+	"ticktap/internal/helper/timecode"
 	"ticktap/replay/record"
 )
 

@@ -12,7 +12,7 @@ import (
 	"time"
 	"unicode"
 
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 	"ticktap/tap"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	pk "github.com/Tnze/go-mc/net/packet"
 
-	"ticktap/internal/testlog"
+	"ticktap/internal/dev/testlog"
 	"ticktap/replay/record"
 	"ticktap/tap/link"
 )

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"ticktap/decode/minecraft/framing"
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"ticktap/decode/minecraft/framing"
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 	"ticktap/replay/record"
 )
 

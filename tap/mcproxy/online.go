@@ -14,7 +14,7 @@ import (
 	"slices"
 
 	"ticktap/decode/minecraft/framing"
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 )
 
 // keyBits is the size of a vanilla server's key, which every client accepts.

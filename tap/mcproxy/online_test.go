@@ -23,7 +23,7 @@ import (
 	pk "github.com/Tnze/go-mc/net/packet"
 
 	"ticktap/decode/minecraft/framing"
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 	"ticktap/replay/record"
 	"ticktap/tap/link"
 )

@@ -18,7 +18,7 @@ import (
 	"pgregory.net/rapid"
 
 	"ticktap/decode/minecraft/framing"
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 	"ticktap/replay/record"
 	"ticktap/tap"
 	"ticktap/tap/link"

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 )
 
 // srvTimeout keeps a silent name server from holding up a host that needs no record.

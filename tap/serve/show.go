@@ -12,8 +12,8 @@ import (
 	"ticktap/decode/message"
 	"ticktap/decode/minecraft/protocol"
 	"ticktap/decode/socketio"
-	"ticktap/internal/hint"
-	"ticktap/internal/timecode"
+	"ticktap/internal/helper/hint"
+	"ticktap/internal/helper/timecode"
 	"ticktap/replay/record"
 	"ticktap/replay/ttap"
 )

@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 	"ticktap/replay/record"
 	"ticktap/tap"
 	"ticktap/tap/link"

@@ -8,7 +8,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"ticktap/internal/testlog"
+	"ticktap/internal/dev/testlog"
 	"ticktap/replay/record"
 	"ticktap/tap"
 	"ticktap/tap/link"

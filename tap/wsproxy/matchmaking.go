@@ -14,8 +14,8 @@ import (
 	"strings"
 	"sync"
 
-	"ticktap/internal/credential"
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/credential"
+	"ticktap/internal/helper/hint"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"sync"
 
 	"ticktap/decode/socketio"
-	"ticktap/internal/credential"
+	"ticktap/internal/helper/credential"
 	"ticktap/replay/record"
 	"ticktap/tap"
 	"ticktap/tap/link"

@@ -17,8 +17,8 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"ticktap/internal/credential"
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/credential"
+	"ticktap/internal/helper/hint"
 	"ticktap/replay/record"
 	"ticktap/tap"
 	"ticktap/tap/link"

@@ -14,7 +14,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/hint"
 	"ticktap/replay/record"
 	"ticktap/tap"
 	"ticktap/tap/link"

@@ -11,7 +11,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"ticktap/internal/credential"
+	"ticktap/internal/helper/credential"
 	"ticktap/replay/record"
 	"ticktap/tap"
 	"ticktap/tap/link"

@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"ticktap/internal/credential"
-	"ticktap/internal/hint"
+	"ticktap/internal/helper/credential"
+	"ticktap/internal/helper/hint"
 )
 
 // ParseURL reads a server's address. http:// and https:// stand for ws:// and wss://.

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"ticktap/decode/socketio"
-	"ticktap/internal/credential"
+	"ticktap/internal/helper/credential"
 	"ticktap/replay/record"
 	"ticktap/tap"
 )

@@ -5,7 +5,7 @@
 // "minecraft:" prefix.
 package protocol
 
-//go:generate go run ./gen -peers ../../../internal/interop/peers -o generated
+//go:generate go run ./gen -peers ../../../internal/dev/interop/peers -o generated
 
 import (
 	"slices"

@@ -11,7 +11,7 @@ import (
 
 func TestCommittedTablesAreFresh(t *testing.T) {
 	out := t.TempDir()
-	if err := generate("../../../../internal/interop/peers", out); err != nil {
+	if err := generate("../../../../internal/dev/interop/peers", out); err != nil {
 		t.Fatal(err)
 	}
 	committed, err := os.ReadDir("../generated")

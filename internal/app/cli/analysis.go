@@ -1,0 +1,185 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"ticktap/decode/mapping"
+	"ticktap/decode/minecraft/protocol"
+	"ticktap/internal/app/report"
+	"ticktap/internal/helper/hint"
+	"ticktap/internal/helper/timecode"
+	"ticktap/model/snapshot"
+	"ticktap/replay"
+	"ticktap/replay/external"
+	"ticktap/replay/record"
+)
+
+// analysis holds the flags of every command that analyses.
+type analysis struct {
+	conn    int
+	client  string
+	changes []string
+	mapFile string
+	decoder string
+	// asVersion is a release or a protocol number.
+	asVersion string
+	// onePass is set by a command that uses nothing of a recording until [input.finish] has played it.
+	onePass bool
+}
+
+func (a *analysis) addFlags(cmd *cobra.Command) {
+	cmd.Flags().IntVar(&a.conn, "conn", 0, "look at connection `N` only; they are numbered from 1")
+	cmd.Flags().StringVar(&a.client, "client", "", "the `PRESET` that a WebSocket game's client is assumed to be: "+strings.Join(snapshot.Presets(), ", "))
+	cmd.Flags().StringArrayVar(&a.changes, "set", nil, "change a setting of that client, as `KEY=VALUE`, such as delay=100ms (repeatable)")
+	cmd.Flags().StringVar(&a.mapFile, "map", "", "read a WebSocket game through this mapping `FILE`, in place of a guess")
+	cmd.Flags().StringVar(&a.decoder, "decoder", "", "read a WebSocket game through this `COMMAND`: JSON lines in, the native stream out")
+	cmd.Flags().StringVar(&a.asVersion, "as-version", "", "decode Minecraft as this `RELEASE` or protocol number, whatever the client says it is")
+}
+
+func (a *analysis) options() (replay.Options, error) {
+	if a.conn < 0 {
+		return replay.Options{}, hint.With(fmt.Errorf("there is no connection %d", a.conn), "connections are numbered from 1")
+	}
+	if a.mapFile != "" && a.decoder != "" {
+		return replay.Options{}, hint.With(errors.New("--map and --decoder both say how to read the game"), "give one of the two")
+	}
+	client, err := snapshot.Choose(a.client, a.changes)
+	o := replay.Options{Conn: a.conn, Client: client}
+	if err == nil && a.mapFile != "" {
+		o.Mapping, err = readMapping(a.mapFile)
+	}
+	if err == nil && a.asVersion != "" {
+		o.AsVersion, err = knownVersion(a.asVersion)
+	}
+	return o, err
+}
+
+func knownVersion(name string) (*protocol.Version, error) {
+	v, ok := protocol.Named(name)
+	if number, err := strconv.Atoi(name); err == nil {
+		v, ok = protocol.Lookup(number)
+	}
+	if !ok {
+		return nil, hint.With(fmt.Errorf("there are no tables for Minecraft %q", name), "name 1.8.9, a release from 1.12.2 to "+protocol.Newest().Name+", or its protocol number")
+	}
+	return v, nil
+}
+
+func readMapping(path string) (*mapping.Mapping, error) {
+	text, err := readText(path, "--map takes the path of a YAML file; 'ticktap map FILE' writes one to start from")
+	if err != nil {
+		return nil, err
+	}
+	m, err := mapping.Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return m, nil
+}
+
+// input is a recording that is open for analysis.
+type input struct {
+	*replay.Recording
+	path    string
+	options replay.Options
+}
+
+// with opens the recording at path for the time of use, and prints its warnings.
+func (a *analysis) with(cmd *cobra.Command, path string, use func(input) error) error {
+	options, err := a.options()
+	if err != nil {
+		return err
+	}
+	open := replay.OpenAs
+	if a.onePass && a.decoder == "" {
+		open = replay.Begin
+	}
+	rec, err := open(path, options.AsVersion)
+	if err != nil {
+		return err
+	}
+	told := len(rec.Warnings)
+	warn(cmd, path, rec.Warnings)
+	warnOfIdleFlags(cmd, rec.Game())
+	if a.decoder != "" {
+		original := rec.Log
+		rec.Log, err = external.Decode(cmd.Context(), original, a.decoder)
+		if err = errors.Join(err, original.Close()); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	if options, err = options.For(rec.Log); err != nil {
+		return errors.Join(fmt.Errorf("%s: %w", path, err), rec.Wait(), rec.Log.Close())
+	}
+	if m := options.Mapping; m != nil && m.Guessed && a.mapFile == "" {
+		say(cmd, "%s is read through a guessed mapping; 'ticktap map' prints it to check and edit", path)
+	}
+	err = errors.Join(use(input{rec, path, options}), rec.Wait(), rec.Log.Close())
+	warn(cmd, path, rec.Warnings[told:])
+	return err
+}
+
+// idleFlags returns the flags that are for another kind of game, and names that kind.
+func idleFlags(game record.Game) (names []string, meant string) {
+	if game == record.WebSocket {
+		return []string{"as-version"}, "Minecraft"
+	}
+	return []string{"client", "set", "map", "decoder"}, "WebSocket games"
+}
+
+// hideIdleFlags keeps them out of the help of a command that has one kind of game.
+func hideIdleFlags(cmd *cobra.Command, game record.Game) {
+	idle, _ := idleFlags(game)
+	for _, name := range idle {
+		cmd.Flags().Lookup(name).Hidden = true
+	}
+}
+
+func warnOfIdleFlags(cmd *cobra.Command, game record.Game) {
+	idle, meant := idleFlags(game)
+	for _, name := range idle {
+		if game != "" && cmd.Flags().Changed(name) {
+			say(cmd, "warning: --%s changes nothing here: it is for %s", name, meant)
+		}
+	}
+}
+
+func (in input) session() *replay.Session { return replay.NewSession(in.Log, in.options) }
+
+// moment returns the time that a flag names, or the end.
+func (in input) moment(cmd *cobra.Command, at timeFlag) time.Duration {
+	end := in.Log.Horizon()
+	if at.Duration > end {
+		say(cmd, "warning: %s ends at %s", in.path, timecode.Format(end))
+	}
+	if !at.set {
+		return end
+	}
+	return min(at.Duration, end)
+}
+
+// finish plays s to the end, and fails if the connection asked for never came.
+func (in input) finish(s *replay.Session) error {
+	if err := in.Play(s); err != nil {
+		return fmt.Errorf("%s: %w", in.path, err)
+	}
+	if in.options.Conn != 0 && len(s.Connections()) == 0 {
+		return hint.With(fmt.Errorf("%s has no connection %d", in.path, in.options.Conn), "'ticktap report' lists the connections")
+	}
+	return nil
+}
+
+// report sums up the whole recording under a name.
+func (in input) report(name string) (*report.Report, error) {
+	r, err := report.New(name, in.session(), in.finish)
+	if err == nil {
+		r.Warnings = in.Warnings
+	}
+	return r, err
+}

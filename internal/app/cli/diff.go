@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"ticktap/internal/app/report"
+)
+
+func diffCommand() *cobra.Command {
+	a := analysis{onePass: true}
+	var format string
+	cmd := &cobra.Command{
+		Use:     "diff A B",
+		Short:   "Compare two recordings: what got better and what got worse",
+		Example: "  ticktap diff before.ttap after.ttap\n  ticktap diff sample:ghost sample:ghost-fixed --format json",
+		GroupID: groupProve,
+		Args:    needs("A", "B"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			write, err := report.DiffWriter(format)
+			if err != nil {
+				return err
+			}
+			var reports [2]*report.Report
+			for i, path := range args {
+				if err := a.with(cmd, path, func(in input) (err error) {
+					reports[i], err = in.report(path)
+					return err
+				}); err != nil {
+					return err
+				}
+			}
+			return write(cmd.OutOrStdout(), report.Compare(reports[0], reports[1]))
+		},
+	}
+	a.addFlags(cmd)
+	cmd.Flags().StringVar(&format, "format", "text", "text or json")
+	return cmd
+}

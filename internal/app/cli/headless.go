@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"math"
+	"time"
+
+	"ticktap/internal/app/report"
+	"ticktap/internal/helper/timecode"
+	"ticktap/model/rule"
+	"ticktap/replay"
+	"ticktap/replay/record"
+)
+
+// narrateEvery is how often a headless tap looks for news.
+const narrateEvery = 200 * time.Millisecond
+
+// narrate stands in for the screen: it tells of connections and findings on
+// standard error until the recording is finished.
+func (r *liveRun) narrate(session *replay.Session) error {
+	say(r.cmd, "tapping %s", r.title)
+	if r.join != "" {
+		say(r.cmd, "join %s", r.join)
+	}
+	ticker := time.NewTicker(narrateEvery)
+	defer ticker.Stop()
+	told := map[int]*news{}
+	for live := true; live || len(r.notices) > 0; {
+		select {
+		case notice := <-r.notices:
+			say(r.cmd, "warning: %s", notice)
+		case <-ticker.C:
+		}
+		live = r.log.Live()
+		if err := session.PlayTo(math.MaxInt64); err != nil {
+			return err
+		}
+		for _, c := range session.Connections() {
+			if told[c.ID] == nil {
+				told[c.ID] = &news{findings: map[findingID]bool{}}
+			}
+			r.tell(c, session.Now(), told[c.ID])
+		}
+	}
+	return nil
+}
+
+// news is what has been told of a connection.
+type news struct {
+	opened, closed bool
+	findings       map[findingID]bool
+}
+
+type findingID struct {
+	rule   *rule.Rule
+	entity string
+	at     time.Duration
+}
+
+func (r *liveRun) tell(c *replay.Connection, now time.Duration, told *news) {
+	if told.closed {
+		return
+	}
+	// A connection is announced once it has had the time to name its player.
+	if !told.opened && (c.Closed || c.World.Status().Self != "" || now-c.OpenedAt > time.Second) {
+		told.opened = true
+		say(r.cmd, "connection %d: %s", c.ID, report.Describe(c))
+	}
+	// Until something is placed, the messages may only be waiting for a guess.
+	guessing := c.Opening.Game == record.WebSocket && !c.Closed && c.World.Status().Entities == 0
+	for _, f := range c.Ledger.Findings() {
+		if guessing && f.Rule == rule.Undecoded {
+			continue
+		}
+		if id := (findingID{f.Rule, f.Entity, f.At}); f.Severity > rule.Info && !told.findings[id] {
+			told.findings[id] = true
+			say(r.cmd, "connection %d at %s: %s: %s. %s", c.ID, timecode.Format(f.At), f.Rule.Name, f.Message, f.Fix)
+		}
+	}
+	if c.Closed {
+		told.closed = true
+		if ending := c.Ending(); ending != "" {
+			say(r.cmd, "connection %d: %.500s", c.ID, ending)
+		}
+		say(r.cmd, "connection %d closed after %d packets", c.ID, c.Ledger.Counters.Packets)
+	}
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"ticktap/internal/app/tune"
+	"ticktap/internal/helper/hint"
+	"ticktap/internal/helper/safetext"
+)
+
+func tuneCommand() *cobra.Command {
+	var a analysis
+	var format string
+	cmd := &cobra.Command{
+		Use:     "tune FILE",
+		Short:   "Replay a recording under a range of settings, and recommend some",
+		Example: "  ticktap tune sample:jitter\n  ticktap tune session.ttap --client geckos --format json",
+		GroupID: groupProve,
+		Args:    needs("FILE"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if format != "text" && format != "json" {
+				return hint.With(fmt.Errorf("there is no format %q", format), "the formats are text and json")
+			}
+			return a.with(cmd, args[0], func(in input) error {
+				p := progress{cmd: cmd, what: "tuning", inPlace: term.IsTerminal(int(os.Stderr.Fd()))}
+				result, err := tune.Job{Log: in.Log, Options: in.options, Progress: p.show}.Run(cmd.Context())
+				if p.clear(); err != nil {
+					return err
+				}
+				if format == "text" {
+					return result.WriteText(cmd.OutOrStdout())
+				}
+				text, err := json.MarshalIndent(result, "", "  ")
+				if err == nil {
+					_, err = cmd.OutOrStdout().Write(append(safetext.JSON(text), '\n'))
+				}
+				return err
+			})
+		},
+	}
+	a.addFlags(cmd)
+	cmd.Flags().StringVar(&format, "format", "text", "text or json")
+	return cmd
+}
+
+// progress tells how far a long job has got: in place on a terminal, and by quarters in a log.
+type progress struct {
+	cmd     *cobra.Command
+	what    string
+	inPlace bool
+	shown   int
+}
+
+func (p *progress) show(done float64) {
+	switch percent := int(100 * done); {
+	case p.inPlace && percent > p.shown:
+		p.cmd.PrintErrf("\rticktap: %s %d%%", p.what, percent)
+		p.shown = percent
+	case percent/25 > p.shown/25:
+		say(p.cmd, "%s %d%%", p.what, percent)
+		p.shown = percent
+	}
+}
+
+func (p *progress) clear() {
+	if p.inPlace && p.shown > 0 {
+		p.cmd.PrintErr("\r\x1b[K")
+	}
+}

@@ -1,0 +1,209 @@
+package clip
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"ticktap/internal/helper/hint"
+	"ticktap/model/event"
+	"ticktap/replay"
+	"ticktap/replay/record"
+	"ticktap/replay/ttap"
+)
+
+// item is one event on its way into a clip, or a record that is ready.
+type item struct {
+	record.Record
+	// order is its place among all items.
+	order int
+	// event is a copy, which the clip may change. It is nil for a message that meant nothing.
+	event event.Event
+}
+
+// family is what differs between the kinds of protocols. It serves one connection.
+type family interface {
+	// remember takes an event from before the lead-in, after the world has.
+	remember(it *item, c *replay.Connection)
+	// remembered returns the items that the state rests on, in any order and perhaps twice.
+	remembered() []*item
+	// write redacts an item and returns its messages. Items come in order.
+	write(it *item) ([]record.Record, error)
+}
+
+// draft is a redacted clip with one length of lead-in.
+type draft struct {
+	records []record.Record
+	filler  *filler
+	ids     *ids
+	summary Summary
+}
+
+func (d *draft) writeTo(sink record.Sink) error {
+	out, err := newFramer(sink, d.summary.Window, true)
+	for i := 0; i < len(d.records) && err == nil; i++ {
+		err = out.Append(d.records[i])
+	}
+	if err != nil {
+		return err
+	}
+	return out.finish()
+}
+
+// rewriter gathers the items of a draft.
+type rewriter struct {
+	draft
+	options replay.Options
+	// cut is where the lead-in starts.
+	cut   time.Duration
+	games map[int]family
+	items []*item
+	// latest holds the records from before the cut of which only the last counts.
+	latest map[slot]*item
+	count  int
+}
+
+type slot struct {
+	conn int
+	kind record.Kind
+}
+
+func rewrite(log *ttap.Log, o replay.Options, w Window, how Redaction, cut time.Duration) (*draft, error) {
+	f := newFiller()
+	x := &rewriter{
+		draft:   draft{filler: f, ids: newIDs(f, how == RedactIDs), summary: Summary{Window: w, Redacted: true}},
+		options: o, cut: cut, games: map[int]family{}, latest: map[slot]*item{},
+	}
+	s := replay.NewSession(log, o)
+	s.Observe(x.packet)
+	for {
+		r, err := s.Step(w.To)
+		if err != nil {
+			return nil, err
+		}
+		if r == nil {
+			break
+		}
+		if c := s.Connection(r.Conn); r.Conn == 0 || c != nil && (o.Conn == 0 || c.ID == o.Conn) {
+			x.note(r, c)
+		}
+	}
+	if len(x.games) == 0 {
+		return nil, errNoConnection(o, w)
+	}
+	return &x.draft, x.encode()
+}
+
+func (x *rewriter) item(r record.Record, e event.Event) *item {
+	x.count++
+	return &item{Record: r, order: x.count, event: e}
+}
+
+func (x *rewriter) packet(c *replay.Connection, p *event.Packet) {
+	r := record.Record{Time: p.At, Conn: c.ID, Kind: record.Binary, WireSize: p.Bytes}
+	if p.FromClient {
+		r.Dir = record.ToServer
+	}
+	blank := true
+	for _, e := range p.Events {
+		if e = clone(e); e == nil {
+			continue
+		}
+		x.ids.learn(e)
+		if blank = false; p.At < x.cut {
+			x.games[c.ID].remember(x.item(r, e), c)
+		} else {
+			x.items = append(x.items, x.item(r, e))
+		}
+	}
+	// That something came at all tells a stalled link from a quiet server.
+	if blank && p.At >= x.cut {
+		x.summary.Blanked++
+		x.items = append(x.items, x.item(r, nil))
+	}
+}
+
+func (x *rewriter) opening(o record.Opening) record.Opening {
+	if as := x.options.AsVersion; as != nil && o.Protocol != 0 {
+		o.Protocol = as.Number
+	}
+	return record.Opening{Game: o.Game, Source: record.Source(x.filler.word(string(o.Source))), Protocol: writtenAs(o.Protocol), MidConnection: o.MidConnection}
+}
+
+// note takes the records that aren't traffic. Each is made anew from the fields that are allowed.
+func (x *rewriter) note(r *record.Record, c *replay.Connection) {
+	out := record.Record{Time: r.Time, Conn: r.Conn, Kind: r.Kind, Dir: r.Dir}
+	// The session has read the payloads that it uses, so an unreadable one is of no consequence.
+	switch r.Kind {
+	case record.Open:
+		if x.games[c.ID] != nil {
+			return
+		}
+		out.Data = record.Marshal(x.opening(c.Opening))
+		if x.games[c.ID] = newStream(x.filler, x.ids, x.options.Client); c.Opening.Game == record.Minecraft {
+			x.games[c.ID] = newMinecraft(x.filler, c.Opening)
+		}
+	case record.Close:
+	case record.Gap:
+		loss, _ := record.Unmarshal[record.Loss](r.Data)
+		out.Data = record.Marshal(record.Loss{Bytes: loss.Bytes, Reason: "the recording that this clip was cut from lacks it"})
+	case record.RoundTrip:
+		ping, _ := record.Unmarshal[record.Ping](r.Data)
+		out.Data = record.Marshal(ping)
+	case record.Mark:
+		out.Data = []byte(x.filler.word(string(r.Data)))
+	case record.Setting:
+		kv, _ := record.Unmarshal[record.KeyValue](r.Data)
+		if !slices.Contains([]string{"lag", "jitter", "loss", "seed"}, kv.Key) || strings.Trim(kv.Value, "0123456789.%µnms") != "" {
+			return
+		}
+		out.Data = record.Marshal(kv)
+	default:
+		return
+	}
+	if it := x.item(out, nil); r.Time < x.cut && (r.Kind == record.RoundTrip || r.Kind == record.Mark) {
+		x.latest[slot{r.Conn, r.Kind}] = it
+	} else {
+		x.items = append(x.items, it)
+	}
+}
+
+func (x *rewriter) encode() error {
+	for _, g := range x.games {
+		x.items = append(x.items, g.remembered()...)
+	}
+	for _, it := range x.latest {
+		x.items = append(x.items, it)
+	}
+	slices.SortFunc(x.items, func(a, b *item) int { return cmp.Compare(a.order, b.order) })
+	decoded := false
+	for _, it := range slices.Compact(x.items) {
+		if it.Kind != record.Binary {
+			x.records = append(x.records, it.Record)
+			continue
+		}
+		messages, err := x.games[it.Conn].write(it)
+		if err != nil {
+			return fmt.Errorf("connection %d: %w", it.Conn, err)
+		}
+		x.records, decoded = append(x.records, messages...), decoded || it.event != nil && len(messages) > 0
+	}
+	if !decoded {
+		return hint.With(errors.New("nothing up to the clip's end can be decoded, so a redacted clip would be empty"),
+			"'ticktap report' says why; --no-redact keeps the messages as they are")
+	}
+	x.summary.Texts, x.summary.UUIDs = len(x.filler.texts), len(x.filler.uuids)
+	x.summary.IDs, x.summary.Kept = x.ids.tally()
+	return nil
+}
+
+// last adds it to a list that keeps its newest n items.
+func last(list []*item, it *item, n int) []*item {
+	if len(list) >= n {
+		list = slices.Delete(list, 0, 1)
+	}
+	return append(list, it)
+}

@@ -1,0 +1,106 @@
+package debugger
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ticktap/internal/app/query"
+)
+
+// trigger is when a breakpoint's condition is tried, which follows from the names in it.
+type trigger uint8
+
+const (
+	onWorld trigger = iota
+	onEntity
+	onEvent
+	onFinding
+)
+
+// Breakpoint pauses the view, and never the game, when its condition comes true.
+type Breakpoint struct {
+	Number, Hits int
+	condition    *query.Filter[query.Subject]
+	trigger      trigger
+	// holds has the entities for which the condition is true, or "" for the world. It is nil until it has been tried.
+	holds map[string]bool
+	// seen is the count of sightings up to which it has been hit.
+	seen int
+	// shown is the sighting that was on show at the last move.
+	shown int
+}
+
+func (b *Breakpoint) String() string { return b.condition.String() }
+
+// resetBreakpoints makes them start afresh from the position. The fault that is on show there is no new hit.
+func (d *Debugger) resetBreakpoints() {
+	for _, b := range d.breakpoints {
+		if b.holds, b.seen, b.shown = nil, 0, 0; d.hindsight != nil {
+			b.shown = d.hindsight.sighting
+		}
+	}
+}
+
+// Breakpoints returns the breakpoints in order. The caller must not change them.
+func (d *Debugger) Breakpoints() []*Breakpoint { return d.breakpoints }
+
+// compile checks a condition, also against the game in view.
+func (d *Debugger) compile(source string) (*query.Filter[query.Subject], error) {
+	condition, err := query.Compile[query.Subject](source)
+	return condition, cmp.Or(err, condition.Suits(d.loadedConn()))
+}
+
+func (d *Debugger) addBreakpoint(source string) (string, error) {
+	if source == "" {
+		return d.listBreakpoints(), nil
+	}
+	condition, err := d.compile(source)
+	if err != nil {
+		return "", err
+	}
+	b := &Breakpoint{Number: d.lastNumber + 1, condition: condition}
+	switch {
+	case condition.Uses(query.Names[query.Finding]()...):
+		b.trigger = onFinding
+	case condition.Uses(query.Names[query.Event]()...):
+		b.trigger = onEvent
+	case condition.Uses(query.Names[query.Entity]()...):
+		b.trigger = onEntity
+	}
+	d.lastNumber, d.breakpoints = b.Number, append(d.breakpoints, b)
+	return fmt.Sprintf("breakpoint %d: %s", b.Number, b), nil
+}
+
+func (d *Debugger) listBreakpoints() string {
+	var lines []string
+	for _, b := range d.breakpoints {
+		lines = append(lines, fmt.Sprintf("breakpoint %d: %s (hits: %d)", b.Number, b, b.Hits))
+	}
+	return cmp.Or(strings.Join(lines, "\n"), "no breakpoints")
+}
+
+func (d *Debugger) deleteBreakpoint(args string) (string, error) {
+	i := slices.IndexFunc(d.breakpoints, func(b *Breakpoint) bool { return strconv.Itoa(b.Number) == args })
+	switch {
+	case args == "all":
+		d.breakpoints = nil
+	case i < 0:
+		return "", fmt.Errorf("there is no breakpoint %s", args)
+	default:
+		d.breakpoints = slices.Delete(d.breakpoints, i, i+1)
+	}
+	d.hunting = d.hunting && len(d.breakpoints) > 0
+	return "", nil
+}
+
+func (d *Debugger) resume(string) (string, error) {
+	if len(d.breakpoints) == 0 {
+		return d.seek("end")
+	}
+	d.player.Stop(d.player.At())
+	d.hunting = true
+	return "", nil
+}

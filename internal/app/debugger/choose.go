@@ -1,0 +1,148 @@
+package debugger
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"ticktap/internal/app/playback"
+	"ticktap/internal/app/query"
+	"ticktap/internal/helper/hint"
+	"ticktap/replay"
+	"ticktap/replay/record"
+)
+
+// This file holds the commands that choose what to look at and what to assume.
+
+func (d *Debugger) choose(args string) (string, error) {
+	c := d.Conn()
+	if c == nil {
+		return "", errNoConnection
+	}
+	entities, name := c.World.Entities(nil), strings.Trim(args, `"`)
+	if _, ok := c.World.Entity(name); ok {
+		d.selected = name
+		return "", nil
+	}
+	for _, e := range entities {
+		if name != "" && (e.Label == name || e.UUID == name) {
+			d.selected = e.ID
+			return "", nil
+		}
+	}
+	absent := fmt.Errorf("no entity matches %s at this moment", args)
+	condition, err := d.compile(args)
+	if err != nil && !strings.ContainsAny(args, "=<>") {
+		return "", absent
+	} else if err != nil {
+		return "", err
+	}
+	s := query.SubjectOf(c, d.session.Now())
+	for i := range entities {
+		s.Entity = query.EntityOf(&entities[i])
+		if match, err := condition.Match(&s); match || err != nil {
+			if match {
+				d.selected = s.ID
+			}
+			return "", err
+		}
+	}
+	return "", absent
+}
+
+func (d *Debugger) setFilter(source string) (string, error) {
+	filter, err := d.compile(source)
+	if err != nil {
+		return "", err
+	}
+	if filter != nil && filter.Uses(append(query.Names[query.Event](), query.Names[query.Finding]()...)...) {
+		return "", hint.With(errors.New("a filter is about entities"), "its names are "+strings.Join(query.Names[query.Entity](), ", "))
+	}
+	d.filter = filter
+	return "", nil
+}
+
+// print knows the names of breakpoints, and those of expectations.
+func (d *Debugger) print(source string) (string, error) {
+	c := d.Conn()
+	if c == nil {
+		return "", errNoConnection
+	}
+	_, there := c.World.Entity(d.atHand())
+	if value, err := query.CompileValue[query.Subject](source); err == nil {
+		s := query.SubjectOf(c, d.session.Now())
+		s.LookAt(c, d.atHand())
+		s.Packet = c.Ledger.Counters.Packets
+		if err := value.NeedsEntity(there); err != nil {
+			return "", err
+		}
+		return value.Show(&s)
+	}
+	value, err := query.CompileValue[query.Verdict](source)
+	if err == nil {
+		err = value.NeedsEntity(there)
+	}
+	if err != nil {
+		return "", err
+	}
+	return value.Show(d.verdict())
+}
+
+func (d *Debugger) chooseConnection(args string) (string, error) {
+	id, err := strconv.Atoi(args)
+	if err != nil || d.timeline.Head().Connection(id) == nil {
+		return "", fmt.Errorf("there is no connection %s", args)
+	}
+	d.chosen, d.selected = id, ""
+	d.jump(func(p *playback.Player) {
+		if opened := d.timeline.Head().Connection(id).OpenedAt; opened > p.At() {
+			p.Seek(opened)
+		}
+	})
+	return "", nil
+}
+
+var spacedEquals = regexp.MustCompile(`\s*=\s*`)
+
+// settingsIn takes "a=1 b=2", and "a 1" too.
+func settingsIn(args string) []string {
+	fields := strings.Fields(spacedEquals.ReplaceAllString(args, "="))
+	if len(fields) == 2 && !strings.Contains(args, "=") {
+		return []string{fields[0] + "=" + fields[1]}
+	}
+	return fields
+}
+
+func (d *Debugger) assume(preset string, changes []string) (string, error) {
+	o := d.timeline.Options()
+	var err error
+	if o.Client, err = o.Client.With(preset, changes); err != nil {
+		return "", err
+	}
+	if c := d.loadedConn(); c != nil && c.Opening.Game == record.Minecraft {
+		return "", errors.New("a Minecraft client is known from its version; presets and settings are for WebSocket games")
+	}
+	d.timeline.Restart(o)
+	d.revision, d.broken = d.revision+1, nil
+	d.load()
+	d.jump(func(p *playback.Player) { p.Advance(0, d.extent()) })
+	return "", nil
+}
+
+func (d *Debugger) mark(name string) (string, error) {
+	if d.tap != nil && d.live {
+		d.tap.Mark(name)
+		return "", nil
+	}
+	d.bookmarks = append(d.bookmarks, replay.Mark{At: d.player.At(), Name: name})
+	return "marked here, but not saved: only a live recording is written to", nil
+}
+
+func (d *Debugger) setLink(key, value string) (string, error) {
+	if d.tap == nil || !d.live {
+		return "", hint.With(errors.New("only a live tap has a link to change"), "attach with ticktap mc or ticktap ws")
+	}
+	return "", d.tap.SetLink(key, value)
+}

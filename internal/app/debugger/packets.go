@@ -1,0 +1,187 @@
+package debugger
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"ticktap/internal/app/eventjson"
+	"ticktap/internal/app/query"
+	"ticktap/model/event"
+	"ticktap/replay"
+	"ticktap/replay/record"
+)
+
+const (
+	// searchReach is how many packets a search looks through in each direction.
+	searchReach = 150_000
+	// searchLeg is how many it takes at a time going back.
+	searchLeg = 10_000
+	// shownBytes bounds what is kept of a packet's bytes and of its fields.
+	shownBytes = 8 << 10
+)
+
+// Packet is one message, for showing. Its texts come from the game.
+type Packet struct {
+	Number     int
+	At         time.Duration
+	FromClient bool
+	Name       string
+	// Data is the start of its Size bytes.
+	Data []byte
+	Size int
+	// Events are its decoded fields: a kind and a JSON object each.
+	Events []Event
+}
+
+// Event is one decoded event.
+type Event struct{ Kind, Fields string }
+
+// PacketSearch chooses packets. The zero value takes all.
+type PacketSearch struct {
+	// Entity is an id that they must concern, and Dir "s2c" or "c2s".
+	Entity, Dir string
+	// Text is an expression, or words that must each be in a packet's name, kinds or fields.
+	Text string
+}
+
+type matcher struct {
+	PacketSearch
+	condition *query.Filter[query.Subject]
+	words     []string
+}
+
+func (s PacketSearch) compile(c *replay.Connection) (*matcher, error) {
+	m := &matcher{PacketSearch: s}
+	if !strings.ContainsAny(s.Text, "=<>") {
+		m.words = strings.Fields(strings.ToLower(s.Text))
+		return m, nil
+	}
+	var err error
+	m.condition, err = query.CompileForEvents(s.Text)
+	return m, cmp.Or(err, m.condition.Suits(c))
+}
+
+func (m *matcher) matches(c *replay.Connection, p *event.Packet) bool {
+	concerns := func(e event.Event) bool { return slices.Contains(event.Subjects(e, c.World.Status().Self), m.Entity) }
+	holds := func(e event.Event) bool {
+		_, match, _ := query.MatchEvent(m.condition, c, p, e) // a packet for which it can't be worked out doesn't pass
+		return match
+	}
+	lacks := func(word string) bool {
+		return !strings.Contains(strings.ToLower(p.Name), word) && !slices.ContainsFunc(p.Events, func(e event.Event) bool {
+			return strings.Contains(e.Kind(), word) || strings.Contains(strings.ToLower(describe(e).Fields), word)
+		})
+	}
+	return (m.Dir == "" || m.Dir == p.Dir()) && (m.Entity == "" || slices.ContainsFunc(p.Events, concerns)) &&
+		(m.condition == nil || slices.ContainsFunc(p.Events, holds) || len(p.Events) == 0 && holds(nil)) &&
+		!slices.ContainsFunc(m.words, lacks)
+}
+
+func describe(e event.Event) Event {
+	fields, err := eventjson.Fields(e)
+	if err != nil {
+		return Event{e.Kind(), err.Error()}
+	}
+	return Event{e.Kind(), string(fields[:min(len(fields), shownBytes)])}
+}
+
+// scan plays the packets from first to last again, or until enough says so.
+// Those of a bundle are decoded when it closes, so it may play a little further.
+func (d *Debugger) scan(first, last int, enough func() bool, raw func(int, *record.Record), decoded func(*replay.Connection, *event.Packet)) error {
+	id, newest := d.ConnID(), 0
+	s := d.timeline.ForkBefore(id, first)
+	s.Observe(func(c *replay.Connection, p *event.Packet) {
+		if c.ID == id && !p.FromClient {
+			newest = max(newest, p.Number)
+		}
+		if c.ID == id && p.Number >= first && p.Number <= last {
+			decoded(c, p)
+		}
+	})
+	for number := 0; newest < last && !enough(); {
+		r, err := s.Step(d.timeline.Head().Now())
+		if r == nil || err != nil {
+			return err
+		}
+		if c := s.Connection(id); c != nil && c.Ledger.Counters.Packets > number {
+			if number = c.Ledger.Counters.Packets; r.Conn == id && raw != nil {
+				raw(number, r)
+			}
+		}
+	}
+	return nil
+}
+
+// Packets returns up to count packets that the search takes on either side of a
+// packet number, in order. complete is false if it gave up before an end of the recording.
+func (d *Debugger) Packets(search PacketSearch, around, count int) (rows []Packet, complete bool, err error) {
+	head := d.loadedConn()
+	m, err := search.compile(head)
+	if err != nil || head == nil {
+		return nil, true, err
+	}
+	var numbers []int
+	if search == (PacketSearch{}) {
+		for n := max(1, around-count+1); n <= min(around+count, head.Ledger.Counters.Packets); n++ {
+			numbers = append(numbers, n)
+		}
+		complete = true
+	} else if numbers, complete, err = d.find(m, around, count, head.Ledger.Counters.Packets); err != nil {
+		return nil, false, err
+	}
+	rows, err = d.fetch(numbers)
+	return rows, complete, err
+}
+
+func (d *Debugger) find(m *matcher, around, count, total int) (numbers []int, complete bool, err error) {
+	var found []int
+	take := func(c *replay.Connection, p *event.Packet) {
+		if m.matches(c, p) {
+			found = append(found, p.Number)
+		}
+	}
+	settle := func() []int {
+		slices.Sort(found)
+		return slices.Compact(found)
+	}
+	first := around + 1
+	for ; first > max(1, around-searchReach) && len(found) < count && err == nil; first -= searchLeg {
+		err = d.scan(max(1, first-searchLeg), first-1, func() bool { return false }, nil, take)
+	}
+	found = settle()
+	numbers, complete = slices.Clone(found[max(0, len(found)-count):]), len(found) >= count || first <= 1
+
+	found = found[:0]
+	if around < total {
+		err = cmp.Or(err, d.scan(around+1, min(around+searchReach, total), func() bool { return len(found) >= count }, nil, take))
+	}
+	return append(numbers, settle()...), complete && (len(found) >= count || around+searchReach >= total), err
+}
+
+// fetch returns the packets with the given numbers, which are in order.
+func (d *Debugger) fetch(numbers []int) ([]Packet, error) {
+	if len(numbers) == 0 {
+		return nil, nil
+	}
+	rows := make([]Packet, len(numbers))
+	err := d.scan(numbers[0], numbers[len(numbers)-1], func() bool { return false },
+		func(number int, r *record.Record) {
+			if i, wanted := slices.BinarySearch(numbers, number); wanted {
+				row := &rows[i]
+				row.Number, row.At, row.FromClient = number, r.Time, r.Dir == record.ToServer
+				row.Data, row.Size = bytes.Clone(r.Data[:min(len(r.Data), shownBytes)]), len(r.Data)
+			}
+		},
+		func(_ *replay.Connection, p *event.Packet) {
+			if i, wanted := slices.BinarySearch(numbers, p.Number); wanted {
+				rows[i].Name = p.Name
+				for _, e := range p.Events {
+					rows[i].Events = append(rows[i].Events, describe(e))
+				}
+			}
+		})
+	return rows, err
+}

@@ -1,0 +1,120 @@
+package debugger
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"ticktap/internal/app/query"
+	"ticktap/internal/helper/safetext"
+)
+
+// verdict sums up the recording as far as the position, with the selected entity.
+func (d *Debugger) verdict() *query.Verdict { return query.VerdictOf(d.session, d.Conn(), d.atHand()) }
+
+// maxBehind is how many findings a failure quotes.
+const maxBehind = 10
+
+// Expect tries a condition on a verdict, and returns what to tell the user and whether it holds.
+func Expect(v *query.Verdict, condition *query.Filter[query.Verdict]) (string, bool, error) {
+	o, err := v.Judge(condition)
+	if o.Holds || err != nil {
+		return "ok    " + condition.String(), o.Holds, err
+	}
+	lines := append([]string{"FAIL  " + condition.String()}, o.Values...)
+	for _, e := range o.Behind[:min(len(o.Behind), maxBehind)] {
+		lines = append(lines, e.String())
+	}
+	if more := len(o.Behind) - maxBehind; more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", more))
+	}
+	for i := range lines {
+		lines[i] = safetext.Line(lines[i])
+	}
+	return strings.Join(lines, "\n      "), false, nil
+}
+
+func (d *Debugger) expect(source string) (string, error) {
+	condition, err := query.Compile[query.Verdict](source)
+	if err != nil {
+		return "", err
+	}
+	text, holds, err := Expect(d.verdict(), condition)
+	if d.tally.Tried++; !holds && err == nil {
+		d.tally.Failed++
+	}
+	return text, err
+}
+
+// Tally counts expectations.
+type Tally struct{ Tried, Failed int }
+
+// RunScript runs commands, one a line, writes what they say to out, and returns
+// how its expectations fared. It stops at a wrong line, which the error names.
+//
+// Until a line moves it, a script looks at the end of the recording, so that a
+// lone expectation judges all of it. Its first move starts from the beginning.
+func (d *Debugger) RunScript(script string, out io.Writer) (Tally, error) {
+	if err := d.Settle(); err != nil {
+		return d.tally, err
+	}
+	d.stop(d.timeline.End())
+	moved, number := false, 0
+	for line := range strings.Lines(script) {
+		number++
+		line = withoutComment(line)
+		if line == "" {
+			continue
+		}
+		c, _ := d.Find(strings.Fields(line)[0]) // Exec reports an unknown name
+		if c.Name == "quit" {
+			break
+		}
+		if !moved && slices.Contains([]string{"seek", "step", "play", "continue", "now"}, c.Name) {
+			d.stop(d.timeline.Head().From())
+			moved = true
+		}
+		moved = moved || c.Name == "back"
+		text, err := d.Exec(line)
+		if err = cmp.Or(err, d.Settle()); err != nil {
+			return d.tally, fmt.Errorf("line %d: %w", number, err)
+		}
+		for _, text := range append([]string{text}, d.Notices()...) {
+			for told := range strings.Lines(text) {
+				if _, err := fmt.Fprintln(out, safetext.Line(strings.TrimSuffix(told, "\n"))); err != nil {
+					return d.tally, err
+				}
+			}
+		}
+	}
+	return d.tally, nil
+}
+
+// withoutComment cuts a line at a # that starts it, or stands alone outside quotes
+// and brackets: within those, # is the expression language's own.
+func withoutComment(line string) string {
+	line = strings.TrimSpace(line)
+	var quote byte
+	depth := 0
+	for i := 0; i < len(line); i++ {
+		switch c := line[i]; {
+		case quote != 0 && c == '\\':
+			i++
+		case quote != 0:
+			if c == quote {
+				quote = 0
+			}
+		case c == '"' || c == '\'':
+			quote = c
+		case c == '(' || c == '{':
+			depth++
+		case c == ')' || c == '}':
+			depth--
+		case c == '#' && depth == 0 && (i == 0 || line[i-1] == ' ' || line[i-1] == '\t'):
+			return strings.TrimSpace(line[:i])
+		}
+	}
+	return line
+}

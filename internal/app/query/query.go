@@ -1,0 +1,91 @@
+// Package query is the expression language of filters. Names are checked when
+// an expression is compiled, so a misspelt one is an error and never a silent false.
+package query
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+	"github.com/expr-lang/expr/vm"
+
+	"ticktap/internal/helper/hint"
+)
+
+// Filter is a compiled condition over the fields of Env. It is not safe for concurrent use.
+type Filter[Env any] struct {
+	program *vm.Program
+	machine vm.VM
+	vocabulary
+}
+
+// Compile checks and compiles a condition. An empty source gives a nil filter.
+func Compile[Env any](source string) (*Filter[Env], error) {
+	if strings.TrimSpace(source) == "" {
+		return nil, nil
+	}
+	return compile[Env](source, expr.AsBool())
+}
+
+func compile[Env any](source string, options ...expr.Option) (*Filter[Env], error) {
+	options = append(options, expr.Env(new(Env)))
+	// Our names win over the language's own functions, such as type.
+	for _, name := range Names[Env]() {
+		options = append(options, expr.DisableBuiltin(name))
+	}
+	program, err := expr.Compile(source, options...)
+	if err != nil {
+		return nil, hint.With(describe(source, err), "the names are "+strings.Join(Names[Env](), ", "))
+	}
+	// The compiled tree has been optimised, so the words are read from the source.
+	tree, err := parser.Parse(source)
+	if err != nil {
+		return nil, describe(source, err)
+	}
+	f := &Filter[Env]{program: program}
+	if ast.Walk(&tree.Node, &f.vocabulary); f.misspelt != nil {
+		return nil, fmt.Errorf("%q, %w", source, f.misspelt)
+	}
+	return f, nil
+}
+
+// Uses reports whether the condition has any of the names.
+func (f *Filter[Env]) Uses(names ...string) bool {
+	return slices.ContainsFunc(f.names, func(name string) bool { return slices.Contains(names, name) })
+}
+
+func (f *Filter[Env]) String() string { return f.program.Source().String() }
+
+// Match reports whether the condition holds for env.
+func (f *Filter[Env]) Match(env *Env) (bool, error) {
+	result, err := f.machine.Run(f.program, env)
+	if err != nil {
+		return false, describe(f.program.Source().String(), err)
+	}
+	return result == true, nil
+}
+
+// Names lists the names that an expression over Env can use.
+func Names[Env any]() []string {
+	var names []string
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[Env]()) {
+		if name := field.Tag.Get("expr"); name != "" && name != "-" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// describe puts expr's error, which spans lines, on one.
+func describe(source string, err error) error {
+	if located, ok := errors.AsType[*file.Error](err); ok {
+		return fmt.Errorf("column %d of %q: %s", located.Column+1, source, located.Message)
+	}
+	return fmt.Errorf("%q: %w", source, err)
+}

@@ -1,0 +1,150 @@
+package query
+
+import (
+	"math"
+	"time"
+
+	"ticktap/internal/helper/timecode"
+	"ticktap/model"
+	"ticktap/model/event"
+	"ticktap/replay"
+)
+
+// Subject is what filters and breakpoints can ask about. The parts that don't
+// apply are empty, and unknown numbers are NaN, which no comparison accepts.
+type Subject struct {
+	Event
+	Entity
+	Finding
+	World
+}
+
+// Event is one event of a packet.
+type Event struct {
+	Kind   string `expr:"kind"`
+	Name   string `expr:"name"`
+	Dir    string `expr:"dir"`
+	Packet int    `expr:"packet"`
+	Bytes  int    `expr:"bytes"`
+}
+
+// Entity is an entity at one moment.
+type Entity struct {
+	ID     string `expr:"id"`
+	Type   string `expr:"type"`
+	Label  string `expr:"label"`
+	UUID   string `expr:"uuid"`
+	Parent string `expr:"parent"`
+	Local  bool   `expr:"local"`
+	State  string `expr:"state"`
+
+	Wire      Point   `expr:"wire"`
+	Drawn     Point   `expr:"drawn"`
+	Predicted Point   `expr:"predicted"`
+	Error     float64 `expr:"error"`
+	Speed     float64 `expr:"speed"`
+	Depth     float64 `expr:"depth"`
+	Updates   int     `expr:"updates"`
+}
+
+// Point is a position.
+type Point struct {
+	X float64 `expr:"x"`
+	Y float64 `expr:"y"`
+	Z float64 `expr:"z"`
+}
+
+// Finding is one sighting of a fault.
+type Finding struct {
+	Rule     string `expr:"rule"`
+	Severity string `expr:"severity"`
+	Blame    string `expr:"blame"`
+	Message  string `expr:"message"`
+}
+
+// World is a connection at one moment.
+type World struct {
+	Conn int     `expr:"conn"`
+	AtMs float64 `expr:"at_ms"`
+	Ping float64 `expr:"ping"`
+	TPS  float64 `expr:"tps"`
+	Move string  `expr:"move"`
+
+	Undecoded   float64 `expr:"undecoded"`
+	Corrections float64 `expr:"corrections"`
+	HardSnaps   float64 `expr:"hard_snaps"`
+	Starved     float64 `expr:"starved"`
+	Unresolved  float64 `expr:"unresolved"`
+	Ghosts      float64 `expr:"ghosts"`
+}
+
+func number(m model.Measure) float64 {
+	if !m.Known {
+		return math.NaN()
+	}
+	return m.Value
+}
+
+func pointOf(p model.Point) Point {
+	if !p.Known {
+		return Point{math.NaN(), math.NaN(), math.NaN()}
+	}
+	return Point{p.Vec[0], p.Vec[1], p.Vec[2]}
+}
+
+// EntityOf returns what expressions see of e.
+func EntityOf(e *model.Entity) Entity {
+	return Entity{
+		ID: e.ID, Type: e.Type, Label: e.Label, UUID: e.UUID, Parent: e.Parent, Local: e.Local, State: string(e.State),
+		Wire: pointOf(e.Wire), Drawn: pointOf(e.Drawn), Predicted: pointOf(e.Predicted),
+		Error: number(e.Error), Speed: number(e.Speed), Depth: number(e.Depth), Updates: e.Updates,
+	}
+}
+
+// FindingOf returns what expressions see of f.
+func FindingOf(f *model.Finding) Finding {
+	return Finding{f.Rule.Name, f.Severity.String(), f.Blame, f.Message}
+}
+
+// SubjectOf returns a connection at a moment, with no entity yet.
+func SubjectOf(c *replay.Connection, at time.Duration) Subject {
+	l := c.Ledger
+	counter := func(name string, n int) float64 {
+		return number(model.Measure{Value: float64(n), Known: l.Knows(name)})
+	}
+	return Subject{Entity: EntityOf(&model.Entity{}), World: World{
+		Conn: c.ID, AtMs: timecode.Millis(at), Ping: number(l.Ping), TPS: number(c.World.Status().TPS), Move: l.CurrentSegment(),
+		Undecoded: counter("undecoded", l.Counters.Undecoded), Corrections: counter("corrections", l.Counters.Corrections),
+		HardSnaps: counter("hard_snaps", l.Counters.HardSnaps), Starved: counter("starved", l.Counters.Starved),
+		Unresolved: counter("unresolved", l.Counters.Unresolved), Ghosts: counter("ghosts", l.Counters.Ghosts),
+	}}
+}
+
+// LookAt turns s to an entity of c. One that isn't there has only its id.
+func (s *Subject) LookAt(c *replay.Connection, id string) {
+	e, _ := c.World.Entity(id)
+	e.ID = id
+	s.Entity = EntityOf(&e)
+}
+
+// MatchEvent returns the first entity that e concerns for which the filter
+// holds. e may be nil, for a packet without events.
+func MatchEvent(f *Filter[Subject], c *replay.Connection, p *event.Packet, e event.Event) (id string, match bool, err error) {
+	s := SubjectOf(c, p.At)
+	s.Event = Event{Name: p.Name, Dir: p.Dir(), Packet: p.Number, Bytes: p.Bytes}
+	if e != nil {
+		s.Kind = e.Kind()
+	}
+	ids := event.Subjects(e, c.World.Status().Self)
+	if len(ids) == 0 {
+		match, err = f.Match(&s)
+		return "", match, err
+	}
+	for _, id := range ids {
+		s.LookAt(c, id)
+		if match, err = f.Match(&s); match || err != nil {
+			return id, match, err
+		}
+	}
+	return "", false, nil
+}

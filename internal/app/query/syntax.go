@@ -1,0 +1,111 @@
+package query
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/parser"
+
+	"ticktap/internal/helper/hint"
+)
+
+// vocabulary is what an expression mentions.
+type vocabulary struct {
+	// names stand alone, members follow a dot, and texts are in quotes.
+	names, members, texts []string
+	// misspelt is the first text that stands where only certain words can.
+	misspelt error
+	// compared are the texts that a field is held against.
+	compared []comparison
+}
+
+type comparison struct {
+	field, text string
+	column      int
+}
+
+func (c comparison) never() error {
+	return fmt.Errorf("column %d: %s is never %q", c.column, strings.Replace(c.field, "found", "a rule", 1), c.text)
+}
+
+func nameOf(node ast.Node) string {
+	switch n := node.(type) {
+	case *ast.IdentifierNode:
+		return n.Value
+	case *ast.MemberNode:
+		if property, ok := n.Property.(*ast.StringNode); ok {
+			return property.Value
+		}
+	}
+	return ""
+}
+
+// Visit implements [ast.Visitor].
+func (v *vocabulary) Visit(node *ast.Node) {
+	switch n := (*node).(type) {
+	case *ast.IdentifierNode:
+		v.names = append(v.names, n.Value)
+	case *ast.MemberNode:
+		v.members = append(v.members, nameOf(n))
+		// The walk has just taken the member's name for a text.
+		if last := len(v.texts) - 1; last >= 0 && v.texts[last] == nameOf(n) {
+			v.texts = v.texts[:last]
+		}
+	case *ast.StringNode:
+		v.texts = append(v.texts, n.Value)
+	case *ast.CallNode:
+		v.spell(nameOf(n.Callee), n.Arguments...)
+	case *ast.BinaryNode:
+		if slices.Contains([]string{"==", "!=", "in"}, n.Operator) {
+			v.spell(nameOf(n.Left), n.Right)
+			v.spell(nameOf(n.Right), n.Left)
+		}
+	}
+}
+
+// spell catches a word that the field never holds, with which a check could never fail.
+func (v *vocabulary) spell(field string, values ...ast.Node) {
+	for _, value := range values {
+		if list, ok := value.(*ast.ArrayNode); ok {
+			v.spell(field, list.Nodes...)
+		}
+		text, ok := value.(*ast.StringNode)
+		if !ok || text.Value == "" {
+			continue
+		}
+		c := comparison{field, text.Value, value.Location().From + 1}
+		v.compared = append(v.compared, c)
+		if words := wordsFor(field); words != nil && !slices.Contains(words, c.text) && v.misspelt == nil {
+			v.misspelt = hint.With(c.never(), "it is one of "+strings.Join(words, ", "))
+		}
+	}
+}
+
+// operands returns the parts of a condition whose values explain it.
+func operands(source string) (parts []string) {
+	var collect func(ast.Node)
+	collect = func(node ast.Node) {
+		switch n := node.(type) {
+		case *ast.IntegerNode, *ast.FloatNode, *ast.StringNode, *ast.BoolNode, *ast.ArrayNode:
+			return
+		case *ast.UnaryNode:
+			collect(n.Node)
+			return
+		case *ast.BinaryNode:
+			if !strings.ContainsAny(n.Operator, "+-*/%^") {
+				collect(n.Left)
+				collect(n.Right)
+				return
+			}
+		}
+		if text := node.String(); !slices.Contains(parts, text) {
+			parts = append(parts, text)
+		}
+	}
+	if tree, err := parser.Parse(source); err == nil {
+		collect(tree.Node)
+	}
+	return parts
+}

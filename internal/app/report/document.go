@@ -1,0 +1,186 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"ticktap/internal/helper/build"
+	"ticktap/internal/helper/safetext"
+	"ticktap/model/rule"
+	"ticktap/replay/record"
+)
+
+// limits keep a document small, whatever the recording. All but the first are for each connection.
+type limits struct{ connections, findings, moves, entities int }
+
+// longestText bounds a sentence that quotes the game.
+const longestText = 500
+
+// document is what the Markdown and HTML reports say. It is meant for sharing,
+// so it leaves out the server's address and the player's name.
+type document struct {
+	Name, Span, Verdict, Version, Command string
+	// Fails is whether Command does.
+	Fails    bool
+	Warnings []string
+	Chapters []chapter
+	// Omitted counts the connections without a chapter.
+	Omitted int
+}
+
+// chapter is one connection of a document.
+type chapter struct {
+	ID              int
+	Facts, Counters []fact
+	// Moves starts with a row of headings, unless it is empty.
+	Moves                         [][]string
+	Findings                      []Finding
+	OmittedMoves, OmittedFindings int
+	Traces                        []*trace
+}
+
+type fact struct{ Name, Value string }
+
+func newDocument(r *Report, src Source, most limits) (*document, error) {
+	d := &document{Name: short(r.name, longestText), Version: build.Version(), Command: src.command(), Span: r.span()}
+	for _, warning := range r.Warnings[:min(len(r.Warnings), most.connections)] {
+		d.Warnings = append(d.Warnings, short(warning, longestText))
+	}
+	d.Verdict, d.Fails = r.verdict()
+	shown := best(r.Connections, most.connections, func(a, b Connection) int { return cmp.Compare(b.weight(), a.weight()) })
+	d.Omitted = len(r.Connections) - len(shown)
+	var traces []*trace
+	for _, c := range shown {
+		ch := newChapter(c, most)
+		d.Chapters, traces = append(d.Chapters, ch), append(traces, ch.Traces...)
+	}
+	if err := follow(src, traces); err != nil {
+		return nil, err
+	}
+	for i := range d.Chapters {
+		ch := &d.Chapters[i]
+		ch.Traces = slices.DeleteFunc(ch.Traces, func(t *trace) bool { return len(t.closeUp) < 2 })
+		ch.Traces = ch.Traces[:min(len(ch.Traces), most.entities)]
+	}
+	return d, nil
+}
+
+func newChapter(c Connection, most limits) chapter {
+	ch := chapter{ID: c.ID, Facts: c.facts(), Findings: best(c.Findings, most.findings, graver), Traces: newTraces(c)}
+	ch.OmittedFindings = len(c.Findings) - len(ch.Findings)
+	for i := range ch.Findings {
+		f := &ch.Findings[i]
+		f.Entity, f.Message, f.Fix = short(f.Entity, widestCell), short(f.Message, longestText), short(f.Fix, longestText)
+	}
+	for _, counter := range c.Counters.List() {
+		value := strconv.Itoa(counter.Value)
+		if !c.knows(counter.Name) {
+			value = unknown
+		}
+		ch.Counters = append(ch.Counters, fact{counter.Name, value})
+	}
+	if moves := best(c.Segments, most.moves, func(a, b Segment) int { return cmp.Compare(b.Corrections, a.Corrections) }); len(moves) > 0 {
+		ch.Moves, ch.OmittedMoves = moveRows(moves, c.knows("corrections")), len(c.Segments)-len(moves)
+		for _, row := range ch.Moves {
+			row[0] = short(row[0], widestCell)
+		}
+	}
+	return ch
+}
+
+func (c Connection) knows(counter string) bool { return !slices.Contains(c.Unknown, counter) }
+
+func (c Connection) facts() []fact {
+	game, client, decoding := "WebSocket", c.Client, c.Decoding
+	if c.Kind == record.Minecraft {
+		game = fmt.Sprintf("Minecraft %s (protocol %d)", cmp.Or(c.Version, "of an unknown version"), c.Protocol)
+	}
+	if c.Assumes != "" {
+		client += " (" + c.Assumes + ")"
+	}
+	if c.Guessed {
+		decoding = "a guessed mapping"
+	}
+	facts := []fact{
+		{"Game", game}, {"Client assumed", client}, {"Source", string(c.Source)}, {"Read through", decoding},
+		{"Simulated link", c.link}, {"At the end", strings.Join(c.conditions(), ", ")}, {"Note", strings.Join(c.Notes, "; ")},
+		{"Disconnected with", c.Kick},
+	}
+	if c.NeverJoined { // without the reason for the close, which can hold an address
+		facts = append(facts, fact{"Player", "never got into the game"})
+	}
+	for i := range facts {
+		facts[i].Value = short(facts[i].Value, longestText)
+	}
+	return slices.DeleteFunc(facts, func(f fact) bool { return f.Value == "" })
+}
+
+// weight ranks connections by their gravest finding. One without any comes last.
+func (c Connection) weight() int {
+	if len(c.Findings) == 0 {
+		return 0
+	}
+	return 1 + int(slices.MinFunc(c.Findings, graver).Severity)
+}
+
+func graver(a, b Finding) int {
+	return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Count, a.Count))
+}
+
+// best returns a copy of the n items that sort first, in their original order.
+func best[T any](all []T, n int, compare func(a, b T) int) []T {
+	order := make([]int, len(all))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return compare(all[a], all[b]) })
+	var out []T
+	for _, i := range slices.Sorted(slices.Values(order[:min(len(order), n)])) {
+		out = append(out, all[i])
+	}
+	return out
+}
+
+func (r *Report) span() string {
+	if r.from > 0 {
+		return fmt.Sprintf("%s to %s", Millis(r.from), r.Duration)
+	}
+	return fmt.Sprintf("%.1f s", time.Duration(r.Duration).Seconds())
+}
+
+// verdict counts the findings in words, and reports whether any is a warning or worse.
+func (r *Report) verdict() (text string, fails bool) {
+	counts := map[rule.Severity]int{}
+	for _, c := range r.Connections {
+		for _, f := range c.Findings {
+			counts[f.Severity]++
+		}
+	}
+	var parts []string
+	for _, severity := range []rule.Severity{rule.Error, rule.Warning} {
+		if counts[severity] > 0 {
+			parts, fails = append(parts, plural(counts[severity], severity.String())), true
+		}
+	}
+	if counts[rule.Info] > 0 {
+		parts = append(parts, fmt.Sprintf("%d info", counts[rule.Info]))
+	}
+	if len(r.Connections) == 0 {
+		return "no connections", false
+	}
+	return cmp.Or(strings.Join(parts, ", "), "no findings"), fails
+}
+
+// short returns text from the game as one line of at most n characters.
+// It counts runes, not cells, since a cell can hold any number of combining marks.
+func short(text string, n int) string {
+	runes := []rune(safetext.Line(text))
+	if len(runes) > n {
+		return string(runes[:n-1]) + "…"
+	}
+	return string(runes)
+}
