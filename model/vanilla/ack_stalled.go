@@ -2,7 +2,6 @@ package vanilla
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"ticktap/model"
@@ -10,55 +9,66 @@ import (
 	"ticktap/model/rule"
 )
 
-const (
-	// maxUnconfirmed bounds the teleports that wait: three seconds of one a tick.
-	maxUnconfirmed = 64
-	// loadingTime is how much longer a client may take while it loads a world.
-	loadingTime = 10 * time.Second
-)
+// loadingTime is how much longer a client may take while it loads a world.
+const loadingTime = 10 * time.Second
 
-// ackWatch follows the teleports that the client has yet to confirm.
-type ackWatch struct {
-	waiting     []unconfirmed
-	confirmedAt time.Duration
+// ackStalled finds a teleport that the client doesn't confirm.
+type ackStalled struct {
+	confirms confirms
+	player   string
+	// arriving is true from a join or respawn until its teleport, which is then arrival.
+	arriving bool
+	arrival  arrival
 	// raised is true from a warning until the client has caught up.
 	raised bool
 }
 
-type unconfirmed struct {
-	id      int32
-	packet  int
-	at, due time.Duration
-	// loading is true for the teleport of a join or respawn.
-	loading bool
+// arrival is the teleport of a join or respawn. A server may repeat it while the client loads.
+type arrival struct {
+	to    event.Vec
+	until time.Duration
 }
 
-func (w *World) awaitConfirm(p *event.Packet, id int32, kind model.TeleportKind) {
-	if w.options.ReplayMod {
+func (r *ackStalled) clone() detector {
+	twin := *r
+	twin.confirms = r.confirms.clone()
+	return &twin
+}
+
+func (r *ackStalled) onTick(w *env) { r.check(w, w.Clock.Last) }
+
+func (r *ackStalled) onEnd(w *env) { r.check(w, w.Now) }
+
+func (r *ackStalled) onForget(*env) { *r = ackStalled{} }
+
+func (r *ackStalled) onEvent(w *env, p *event.Packet, e event.Event) {
+	r.check(w, p.At)
+	switch e := e.(type) {
+	case *event.PlayerTeleport:
+		if w.Self == nil {
+			return
+		}
+		loading := r.arriving || p.At <= r.arrival.until && e.Pos == r.arrival.to
+		if r.arrival = (arrival{}); loading {
+			r.arrival = arrival{e.Pos, p.At + lookBack}
+		}
+		r.arriving, r.player = false, w.Self.Key
+		r.confirms.await(w, p, e.TeleportID, loading)
+	case *event.Confirm:
+		r.confirms.confirm(p.At, e.TeleportID)
+		r.raised = r.raised && len(r.confirms.waiting) > 0
+	case *event.Join, *event.Respawn:
+		*r = ackStalled{arriving: true}
+	case *event.Reconfigure, *event.Disconnect:
+		*r = ackStalled{}
+	}
+}
+
+func (r *ackStalled) check(w *env, now time.Duration) {
+	if r.raised || len(r.confirms.waiting) == 0 {
 		return
 	}
-	a := &w.corrections.acks
-	if len(a.waiting) == maxUnconfirmed {
-		a.waiting = slices.Delete(a.waiting, 1, 2) // the oldest one times the stall
-	}
-	loading := kind == model.TeleportJoin || kind == model.TeleportRespawn || len(a.waiting) > 0 && a.waiting[0].loading
-	a.waiting = append(a.waiting, unconfirmed{id, p.Number, p.At, p.At + w.ledger.AnswerTime(), loading})
-}
-
-// confirm settles the teleport with this id and all before it: the server waits only for its latest.
-func (a *ackWatch) confirm(at time.Duration, id int32) {
-	if i := slices.IndexFunc(a.waiting, func(u unconfirmed) bool { return u.id == id }); i >= 0 {
-		a.waiting, a.confirmedAt = slices.Delete(a.waiting, 0, i+1), at
-		a.raised = a.raised && len(a.waiting) > 0
-	}
-}
-
-func (w *World) checkAcks(now time.Duration) {
-	a := &w.corrections.acks
-	if a.raised || len(a.waiting) == 0 {
-		return
-	}
-	oldest := a.waiting[0]
+	oldest := r.confirms.waiting[0]
 	due := oldest.due
 	if oldest.loading {
 		due += loadingTime
@@ -66,10 +76,10 @@ func (w *World) checkAcks(now time.Duration) {
 	if now <= due {
 		return
 	}
-	a.raised = true
+	r.raised = true
 	waited := float64((due - oldest.at).Milliseconds())
 	f := w.ledger.Raise(model.Sighting{
-		Rule: rule.AckStalled, Entity: w.corrections.last.entity, At: due, Size: waited, Packets: [3]int{oldest.packet},
+		Rule: rule.AckStalled, Entity: r.player, At: due, Size: waited, Packets: [3]int{oldest.packet},
 	})
 	if f != nil {
 		f.Message = fmt.Sprintf("teleport %d had no confirm after %.0f ms, and the server ignores the player's moves until it has one", oldest.id, waited)

@@ -7,19 +7,40 @@ import (
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
+	"ticktap/model/vanilla/internal/client"
 )
 
-func badMetadata(p *event.Packet, e *entity, what string) model.Sighting {
-	return model.Sighting{Rule: rule.BadMetadata, Group: what, Entity: e.key, At: p.At, Packets: [3]int{p.Number}}
+// badMetadata finds values that the client throws at, or can't draw.
+type badMetadata struct{}
+
+func (r *badMetadata) clone() detector { return r }
+
+func (r *badMetadata) onMetadata(w *env, p *event.Packet, e *client.Entity, m *event.Metadata) {
+	r.checkMismatches(w, p, e, m)
+	if e.Display != nil {
+		r.checkNumbers(w, p, e, m)
+	}
 }
 
-func (w *World) checkMismatches(p *event.Packet, e *entity, m *event.Metadata) {
-	if len(m.Mismatches) == 0 || e.kind.Modded {
+func (r *badMetadata) onSpawn(w *env, p *event.Packet, e *client.Entity) {
+	r.checkPosition(w, p, e, e.Base)
+}
+
+func (r *badMetadata) onStated(w *env, p *event.Packet, e *client.Entity, at client.Absolute) {
+	r.checkPosition(w, p, e, at.Pos)
+}
+
+func badValue(p *event.Packet, e *client.Entity, what string) model.Sighting {
+	return model.Sighting{Rule: rule.BadMetadata, Group: what, Entity: e.Key, At: p.At, Packets: [3]int{p.Number}}
+}
+
+func (*badMetadata) checkMismatches(w *env, p *event.Packet, e *client.Entity, m *event.Metadata) {
+	if len(m.Mismatches) == 0 || e.Kind.Modded {
 		return
 	}
 	// Indices from another version shift every field, and the client throws at the first.
 	first := m.Mismatches[0]
-	f := w.ledger.Raise(badMetadata(p, e, first.Field))
+	f := w.ledger.Raise(badValue(p, e, first.Field))
 	if f == nil {
 		return
 	}
@@ -27,29 +48,29 @@ func (w *World) checkMismatches(p *event.Packet, e *entity, m *event.Metadata) {
 	if first.Field != "" {
 		where = fmt.Sprintf("where %s takes %s", first.Field, first.Want)
 	}
-	f.Message = fmt.Sprintf("%s gets a value of type %s at index %d, %s: the client throws", e.title(), first.Got, first.Index, where)
+	f.Message = fmt.Sprintf("%s gets a value of type %s at index %d, %s: the client throws", e.Title(), first.Got, first.Index, where)
 	f.Numbers = []model.Figure{{Name: "index", Value: float64(first.Index)}, {Name: "values", Value: float64(len(m.Mismatches))}}
 }
 
-func (w *World) checkPosition(p *event.Packet, e *entity, pos event.Vec) {
+func (*badMetadata) checkPosition(w *env, p *event.Packet, e *client.Entity, pos event.Vec) {
 	if model.Number(pos[0] + pos[1] + pos[2]).Known {
 		return
 	}
-	if f := w.ledger.Raise(badMetadata(p, e, "position")); f != nil {
-		f.Message = e.title() + " gets a position that isn't a finite number"
+	if f := w.ledger.Raise(badValue(p, e, "position")); f != nil {
+		f.Message = e.Title() + " gets a position that isn't a finite number"
 		f.Numbers = []model.Figure{{Name: "values", Value: 1}}
 		f.Fix = "Look for a division by zero, or a vector of length 0 being normalised. Location#checkFinite tells."
 	}
 }
 
 // checkNumbers looks at a display's values.
-func (w *World) checkNumbers(p *event.Packet, e *entity, m *event.Metadata) {
-	s := badMetadata(p, e, notNumber(m))
+func (*badMetadata) checkNumbers(w *env, p *event.Packet, e *client.Entity, m *event.Metadata) {
+	s := badValue(p, e, notNumber(m))
 	if s.Group == "" {
 		return
 	}
 	if f := w.ledger.Raise(s); f != nil {
-		f.Message = fmt.Sprintf("%s gets a %s that isn't a finite number", e.title(), s.Group)
+		f.Message = fmt.Sprintf("%s gets a %s that isn't a finite number", e.Title(), s.Group)
 		f.Numbers = []model.Figure{{Name: "values", Value: 1}}
 		f.Fix = "Look for a division by zero, or a vector or quaternion of length 0 being normalised, before Display#setTransformation. Vector3f#isFinite and Quaternionf#isFinite tell."
 	}

@@ -2,32 +2,100 @@ package vanilla
 
 import (
 	"fmt"
+	"time"
 
 	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/internal/slot"
 	"ticktap/model/rule"
+	"ticktap/model/vanilla/internal/client"
 )
 
-// checkBlendRestart looks for a running blend that is started again towards the same pose.
-func (w *World) checkBlendRestart(e *entity, u *update) {
-	d := e.display
-	b := &d.blend
-	if !u.set.Has(event.FieldStartDelay) || !u.set.Has(transformFields) {
+// blendRestarted finds a blend or glide that is started again, or timed wrongly, and so takes longer than it should.
+type blendRestarted struct{ displays slot.Table[restarts] }
+
+// restarts is what the rule keeps of one display.
+type restarts struct {
+	// blends and glides count the restarts in a row.
+	blends, glides int
+	move           lastMove
+	// glideAt is when teleport_duration last changed.
+	glideAt time.Duration
+	late    lateGlide
+}
+
+// lastMove is the last packet that gave a display a new position.
+type lastMove struct {
+	at       time.Duration
+	packet   int
+	absolute bool
+	distance float64
+	// glide is the duration that it took, and prepared is true if that changed just before the move.
+	glide    int
+	prepared bool
+}
+
+func (r *blendRestarted) clone() detector { return &blendRestarted{r.displays.Clone()} }
+
+func (r *blendRestarted) onForget(*env) { r.displays.Clear() }
+
+func (r *blendRestarted) onDisplayMove(w *env, p *event.Packet, e *client.Entity, m displayMove) {
+	s := r.displays.Of(e.Slot)
+	if m.repeated {
+		s.checkGlide(w, p, e, m.absolute)
 		return
 	}
-	if b.to != u.old.to || u.before >= 1 || u.old.heldUp || b.duration <= 0 {
-		d.restarts = 0
+	s.late, s.glides = lateGlide{}, 0 // a new duration was meant for this move
+	s.move = lastMove{
+		at: p.At, packet: p.Number, absolute: m.absolute, distance: m.step.Len(), glide: e.TeleportDuration,
+		prepared: e.Display.Packets.TeleportDuration > 0 && w.Clock.Together(s.glideAt, p.At),
+	}
+}
+
+func (r *blendRestarted) onDisplayData(w *env, p *event.Packet, e *client.Entity, c *client.DataChange) {
+	if !c.Changed.Has(event.FieldTeleportDuration) {
 		return
 	}
-	left, takes := int(int64(u.old.duration)-u.elapsed), int(d.values.delay)+b.duration
-	way := u.old.span(u.before, 1)
+	s := r.displays.Of(e.Slot)
+	s.glideAt = p.At
+	// A move that had a duration of its own just before it is followed by the usual one being put back.
+	afterMove := s.move.distance > visibleStep && w.Clock.Together(s.move.at, p.At) && !s.move.prepared
+	if afterMove && e.Display.Exists && c.Known.Has(event.FieldTeleportDuration) {
+		s.late = lateGlide{s.move.packet, p.Number}
+	}
+}
+
+func (r *blendRestarted) onDisplayUpdate(w *env, e *client.Entity, u *update) {
+	s := r.displays.Of(e.Slot)
+	s.checkLateGlide(w, e)
+	if u.whole {
+		s.checkBlend(w, e, u)
+	}
+}
+
+// checkBlend looks for a running blend that is started again towards the same pose.
+func (s *restarts) checkBlend(w *env, e *client.Entity, u *update) {
+	d := e.Display
+	b := &d.Blend
+	if !u.Set.Has(event.FieldStartDelay) || !u.Set.Has(client.TransformFields) {
+		return
+	}
+	running := u.Before < 1 && !u.oldHeldUp
+	if b.To != u.Old.To || !running || b.Duration <= 0 {
+		s.blends = 0
+		return
+	}
+	left, takes := int(int64(u.Old.Duration)-u.Elapsed), int(d.Values.Delay)+b.Duration
+	way := u.Old.Span(u.Before, 1)
 	// Jitter alone can bring a repeat one tick early, once.
-	if d.restarts++; takes <= left || left == 1 && d.restarts == 1 || !(way > visibleStep) {
+	s.blends++
+	jitter := left == 1 && s.blends == 1
+	if takes <= left || jitter || !(way > visibleStep) {
 		return
 	}
-	f := w.raiseAt(e, mainVariant, model.Sighting{Rule: rule.BlendRestarted, At: u.at, Size: float64(takes - left), Packets: [3]int{u.old.packet, u.starter}})
+	f := w.raiseAt(e, mainVariant, model.Sighting{Rule: rule.BlendRestarted, At: u.At, Size: float64(takes - left), Packets: [3]int{u.Old.Packet, u.Starter}})
 	if f != nil {
-		f.Message = fmt.Sprintf("%s got the same transform again in mid-blend, so the last %.2f takes %d ticks instead of %d", e.title(), way, takes, left)
+		f.Message = fmt.Sprintf("%s got the same transform again in mid-blend, so the last %.2f takes %d ticks instead of %d", e.Title(), way, takes, left)
 		f.Numbers = restartNumbers(way, left, takes)
 		f.Fix = "Set transformation and start_interpolation (Display#setTransformation, #setInterpolationDelay) only when the target changes."
 	}
@@ -37,22 +105,24 @@ func restartNumbers(way float64, left, takes int) []model.Figure {
 	return []model.Figure{{Name: "distance", Value: way}, {Name: "left_ticks", Value: float64(left)}, {Name: "duration_ticks", Value: float64(takes)}}
 }
 
-// checkGlideRestart looks at a move to where the display is already going.
-func (w *World) checkGlideRestart(p *event.Packet, e *entity, absolute bool) {
-	m := &e.display.move
-	left, takes := e.left, e.teleportDuration
-	way := e.target.pos.Sub(e.pose.pos).Len()
-	if w.is.skipsRepeats || left == 0 || takes <= left || !(way > visibleStep) || !e.display.knows(event.FieldTeleportDuration) {
+// checkGlide looks at a move to where the display is already going.
+func (s *restarts) checkGlide(w *env, p *event.Packet, e *client.Entity, absolute bool) {
+	m := &s.move
+	left, takes := e.Left, e.TeleportDuration
+	way := e.Target.Pos.Sub(e.Pose.Pos).Len()
+	slowed := left > 0 && takes > left && way > visibleStep
+	if w.Is.SkipsRepeats || !slowed || !e.Display.Knows(event.FieldTeleportDuration) {
 		return
 	}
 	// The server's own tracker restates a position now and then, which hits a glide
 	// at most once. Jitter can do the same to a repeat that was sent after the end.
-	if m.restarts++; m.restarts == 1 && (!absolute || !m.absolute || left == 1) {
+	innocent := !absolute || !m.absolute || left == 1
+	if s.glides++; s.glides == 1 && innocent {
 		return
 	}
 	f := w.raiseAt(e, secondVariant, model.Sighting{Rule: rule.BlendRestarted, At: p.At, Size: float64(takes - left), Packets: [3]int{m.packet, p.Number}})
 	if f != nil {
-		f.Message = fmt.Sprintf("%s got the same position again in mid-glide, so the last %.2f blocks take %d ticks instead of %d", e.title(), way, takes, left)
+		f.Message = fmt.Sprintf("%s got the same position again in mid-glide, so the last %.2f blocks take %d ticks instead of %d", e.Title(), way, takes, left)
 		f.Numbers = restartNumbers(way, left, takes)
 		f.Fix = "Call Entity#teleport, or tp, only when the target changes."
 	}
@@ -61,26 +131,17 @@ func (w *World) checkGlideRestart(p *event.Packet, e *entity, absolute bool) {
 // lateGlide is a change of teleport_duration right after a move. Another move in the same tick clears it.
 type lateGlide struct{ move, change int }
 
-func (w *World) noteGlideChange(p *event.Packet, e *entity) {
-	d := e.display
-	m := &d.move
-	m.glideAt = p.At
-	// A move that had a duration of its own just before it is followed by the usual one being put back.
-	if m.distance > visibleStep && w.together(m.at, p.At) && !m.prepared && d.exists && d.knows(event.FieldTeleportDuration) {
-		d.batch.lateGlide = lateGlide{m.packet, p.Number}
-	}
-}
-
-func (w *World) checkLateGlide(e *entity, late *lateGlide) {
-	m := &e.display.move
-	if late.move == 0 || m.glide == e.teleportDuration {
+func (s *restarts) checkLateGlide(w *env, e *client.Entity) {
+	m, late := &s.move, s.late
+	s.late = lateGlide{}
+	if late.move == 0 || m.glide == e.TeleportDuration {
 		return
 	}
-	f := w.raiseAt(e, thirdVariant, model.Sighting{Rule: rule.BlendRestarted, At: m.glideAt, Size: m.distance, Packets: [3]int{late.move, late.change}})
+	f := w.raiseAt(e, thirdVariant, model.Sighting{Rule: rule.BlendRestarted, At: s.glideAt, Size: m.distance, Packets: [3]int{late.move, late.change}})
 	if f != nil {
-		f.Message = fmt.Sprintf("%s moves %.2f blocks in %d ticks instead of %d: teleport_duration came after the move", e.title(), m.distance, m.glide, e.teleportDuration)
+		f.Message = fmt.Sprintf("%s moves %.2f blocks in %d ticks instead of %d: teleport_duration came after the move", e.Title(), m.distance, m.glide, e.TeleportDuration)
 		f.Numbers = []model.Figure{
-			{Name: "distance", Value: m.distance}, {Name: "old_duration_ticks", Value: float64(m.glide)}, {Name: "duration_ticks", Value: float64(e.teleportDuration)},
+			{Name: "distance", Value: m.distance}, {Name: "old_duration_ticks", Value: float64(m.glide)}, {Name: "duration_ticks", Value: float64(e.TeleportDuration)},
 		}
 		f.Fix = "Set teleport_duration (Display#setTeleportDuration) a tick before Entity#teleport: within one tick the server sends the move first."
 	}

@@ -6,7 +6,9 @@ import (
 
 	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/internal/slot"
 	"ticktap/model/rule"
+	"ticktap/model/vanilla/internal/client"
 )
 
 const (
@@ -22,45 +24,85 @@ const (
 	streamPatience = 5
 )
 
+// blendSkipped finds a transform that snaps, or starts from the wrong pose, though it has a duration.
+type blendSkipped struct{ displays slot.Table[frames] }
+
+// frames are a display's transforms.
+type frames struct {
+	overwrite overwrite
+	stream    stream
+}
+
+func (r *blendSkipped) clone() detector { return &blendSkipped{r.displays.Clone()} }
+
+func (r *blendSkipped) onForget(*env) { r.displays.Clear() }
+
+func (r *blendSkipped) onDisplayData(w *env, p *event.Packet, e *client.Entity, c *client.DataChange) {
+	if !c.Set.Has(client.TransformFields) {
+		return
+	}
+	o := &r.displays.Of(e.Slot).overwrite
+	if o.tick != w.Clock.Count {
+		*o = overwrite{tick: w.Clock.Count}
+	}
+	o.add(p, e.Display, c)
+}
+
+func (r *blendSkipped) onDisplayUpdate(w *env, e *client.Entity, u *update) {
+	// Frames from before the last tick have waited for a display that didn't tick, which is no fault of the sender's.
+	if f := r.displays.Find(e.Slot); u.timed && f != nil && f.overwrite.tick == w.Clock.Count-1 {
+		u.claimed = f.checkLostPose(w, e, u) || u.claimed
+	}
+	if _, _, retimed := retiming(w, e, u); u.whole && !retimed {
+		checkMissingStart(w, e, u)
+	}
+}
+
 // checkMissingStart looks for a new blend that runs by the old start.
-func (w *World) checkMissingStart(e *entity, u *update) {
-	d := e.display
-	b := &d.blend
-	if u.set.Has(event.FieldStartDelay) || !u.set.Has(blendFields) || b.duration <= 0 || u.partial {
+func checkMissingStart(w *env, e *client.Entity, u *update) {
+	d := e.Display
+	b := &d.Blend
+	untimed := u.Set.Has(client.BlendFields) && !u.Set.Has(event.FieldStartDelay)
+	if !untimed || b.Duration <= 0 || u.Partial {
 		return
 	}
-	moves := u.changed.Has(transformFields)
-	setup := u.old.to == identity && w.clock.count-d.bornTick <= setupTicks
-	if setup || !moves && (u.before >= 1 || u.old.heldUp || u.set&transformFields != 0 && b.to != u.old.to) {
+	moves := u.Changed.Has(client.TransformFields)
+	setup := u.Old.To == client.Identity && w.Clock.Count-d.BornTick <= setupTicks
+	// A transform that changes the pose without being seen to is one whose last value was missed.
+	unsure := u.Set.Has(client.TransformFields) && b.To != u.Old.To
+	interrupts := u.Before < 1 && !u.oldHeldUp && !unsure
+	if setup || !moves && !interrupts {
 		return
 	}
-	before, after := u.old.at(u.before), b.at(u.after)
-	jump := max(transformDistance(&before, &after), u.old.fade.at(u.before).distance(b.fade.at(u.after)))
+	before, after := u.Old.At(u.Before), b.At(u.After)
+	jump := max(client.TransformDistance(&before, &after), u.Old.Fade.At(u.Before).Distance(b.Fade.At(u.After)))
 	if !(jump > visibleChange) {
 		return
 	}
-	s := model.Sighting{Rule: rule.BlendSkipped, At: u.at, Size: jump, Packets: [3]int{d.packets.Duration, u.starter}}
+	s := model.Sighting{Rule: rule.BlendSkipped, At: u.At, Size: jump, Packets: [3]int{d.Packets.Duration, u.Starter}}
 	numbers := func() []model.Figure {
-		return []model.Figure{{Name: "jump", Value: jump}, {Name: "duration_ticks", Value: float64(b.duration)}}
+		return []model.Figure{{Name: "jump", Value: jump}, {Name: "duration_ticks", Value: float64(b.Duration)}}
 	}
-	if u.after >= 1 {
+	if u.After >= 1 {
 		if f := w.raiseAt(e, mainVariant, s); f != nil {
-			f.Message = fmt.Sprintf("%s snaps by %.2f instead of blending over %d ticks: its transform came without start_interpolation", e.title(), jump, b.duration)
+			f.Message = fmt.Sprintf("%s snaps by %.2f instead of blending over %d ticks: its transform came without start_interpolation", e.Title(), jump, b.Duration)
 			f.Numbers = numbers()
 			f.Fix = "Set start_interpolation to 0 (Display#setInterpolationDelay) with every transformation. If the snap is meant, set interpolation_duration to 0."
 		}
 		return
 	}
-	s.Packets[0] = u.old.packet
+	s.Packets[0] = u.Old.Packet
 	if f := w.raiseAt(e, secondVariant, s); f != nil {
-		f.Message = fmt.Sprintf("%s jumps by %.2f at %.0f%% of a blend: new data came without start_interpolation, so the next blend begins part-way", e.title(), jump, 100*u.after)
-		f.Numbers = append(numbers(), model.Figure{Name: "progress", Value: u.after})
+		f.Message = fmt.Sprintf("%s jumps by %.2f at %.0f%% of a blend: new data came without start_interpolation, so the next blend begins part-way", e.Title(), jump, 100*u.After)
+		f.Numbers = append(numbers(), model.Figure{Name: "progress", Value: u.After})
 		f.Fix = "During a blend, send text, item or brightness with start_interpolation 0 and the ticks left as interpolation_duration (Display#setInterpolationDelay, #setInterpolationDuration), or wait for its end."
 	}
 }
 
 // overwrite follows the transforms that come within one tick.
 type overwrite struct {
+	// tick is the last one before them.
+	tick   int64
 	frames int
 	// The last came at this time, to be played over this duration.
 	at       time.Duration
@@ -82,51 +124,52 @@ type stream struct {
 	excused bool
 }
 
-// noteFrame takes a transform that has just replaced before, and is not yet part of the batch.
-func (d *displayState) noteFrame(p *event.Packet, m *event.Metadata, changed event.Fields, before *event.Transform) {
-	o, duration := &d.batch.overwrite, d.values.duration
-	starts := m.Set.Has(event.FieldStartDelay)
-	changed &= transformFields
+// add takes a packet with a transform.
+func (o *overwrite) add(p *event.Packet, d *client.DisplayState, c *client.DataChange) {
+	duration, starts := d.Values.Duration, c.Set.Has(event.FieldStartDelay)
+	changed := c.Changed & c.Known & client.TransformFields
 	// Spawn data states a pose even where it leaves the defaults alone.
-	followsSpawn := !d.exists && d.batch.set.Has(blendFields) && starts && duration > shortFrame
-	if changed.Has(d.batch.changed) || followsSpawn && changed != 0 {
-		o.lost, o.by, o.distance = d.batch.starter, p.Number, transformDistance(before, &d.values.Transform)
+	afterSpawnData := !d.Exists && c.Earlier.Set.Has(client.BlendFields)
+	startsBlend := starts && duration > shortFrame && changed != 0
+	if changed.Has(c.Earlier.Changed) || afterSpawnData && startsBlend {
+		o.lost, o.by, o.distance = c.Earlier.Starter, p.Number, client.TransformDistance(&c.Before, &d.Values.Transform)
 		o.unlike = o.unlike || o.frames == 0
 	}
 	if o.frames > 0 {
 		o.unlike = o.unlike || duration != o.duration && max(duration, o.duration) > shortFrame
 		o.bunched = o.bunched || p.At-o.at < sentApart
 	}
-	o.unlike = o.unlike || duration <= 0 || !starts && d.exists
+	snaps := duration <= 0 || !starts && d.Exists
+	o.unlike = o.unlike || snaps
 	o.frames, o.at, o.duration = o.frames+1, p.At, duration
 }
 
 // checkLostPose looks for a blend whose start pose came in the same tick, and reports whether it found one.
-func (w *World) checkLostPose(e *entity, u *update) bool {
-	d, o := e.display, &u.overwrite
-	s, duration := &d.stream, d.blend.duration
+func (all *frames) checkLostPose(w *env, e *client.Entity, u *update) bool {
+	d, o := e.Display, &all.overwrite
+	s, duration := &all.stream, d.Blend.Duration
 	if o.frames == 0 {
 		return false
 	}
 	since := o.at - s.at
 	s.at = o.at
-	if !(o.distance > visibleChange) || duration <= 0 || !u.set.Has(event.FieldStartDelay) {
-		if s.frames++; since > slowestPace*w.clock.length {
+	if !(o.distance > visibleChange) || duration <= 0 || !u.Set.Has(event.FieldStartDelay) {
+		if s.frames++; since > slowestPace*w.Clock.Length {
 			s.frames = 1
 		}
 		s.doubled, s.excused = 0, s.excused && duration > 0
 		return false
 	}
-	if w.networkMerged(s, o, since) {
+	if networkMerged(w, s, o, since) {
 		return false
 	}
-	f := w.raiseAt(e, thirdVariant, model.Sighting{Rule: rule.BlendSkipped, At: u.at, Size: o.distance, Packets: [3]int{o.lost, o.by}})
+	f := w.raiseAt(e, thirdVariant, model.Sighting{Rule: rule.BlendSkipped, At: u.At, Size: o.distance, Packets: [3]int{o.lost, o.by}})
 	if f == nil {
 		return true
 	}
-	f.Message = fmt.Sprintf("%s got two transforms %.2f apart in one tick, so its blend of %d ticks doesn't start from the first", e.title(), o.distance, duration)
-	if u.spawn {
-		f.Message = fmt.Sprintf("%s appears in the end pose of its blend of %d ticks, %.2f from its start: the blend came before its first tick", e.title(), duration, o.distance)
+	f.Message = fmt.Sprintf("%s got two transforms %.2f apart in one tick, so its blend of %d ticks doesn't start from the first", e.Title(), o.distance, duration)
+	if u.Spawn {
+		f.Message = fmt.Sprintf("%s appears in the end pose of its blend of %d ticks, %.2f from its start: the blend came before its first tick", e.Title(), duration, o.distance)
 	}
 	f.Numbers = []model.Figure{{Name: "jump", Value: o.distance}, {Name: "duration_ticks", Value: float64(duration)}}
 	f.Fix = "Set the start pose, then wait 2 ticks (BukkitScheduler#runTaskLater, or schedule function … 2t) before the transformation to blend to."
@@ -135,8 +178,8 @@ func (w *World) checkLostPose(e *entity, u *update) bool {
 
 // networkMerged reports whether transforms that came in one tick may have left in several.
 // The last before them came the given time earlier.
-func (w *World) networkMerged(s *stream, o *overwrite, since time.Duration) bool {
-	stalled := w.displays.link.stalled
+func networkMerged(w *env, s *stream, o *overwrite, since time.Duration) bool {
+	stalled := w.link.stalled
 	if o.unlike {
 		// A pause of the server's looks like a stall too, but a stall seldom hits the same pair twice.
 		first := !s.excused
@@ -150,7 +193,7 @@ func (w *World) networkMerged(s *stream, o *overwrite, since time.Duration) bool
 	if o.duration > shortFrame && s.frames < streamFrames {
 		return false
 	}
-	due := float64(since) / float64(w.clock.length) / float64(o.duration)
+	due := float64(since) / float64(w.Clock.Length) / float64(o.duration)
 	if s.doubled++; due >= float64(o.frames)-0.5 && due <= float64(o.frames)+1 {
 		s.doubled = 0
 	}

@@ -6,19 +6,20 @@ import (
 
 	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/vanilla/internal/client"
 )
 
 const (
 	// seatWindow is how far apart a teleport and its passenger list may be. They
 	// leave the server in one tick, in either order.
-	seatWindow = 2 * normalTick
+	seatWindow = 2 * client.NormalTick
 	// correctingFor keeps the state on screen long enough to be read.
-	correctingFor = 5 * normalTick
+	correctingFor = 5 * client.NormalTick
 )
 
-// correctionWatch sorts the server's placements of the local player into
+// correction sorts the server's placements of the local player into
 // corrections and intended teleports. No field on the wire tells them apart.
-type correctionWatch struct {
+type correction struct {
 	player, vehicle footprints
 	// last is the latest teleport. While held, a passenger list may still explain it.
 	last placement
@@ -36,8 +37,7 @@ type correctionWatch struct {
 	// correctedUntil ends the correcting state of the latest correction that was counted.
 	correctedUntil time.Duration
 
-	acks ackWatch
-	ping pingWatch
+	confirms confirms
 }
 
 type seatChange struct {
@@ -80,114 +80,130 @@ func (m *placement) moves() bool {
 	return !d.Known || d.Value > samePlace
 }
 
-func (c *correctionWatch) clone() correctionWatch {
-	d := *c
-	d.acks.waiting = slices.Clone(c.acks.waiting)
-	return d
+func (c *correction) clone() detector {
+	twin := *c
+	twin.confirms = c.confirms.clone()
+	return &twin
 }
 
-// watchPlayer sees an event before the world applies it.
-func (w *World) watchPlayer(p *event.Packet, e event.Event) {
-	c := &w.corrections
-	w.watchTime(p.At)
+func (c *correction) onTick(w *env) { c.watchTime(w, w.Clock.Last) }
+
+func (c *correction) onEnd(w *env) { c.releaseTeleport(w) }
+
+// onForget drops all that was known of the player's path and of unconfirmed teleports.
+func (c *correction) onForget(w *env) {
+	c.releaseTeleport(w)
+	*c = correction{}
+}
+
+// describe marks the player and its vehicle just after a correction.
+func (c *correction) describe(w *env, e *client.Entity, v *model.Entity) {
+	recent := c.held && c.last.cause != nil || w.Now < c.correctedUntil
+	if !recent || w.Self == nil {
+		return
+	}
+	if e.Root() == w.Self.Root() && v.State != model.Extrapolated {
+		v.State = model.Correcting
+	}
+}
+
+// onEvent sees an event before the world applies it.
+func (c *correction) onEvent(w *env, p *event.Packet, e event.Event) {
+	c.watchTime(w, p.At)
 	switch e := e.(type) {
 	case *event.PlayerMove:
-		w.noteMove(p, e)
+		c.noteMove(w, p, e)
 	case *event.VehicleMove:
-		w.noteVehicleMove(p, e)
+		c.noteVehicleMove(w, p, e)
 	case *event.PlayerTeleport:
-		w.noteTeleport(p, e)
+		c.noteTeleport(w, p, e)
 	case *event.Confirm:
-		c.acks.confirm(p.At, e.TeleportID)
+		c.confirms.confirm(p.At, e.TeleportID)
 		if e.HasPos {
-			c.player.add(p, pose{e.Pos, e.Look}, c.last.cause == nil)
+			c.player.add(p, client.Pose{e.Pos, e.Look}, c.last.cause == nil)
 		}
 	case *event.Passengers:
-		w.notePassengers(p, e)
+		c.notePassengers(w, p, e)
 	case *event.Command:
 		c.command = sentCommand{p.At + w.ledger.AnswerTime(), IsTeleportCommand(e.Name)}
 	case *event.Probe:
 		if !e.KeepAlive && !e.Answer && e.Token <= 0 {
-			c.fenceUntil = p.At + normalTick
+			c.fenceUntil = p.At + client.NormalTick
 		}
-		c.ping.probe(p.At, e, w.ledger)
 	case *event.Join:
-		w.forgetCorrections()
+		c.onForget(w)
 		c.arriving = model.TeleportJoin
 	case *event.Respawn:
 		// A proxy follows a join with a respawn to change servers.
 		joining := c.arriving == model.TeleportJoin
-		if w.forgetCorrections(); joining {
+		if c.onForget(w); joining {
 			c.arriving = model.TeleportJoin
 		} else {
 			c.arriving = model.TeleportRespawn
 		}
 	case *event.Reconfigure, *event.Disconnect:
-		w.forgetCorrections()
+		c.onForget(w)
 	}
 }
 
 // watchTime does what has fallen due. It runs on ticks and packets only, whose
 // times don't depend on how often the world is advanced.
-func (w *World) watchTime(now time.Duration) {
-	c := &w.corrections
+func (c *correction) watchTime(w *env, now time.Duration) {
 	if c.held && now-c.last.at > seatWindow {
-		w.releaseTeleport()
+		c.releaseTeleport(w)
 	}
-	riding := w.self != nil && w.self.vehicle != nil
-	if c.riding && !riding && w.local.lostVehicle.ok {
-		w.changeSeat(now, model.TeleportDismount)
+	riding := w.Self != nil && w.Self.Vehicle != nil
+	if c.riding && !riding && w.LostVehicle() {
+		c.changeSeat(now, model.TeleportDismount)
 	}
 	c.riding = riding
-	w.checkAcks(now)
 }
 
-func (w *World) noteMove(p *event.Packet, m *event.PlayerMove) {
-	c := &w.corrections
-	if w.self == nil || w.self.vehicle != nil || !m.HasPos && c.player.count == 0 {
+func (c *correction) noteMove(w *env, p *event.Packet, m *event.PlayerMove) {
+	onFoot := w.Self != nil && w.Self.Vehicle == nil
+	if !onFoot || !m.HasPos && c.player.count == 0 {
 		return
 	}
 	last := c.player.back(0)
-	to, given := last.pose, last.given
+	to, given := last.Pose, last.given
 	if m.HasLook {
 		to.Look = m.Look
 	}
-	if w.answersTeleport(m) {
-		to.pos, given = m.Pos, c.last.cause == nil
+	if w.AnswersTeleport(m) {
+		to.Pos, given = m.Pos, c.last.cause == nil
 	} else if m.HasPos {
-		to.pos, given = m.Pos, given && m.Pos == last.pos
+		to.Pos, given = m.Pos, given && m.Pos == last.Pos
 	}
 	c.player.add(p, to, given)
 }
 
-func (w *World) noteVehicleMove(p *event.Packet, m *event.VehicleMove) {
-	c := &w.corrections
-	if w.self == nil || w.self.vehicle == nil {
+func (c *correction) noteVehicleMove(w *env, p *event.Packet, m *event.VehicleMove) {
+	if w.Self == nil || w.Self.Vehicle == nil {
 		return
 	}
 	if p.FromClient {
-		c.vehicle.add(p, pose{m.Pos, m.Look}, false)
+		c.vehicle.add(p, client.Pose{m.Pos, m.Look}, false)
 		return
 	}
-	w.releaseTeleport()
-	moved := w.placing(p, w.self.root(), m.Pos)
-	if w.judgeVehicle(&moved); moved.cause == nil && moved.moves() {
+	c.releaseTeleport(w)
+	moved := placing(w, p, w.Self.Root(), m.Pos)
+	if c.judgeVehicle(w, &moved); moved.cause == nil && moved.moves() {
 		c.vehicle.count = 0
 	}
-	w.recordPlacement(&moved)
+	c.recordPlacement(w, &moved)
 }
 
-func (w *World) noteTeleport(p *event.Packet, t *event.PlayerTeleport) {
-	c, e := &w.corrections, w.self
+func (c *correction) noteTeleport(w *env, p *event.Packet, t *event.PlayerTeleport) {
+	e := w.Self
 	if e == nil {
 		return
 	}
-	w.releaseTeleport()
-	m := w.placing(p, e, w.reported(e).resolve(pose{t.Pos, t.Look}, t.Relative).pos)
-	if !e.placed && t.Relative&relativePos != 0 {
+	c.releaseTeleport(w)
+	m := placing(w, p, e, w.Reported(e).Resolve(client.Pose{t.Pos, t.Look}, t.Relative).Pos)
+	if !e.Placed && t.Relative&client.RelativePos != 0 {
 		m.to = model.Point{}
 	}
-	w.judgeTeleport(&m, t)
+	c.judgeTeleport(w, &m, t)
 	if m.cause == nil && m.intent != model.TeleportResend && m.moves() {
 		c.player.count = 0 // the server accepts nothing from before a teleport, so can't go back to it
 	}
@@ -198,82 +214,63 @@ func (w *World) noteTeleport(p *event.Packet, t *event.PlayerTeleport) {
 		c.serverID = t.TeleportID
 	}
 	c.last, c.held, c.arriving, c.seated = m, true, "", seatChange{}
-	w.awaitConfirm(p, t.TeleportID, m.intent)
+	c.confirms.await(w, p, t.TeleportID, false)
 }
 
-func (w *World) placing(p *event.Packet, e *entity, to event.Vec) placement {
+func placing(w *env, p *event.Packet, e *client.Entity, to event.Vec) placement {
 	m := placement{
-		at: p.At, packet: p.Number, entity: e.key, to: model.At(to),
+		at: p.At, packet: p.Number, entity: e.Key, to: model.At(to),
 		ping: w.ledger.Ping, segments: w.ledger.SegmentsFor(w.ledger.ClientMark()),
 	}
-	if e.placed {
-		m.from = model.At(w.reported(e).pos)
+	if e.Placed {
+		m.from = model.At(w.Reported(e).Pos)
 	}
 	return m
 }
 
-func (w *World) notePassengers(p *event.Packet, m *event.Passengers) {
-	if w.self == nil {
+func (c *correction) notePassengers(w *env, p *event.Packet, m *event.Passengers) {
+	if w.Self == nil {
 		return
 	}
-	listed, rides := slices.Contains(m.Riders, w.self.id), w.self.vehicle != nil && w.self.vehicle.id == m.ID
+	listed, rides := slices.Contains(m.Riders, w.Self.ID), w.Self.Vehicle != nil && w.Self.Vehicle.ID == m.ID
 	if listed && !rides {
-		w.corrections.vehicle.count = 0
-		w.changeSeat(p.At, model.TeleportMount)
+		c.vehicle.count = 0
+		c.changeSeat(p.At, model.TeleportMount)
 	} else if rides && !listed {
-		w.changeSeat(p.At, model.TeleportDismount)
+		c.changeSeat(p.At, model.TeleportDismount)
 	}
 }
 
 // changeSeat explains the teleport just before a mount or dismount, or else the one just after.
-func (w *World) changeSeat(at time.Duration, kind model.TeleportKind) {
-	c := &w.corrections
+func (c *correction) changeSeat(at time.Duration, kind model.TeleportKind) {
 	if kind == model.TeleportDismount {
 		c.player.count = 0 // they date from before the ride
 	}
 	m := &c.last
-	if c.held && (m.cause == byServer || m.intent == model.TeleportOther || m.intent == model.TeleportCommand) {
+	unsure := m.cause == byServer || m.intent == model.TeleportOther || m.intent == model.TeleportCommand
+	if c.held && unsure {
 		m.cause, m.intent = nil, kind
 		return
 	}
 	c.seated = seatChange{kind, at}
 }
 
-func (w *World) releaseTeleport() {
-	if c := &w.corrections; c.held {
+func (c *correction) releaseTeleport(w *env) {
+	if c.held {
 		c.held = false
-		w.recordPlacement(&c.last)
+		c.recordPlacement(w, &c.last)
 	}
 }
 
-func (w *World) recordPlacement(m *placement) {
+func (c *correction) recordPlacement(w *env, m *placement) {
 	if m.cause == nil {
 		w.ledger.Teleported(model.Teleport{At: m.at, Kind: m.intent, From: m.from, To: m.to, Distance: m.distance(), Packet: m.packet})
 		return
 	}
-	w.corrections.correctedUntil = m.at + correctingFor
+	c.correctedUntil = m.at + correctingFor
 	w.ledger.Correct(model.Correction{
 		At: m.at, Entity: m.entity, Kind: m.cause.kind, From: m.from, To: m.to,
 		Distance: m.distance(), Ping: m.ping, Packet: m.packet, Segments: m.segments,
 	})
-	w.raiseCorrection(m)
-}
-
-// correcting reports whether e is the player or its vehicle, and has just been corrected.
-func (w *World) correcting(e *entity) bool {
-	c := &w.corrections
-	return (c.held && c.last.cause != nil || w.now < c.correctedUntil) && w.self != nil && e == w.self.root()
-}
-
-func (w *World) tickCorrections() { w.watchTime(w.clock.last) }
-
-// forgetCorrections drops all that was known of the player's path and of unconfirmed teleports.
-func (w *World) forgetCorrections() {
-	w.releaseTeleport()
-	w.corrections = correctionWatch{ping: w.corrections.ping}
-}
-
-func (w *World) endCorrections() {
-	w.releaseTeleport()
-	w.checkAcks(w.now)
+	raiseCorrection(w, m)
 }

@@ -34,7 +34,7 @@ var (
 const fixTooQuick = `The server logs "moved too quickly!" for over 10 blocks in a tick (17 when gliding). Spread the move over more ticks, ` +
 	"use Entity#teleport for it, or raise moved-too-quickly-multiplier in spigot.yml."
 
-func (w *World) raiseCorrection(m *placement) {
+func raiseCorrection(w *env, m *placement) {
 	during, distance, back := strings.Join(m.segments, ", "), m.distance(), &m.back
 	f := w.ledger.Raise(model.Sighting{
 		Rule: rule.Correction, Group: m.cause.kind + " " + during, Entity: m.entity, At: m.at,
@@ -59,7 +59,7 @@ func (w *World) raiseCorrection(m *placement) {
 	}
 	if back.exact() && back.refused.packet != 0 {
 		say("undone_ms", ", undoing %.0f ms of movement", model.Number(float64((m.at - back.refused.at).Milliseconds())))
-		if step := back.refused.pos.Sub(back.to.pos).Len(); step > quickMove && m.cause != byAnticheat {
+		if step := back.refused.Pos.Sub(back.to.Pos).Len(); step > quickMove && m.cause != byAnticheat {
 			say("refused_step", " that began with %.3g blocks in one move", model.Number(step))
 			f.Fix = fixTooQuick
 		}

@@ -6,11 +6,12 @@ import (
 
 	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/vanilla/internal/client"
 )
 
 const (
 	// resendAfter is the server's 20 ticks of waiting for a confirm, less two for jitter.
-	resendAfter = 18 * normalTick
+	resendAfter = 18 * client.NormalTick
 	// setbackSlack is what one simulated tick can add to the last stride: a jump or knockback.
 	setbackSlack = 1
 	// riderSlack adds the way from a vehicle to its seat.
@@ -29,13 +30,12 @@ func IsTeleportCommand(name string) bool {
 }
 
 // judgeTeleport gives m its intent or cause. The surest signs come first.
-func (w *World) judgeTeleport(m *placement, t *event.PlayerTeleport) {
-	c := &w.corrections
+func (c *correction) judgeTeleport(w *env, m *placement, t *event.PlayerTeleport) {
 	m.back = c.player.nearest(m.at, m.to)
 	switch {
 	case c.arriving != "" && !c.isPushBack(m, t): // a server need not place a player who arrives
 		m.intent = c.arriving
-	case w.isResend(m):
+	case c.isResend(w, m):
 		m.intent = model.TeleportResend
 	case c.repeatsArrival(m):
 		m.intent = c.last.intent
@@ -43,7 +43,7 @@ func (w *World) judgeTeleport(m *placement, t *event.PlayerTeleport) {
 		m.cause = byAnticheat
 	case c.seated.kind != "" && m.at-c.seated.at <= seatWindow:
 		m.intent = c.seated.kind
-	case w.self.vehicle == nil && c.isPushBack(m, t):
+	case w.Self.Vehicle == nil && c.isPushBack(m, t):
 		m.cause = byServer
 	case m.at < c.command.until:
 		m.intent = model.TeleportCommand
@@ -54,31 +54,31 @@ func (w *World) judgeTeleport(m *placement, t *event.PlayerTeleport) {
 
 // isResend spots the last teleport again, from a server that has had no confirm.
 // On a slow link the confirm may be on its way.
-func (w *World) isResend(m *placement) bool {
-	c := &w.corrections
+func (c *correction) isResend(w *env, m *placement) bool {
 	if !m.to.Known || m.to != c.last.to {
 		return false
 	}
 	due := m.at-c.last.at >= resendAfter
-	if len(c.acks.waiting) > 0 {
+	if len(c.confirms.waiting) > 0 {
 		return due || !m.moves()
 	}
-	return due && m.at-c.acks.confirmedAt < w.ledger.RoundTrip()
+	return due && m.at-c.confirms.confirmedAt < w.ledger.RoundTrip()
 }
 
 // repeatsArrival spots a server that places a new player again, who has done
 // nothing but fall while the chunks came.
-func (c *correctionWatch) repeatsArrival(m *placement) bool {
+func (c *correction) repeatsArrival(m *placement) bool {
 	arrived := c.last.intent == model.TeleportJoin || c.last.intent == model.TeleportRespawn
-	return arrived && m.at-c.last.at <= lookBack && m.to == c.last.to &&
-		m.from.Vec[0] == m.to.Vec[0] && m.from.Vec[2] == m.to.Vec[2] && m.from.Vec[1] <= m.to.Vec[1]
+	again := m.at-c.last.at <= lookBack && m.to == c.last.to
+	onlyFell := m.from.Vec[0] == m.to.Vec[0] && m.from.Vec[2] == m.to.Vec[2] && m.from.Vec[1] <= m.to.Vec[1]
+	return arrived && again && onlyFell
 }
 
 // isSetback spots an anticheat's own packet, by an id that the server never
 // counts to. Grim may advance the position by a tick, and then its other habits
 // must show: it leaves the view alone, and sends a ping first.
-func (c *correctionWatch) isSetback(m *placement, t *event.PlayerTeleport) bool {
-	if t.TeleportID >= 0 || t.Relative&relativePos != 0 || !m.moves() {
+func (c *correction) isSetback(m *placement, t *event.PlayerTeleport) bool {
+	if t.TeleportID >= 0 || t.Relative&client.RelativePos != 0 || !m.moves() {
 		return false
 	}
 	if m.back.exact() {
@@ -91,7 +91,8 @@ func (c *correctionWatch) isSetback(m *placement, t *event.PlayerTeleport) bool 
 		return true
 	}
 	ride := c.vehicle.nearest(m.at, m.to)
-	if (c.riding || c.seated.kind == model.TeleportDismount && m.at-c.seated.at <= seatWindow) && ride.within(riderSlack) {
+	justDismounted := c.seated.kind == model.TeleportDismount && m.at-c.seated.at <= seatWindow
+	if (c.riding || justDismounted) && ride.within(riderSlack) {
 		m.back = ride
 		return true
 	}
@@ -99,8 +100,9 @@ func (c *correctionWatch) isSetback(m *placement, t *event.PlayerTeleport) bool 
 }
 
 // isPushBack spots the server returning the player to a position that it had accepted.
-func (c *correctionWatch) isPushBack(m *placement, t *event.PlayerTeleport) bool {
-	if t.Relative != 0 || t.Vel != (event.Vec{}) || !m.moves() || !m.back.exact() {
+func (c *correction) isPushBack(m *placement, t *event.PlayerTeleport) bool {
+	plain := t.Relative == 0 && t.Vel == event.Vec{}
+	if !plain || !m.moves() || !m.back.exact() {
 		return false
 	}
 	commanded := m.at < c.command.until
@@ -116,10 +118,12 @@ func (c *correctionWatch) isPushBack(m *placement, t *event.PlayerTeleport) bool
 
 // judgeVehicle takes a vehicle move for a correction, the only use that the game
 // has for it, unless it leads somewhere that the vehicle hasn't been near.
-func (w *World) judgeVehicle(m *placement) {
-	m.back = w.corrections.vehicle.nearest(m.at, m.to)
+func (c *correction) judgeVehicle(w *env, m *placement) {
+	m.back = c.vehicle.nearest(m.at, m.to)
 	d := m.distance()
-	if !w.options.ReplayMod && m.moves() && (m.back.found && m.back.gap <= quickMove || d.Known && d.Value <= quickMove) {
+	nearPath, nearNow := m.back.found && m.back.gap <= quickMove, d.Known && d.Value <= quickMove
+	near := nearPath || nearNow
+	if !w.Options.ReplayMod && m.moves() && near {
 		m.cause = byVehicleCheck
 	} else {
 		m.intent = model.TeleportOther

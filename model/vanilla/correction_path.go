@@ -6,6 +6,7 @@ import (
 
 	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/vanilla/internal/client"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 // footprint is a pose that the client reported. It holds until the next one, for
 // a player who stands still repeats it only once a second.
 type footprint struct {
-	pose
+	client.Pose
 	at     time.Duration
 	packet int
 	// given is true for a position that an intended teleport chose, not the client.
@@ -40,8 +41,8 @@ func (f *footprints) back(n int) *footprint {
 	return &f.ring[(f.head-n+maxFootprints)%maxFootprints]
 }
 
-func (f *footprints) add(p *event.Packet, at pose, given bool) {
-	if f.count == 0 || f.back(0).pose != at {
+func (f *footprints) add(p *event.Packet, at client.Pose, given bool) {
+	if f.count == 0 || f.back(0).Pose != at {
 		f.head, f.count = (f.head+1)%maxFootprints, min(f.count+1, maxFootprints)
 		*f.back(0) = footprint{at, p.At, p.Number, given}
 	}
@@ -78,7 +79,7 @@ func (r *retreat) within(slack float64) bool { return r.found && r.gap <= r.stri
 func (f *footprints) nearest(now time.Duration, pos model.Point) retreat {
 	best, gap := -1, math.Inf(1)
 	for n := range f.recent(now) {
-		if d := f.back(n).pos.Sub(pos.Vec).Len(); d < gap {
+		if d := f.back(n).Pos.Sub(pos.Vec).Len(); d < gap {
 			best, gap = n, d
 		}
 	}
@@ -88,10 +89,10 @@ func (f *footprints) nearest(now time.Duration, pos model.Point) retreat {
 	r := retreat{found: true, to: *f.back(best), gap: gap}
 	if best > 0 {
 		r.refused = *f.back(best - 1)
-		r.stride = r.refused.pos.Sub(r.to.pos).Len()
+		r.stride = r.refused.Pos.Sub(r.to.Pos).Len()
 	}
 	if best+1 < f.count {
-		r.stride = max(r.stride, f.back(best+1).pos.Sub(r.to.pos).Len())
+		r.stride = max(r.stride, f.back(best+1).Pos.Sub(r.to.Pos).Len())
 	}
 	return r
 }
@@ -99,7 +100,7 @@ func (f *footprints) nearest(now time.Duration, pos model.Point) retreat {
 // faced reports whether the client has recently reported these angles.
 func (f *footprints) faced(now time.Duration, look event.Look) bool {
 	for n := range f.recent(now) {
-		if seen := f.back(n); math.Abs(wrapDegrees(seen.Yaw-look.Yaw)) < sameAngle && math.Abs(seen.Pitch-look.Pitch) < sameAngle {
+		if seen := f.back(n); math.Abs(client.WrapDegrees(seen.Yaw-look.Yaw)) < sameAngle && math.Abs(seen.Pitch-look.Pitch) < sameAngle {
 			return true
 		}
 	}

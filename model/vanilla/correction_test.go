@@ -218,10 +218,10 @@ func TestACorrectionHasItsNumbers(t *testing.T) {
 	s.stroll(10)
 	s.put(2)
 	s.ledger.Mark("", s.now)
-	if !s.world.correcting(s.world.self) {
+	if s.entity(me).State != model.Correcting {
 		t.Error("the player is not correcting")
 	}
-	if s.stand(6); s.world.correcting(s.world.self) {
+	if s.stand(6); s.entity(me).State == model.Correcting {
 		t.Error("the player is still correcting")
 	}
 	f := s.raised(rule.Correction)[0]
@@ -309,7 +309,7 @@ func TestVerdictsSurviveACloneAndAnyPaceOfAdvance(t *testing.T) {
 func TestWatchingAMoveAllocatesNothing(t *testing.T) {
 	s := newPilot(t, 767)
 	p, move := &event.Packet{At: s.now, FromClient: true}, &event.PlayerMove{HasPos: true}
-	if n := testing.AllocsPerRun(1000, func() { move.Pos[0]++; s.world.watchPlayer(p, move) }); n != 0 {
+	if n := testing.AllocsPerRun(1000, func() { move.Pos[0]++; s.world.env.Event(p, move) }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }
@@ -320,7 +320,8 @@ func TestEndlessTeleportsAreBounded(t *testing.T) {
 		s.offer(event.PlayerTeleport{Pos: vec{float64(x)}})
 	}
 	s.world.End()
-	if listed := s.ledger.Teleports(); len(listed) != 1000 || listed[999].To.X() != 2999 || len(s.world.corrections.acks.waiting) > maxUnconfirmed {
-		t.Errorf("%d listed, %d waiting", len(listed), len(s.world.corrections.acks.waiting))
+	waiting := max(len(those[*correction](s.world.detectors)[0].confirms.waiting), len(those[*ackStalled](s.world.detectors)[0].confirms.waiting))
+	if listed := s.ledger.Teleports(); len(listed) != 1000 || listed[999].To.X() != 2999 || waiting > maxUnconfirmed {
+		t.Errorf("%d listed, %d waiting", len(listed), waiting)
 	}
 }

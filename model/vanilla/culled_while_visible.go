@@ -8,6 +8,7 @@ import (
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
+	"ticktap/model/vanilla/internal/client"
 )
 
 const (
@@ -17,6 +18,17 @@ const (
 	coreRadius = 0.25
 )
 
+// culledWhileVisible finds a display that is drawn outside its culling box.
+type culledWhileVisible struct{ suspects waitlist[extent] }
+
+func (r *culledWhileVisible) clone() detector { return &culledWhileVisible{r.suspects.clone()} }
+
+func (r *culledWhileVisible) onTick(w *env) { r.suspects.settle(w, w.Clock.Count, settleCulling) }
+
+func (r *culledWhileVisible) onEnd(w *env) { r.suspects.settle(w, endOfTime, settleCulling) }
+
+func (r *culledWhileVisible) onForget(*env) { r.suspects.clear() }
+
 // extent is the room that the middle of a model takes around its entity, as a packet set it.
 type extent struct {
 	radius, bottom, top float64
@@ -25,59 +37,63 @@ type extent struct {
 }
 
 // beyond is how far x sticks out of a display's culling box.
-func (x extent) beyond(v *displayValues) float64 {
-	if !(v.width > 0 && v.height > 0) {
+func (x extent) beyond(v *client.DisplayValues) float64 {
+	if !(v.Width > 0 && v.Height > 0) {
 		return 0
 	}
-	return max(x.radius-v.width/2, x.top-v.height, -x.bottom)
+	return max(x.radius-v.Width/2, x.top-v.Height, -x.bottom)
 }
 
-// checkCulling looks at the pose that a display is heading for. The box may yet follow.
-func (w *World) checkCulling(e *entity, u *update) {
-	d := e.display
-	v := &d.values
-	if v.width <= 0 || v.height <= 0 || !u.set.Has(transformFields|boxFields|event.FieldBillboard|event.FieldViewRange) ||
-		!d.knows(boxFields|event.FieldTranslation|event.FieldScale) || v.Scale == (event.Vec{}) {
+// onDisplayUpdate looks at the pose that a display is heading for. The box may yet follow.
+func (r *culledWhileVisible) onDisplayUpdate(w *env, e *client.Entity, u *update) {
+	d := e.Display
+	v := &d.Values
+	if !u.visible || v.Width <= 0 || v.Height <= 0 {
+		return
+	}
+	changed := u.Set.Has(client.TransformFields | client.BoxFields | event.FieldBillboard | event.FieldViewRange)
+	known := d.Knows(client.BoxFields | event.FieldTranslation | event.FieldScale)
+	if !changed || !known || v.Scale == (event.Vec{}) {
 		return
 	}
 	var centre event.Vec
 	core := coreRadius * min(math.Abs(v.Scale[0]), math.Abs(v.Scale[1]), math.Abs(v.Scale[2]))
-	switch e.kind.Name {
+	switch e.Kind.Name {
 	case "block_display": // a block's origin is its corner
 		c := model.Turn(v.RightRotation, event.Vec{0.5, 0.5, 0.5})
 		centre = model.Turn(v.LeftRotation, event.Vec{c[0] * v.Scale[0], c[1] * v.Scale[1], c[2] * v.Scale[2]})
 	case "text_display":
 		core = 0
 	}
-	look, _ := w.facing(v.billboard, e.destination().Look)
-	centre = orient(centre.Add(v.Translation), look)
+	look, _ := w.Facing(v.Billboard, e.Destination().Look)
+	centre = client.Orient(centre.Add(v.Translation), look)
 	x := extent{
 		radius: max(math.Abs(centre[0]), math.Abs(centre[2])) + core, bottom: centre[1] - core, top: centre[1] + core,
-		packet: u.packet, at: u.at,
+		packet: u.Packet, at: u.At,
 	}
-	if e.kind.Name == "item_display" {
+	if e.Kind.Name == "item_display" {
 		x.bottom = centre[1] // an item is centred on its entity, so no box can hold its lower half
 	}
 	if x.beyond(v) > cullSlack {
-		w.addDoubt(e, x)
+		r.suspects.add(e, w.Clock.Count+explainTicks, x)
 	}
 }
 
-func (w *World) settleCulling(e *entity, x extent) {
-	d := e.display
-	v := &d.values
+func settleCulling(w *env, e *client.Entity, x extent) {
+	d := e.Display
+	v := &d.Values
 	beyond := x.beyond(v)
 	if !(beyond > cullSlack) || math.IsInf(beyond, 0) {
 		return
 	}
-	f := w.raiseAt(e, mainVariant, model.Sighting{Rule: rule.CulledWhileVisible, At: x.at, Size: beyond, Packets: [3]int{d.packets.Box, x.packet}})
+	f := w.raiseAt(e, mainVariant, model.Sighting{Rule: rule.CulledWhileVisible, At: x.at, Size: beyond, Packets: [3]int{d.Packets.Box, x.packet}})
 	if f == nil {
 		return
 	}
-	f.Message = fmt.Sprintf("%s is drawn at least %.2f blocks outside its culling box of %.4g by %.4g", e.title(), beyond, v.width, v.height)
-	f.Numbers = []model.Figure{{Name: "outside", Value: beyond}, {Name: "width", Value: v.width}, {Name: "height", Value: v.height}}
+	f.Message = fmt.Sprintf("%s is drawn at least %.2f blocks outside its culling box of %.4g by %.4g", e.Title(), beyond, v.Width, v.Height)
+	f.Numbers = []model.Figure{{Name: "outside", Value: beyond}, {Name: "width", Value: v.Width}, {Name: "height", Value: v.Height}}
 	f.Fix = fmt.Sprintf("Set width to at least %.0f and height to at least %.0f (Display#setDisplayWidth, #setDisplayHeight), or set them to 0.",
-		math.Ceil(max(v.width, 2*x.radius)), math.Ceil(max(v.height, x.top)))
+		math.Ceil(max(v.Width, 2*x.radius)), math.Ceil(max(v.Height, x.top)))
 	if -x.bottom > cullSlack {
 		f.Fix = "No box reaches below its entity. Set width and height to 0 (Display#setDisplayWidth, #setDisplayHeight), or put the entity lower and raise the translation."
 	}

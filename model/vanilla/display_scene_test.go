@@ -62,7 +62,7 @@ func faded(to uint8) datum {
 }
 
 func boxed(width, height float64) datum {
-	return setting(boxFields, func(m *event.Metadata) { m.Width, m.Height = width, height })
+	return setting(event.FieldWidth|event.FieldHeight, func(m *event.Metadata) { m.Width, m.Height = width, height })
 }
 
 func ranged(r float64) datum {

@@ -10,6 +10,7 @@ import (
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
+	"ticktap/model/vanilla/internal/client"
 )
 
 // Scenes stand a fifth of the way into a tick.
@@ -88,7 +89,7 @@ func TestPartialMetadataIsNoTransform(t *testing.T) {
 	s := newShowcase(t, 769)
 	s.server(&event.Metadata{ID: prop, Partial: true, Transform: event.Transform{Translation: vec{9}}})
 	s.ticks(2)
-	if d := s.entity(prop).Display; d.Now != model.Transform(identity) || !d.Partial {
+	if d := s.entity(prop).Display; d.Now != model.Transform(client.Identity) || !d.Partial {
 		t.Errorf("%+v", d)
 	}
 }

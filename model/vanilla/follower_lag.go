@@ -7,6 +7,7 @@ import (
 
 	"ticktap/model"
 	"ticktap/model/rule"
+	"ticktap/model/vanilla/internal/client"
 )
 
 const (
@@ -21,9 +22,14 @@ const (
 	jumpShadow = 100
 )
 
+// followerLag finds a follower that trails its player, runs ahead, or swims when the view turns.
+type followerLag struct{}
+
+func (r *followerLag) clone() detector { return r }
+
 // leadMatches reports whether the server predicts as well as it can.
-func (w *World) leadMatches(v *model.Follower) bool {
-	ping := w.pingTicks()
+func leadMatches(w *env, v *model.Follower) bool {
+	ping := pingTicks(w)
 	if !ping.Known || !v.Local {
 		ping.Value = v.PingTicks
 	}
@@ -34,10 +40,11 @@ func leaderTitle(v *model.Follower) string {
 	return fmt.Sprintf("%.40s", cmp.Or(v.LeaderName, "player "+v.Leader))
 }
 
-func (w *World) checkFollowerLag(e *entity, t *tracing, v *model.Follower) {
+func (*followerLag) onFollower(w *env, e *client.Entity, r *followerReading) {
+	v := &r.Follower
 	// Prediction can't cure a turn: the client turns its camera at once.
 	swims := v.Turns && v.Local
-	trails := v.LagTicks >= visibleLag && !w.leadMatches(v)
+	trails := v.LagTicks >= visibleLag && !leadMatches(w, v)
 	ahead := !v.Local && v.LagTicks <= -visibleHeadStart
 	if !trails && !ahead && !swims {
 		return
@@ -56,24 +63,24 @@ func (w *World) checkFollowerLag(e *entity, t *tracing, v *model.Follower) {
 	// Readings that differ only by noise leave the text alone.
 	size := math.Round(math.Abs(v.LagBlocks) * 100)
 	// So do those from a walk with a jump in it, in which a lead can seem to be what is only the jump.
-	if leader := w.self; v.Local && leader != nil && leader.snapped > 0 && w.clock.count-leader.snapped < jumpShadow {
+	if v.Local && jumpedLately(w) {
 		size = 0
 	}
 	f := w.ledger.Raise(model.Sighting{
-		Rule: rule.FollowerLag, Group: group, Entity: e.key, At: w.clock.last,
-		Size: size, Packets: [3]int{t.packets[0], t.packets[1]},
+		Rule: rule.FollowerLag, Group: group, Entity: e.Key, At: w.Clock.Last,
+		Size: size, Packets: r.packets,
 	})
 	if f == nil {
 		return
 	}
-	f.Severity, f.Fix = severity, w.lagFix(e, v)
+	f.Severity, f.Fix = severity, lagFix(w, e, v)
 	f.Numbers = []model.Figure{
 		{Name: "lag_ticks", Value: v.LagTicks}, {Name: "lag_blocks", Value: v.LagBlocks},
 		{Name: "ping_ticks", Value: v.PingTicks}, {Name: "glide_ticks", Value: v.GlideTicks}, {Name: "lead_ticks", Value: v.Lead},
 	}
 	switch {
 	case trails:
-		f.Message = fmt.Sprintf("%s trails %s by %.2f blocks (%.1f ticks: %.1f of ping, %.1f of glide", e.title(), leaderTitle(v), v.LagBlocks, v.LagTicks, v.PingTicks, max(0, v.GlideTicks))
+		f.Message = fmt.Sprintf("%s trails %s by %.2f blocks (%.1f ticks: %.1f of ping, %.1f of glide", e.Title(), leaderTitle(v), v.LagBlocks, v.LagTicks, v.PingTicks, max(0, v.GlideTicks))
 		if v.Predicts {
 			f.Message += fmt.Sprintf(", less a lead of %.1f", v.Lead)
 		}
@@ -81,37 +88,41 @@ func (w *World) checkFollowerLag(e *entity, t *tracing, v *model.Follower) {
 			f.Message += ", and swims when the view turns"
 		}
 	case swims:
-		f.Message = fmt.Sprintf("%s is placed from the view of %s, so it swims when the view turns", e.title(), leaderTitle(v))
+		f.Message = fmt.Sprintf("%s is placed from the view of %s, so it swims when the view turns", e.Title(), leaderTitle(v))
 	default:
-		f.Message = fmt.Sprintf("%s runs %.2f blocks (%.1f ticks) ahead of %s, whom the client draws late", e.title(), -v.LagBlocks, -v.LagTicks, leaderTitle(v))
+		f.Message = fmt.Sprintf("%s runs %.2f blocks (%.1f ticks) ahead of %s, whom the client draws late", e.Title(), -v.LagBlocks, -v.LagTicks, leaderTitle(v))
 	}
+}
+
+func jumpedLately(w *env) bool {
+	return w.Self != nil && w.Self.SnappedAt > 0 && w.Clock.Count-w.Self.SnappedAt < jumpShadow
 }
 
 const fixRide = "let it ride the player (Entity#addPassenger, /ride)"
 
-func (w *World) lagFix(e *entity, v *model.Follower) string {
-	glides := w.is.displays != displaySet
+func lagFix(w *env, e *client.Entity, v *model.Follower) string {
+	glides := w.Is.Displays != client.DisplaySet
 	switch {
 	case v.Turns && v.Local:
 		// A centre billboard's x points to the viewer's right and its z at the viewer.
 		fix := fmt.Sprintf(`Keep it at the eyes, %.2f above the feet, set billboard to "center" (Display#setBillboard) and put the offset in `+
 			"transformation.translation (Display#setTransformation): [%.2ff, %.2ff, %.2ff]. The client then turns it with no delay.",
 			standingEyes, 0-v.Offset[0], v.Offset[1]+v.Pivot-standingEyes, 0-v.Offset[2])
-		if e.class != display {
+		if e.Class != client.Display {
 			return "Use an item_display. " + fix
 		}
 		return fix
-	case !glides || e.class != display && !v.Local:
+	case !glides || e.Class != client.Display && !v.Local:
 		return "To keep it in place, " + fixRide + "."
 	case !v.Local:
-		return fmt.Sprintf("For viewers other than its player, set teleport_duration to %d (Display#setTeleportDuration) and send it to the player's own position, or %s.", w.playerGlide(), fixRide)
+		return fmt.Sprintf("For viewers other than its player, set teleport_duration to %d (Display#setTeleportDuration) and send it to the player's own position, or %s.", w.PlayerGlide(), fixRide)
 	}
 	target := "2B − A"
 	if math.Round(v.PingTicks) >= 1 {
 		target = fmt.Sprintf("B + %.0f × (B − A), a lead of 1 + Player#getPing / 50", 1+v.PingTicks)
 	}
 	start := "Set"
-	if e.class != display {
+	if e.Class != client.Display {
 		start = "Use a display, as an armour stand glides for 3 ticks or more. Set"
 	}
 	return fmt.Sprintf("%s teleport_duration to 1 (Display#setTeleportDuration) and teleport it every tick to %s, where A and B are the player's last two positions. "+

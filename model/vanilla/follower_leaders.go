@@ -1,10 +1,8 @@
 package vanilla
 
 import (
-	"cmp"
-	"slices"
-
 	"ticktap/model/follower"
+	"ticktap/model/vanilla/internal/client"
 )
 
 const (
@@ -35,84 +33,79 @@ func (l leaders) clone() leaders {
 	return l
 }
 
-func (w *World) leaderOf(id int32) *leader {
-	if e := w.byID[id]; e != nil && e.follower.leader > 0 {
-		return w.followers.leaders.players[e.follower.leader-1]
+func (f *followerSearch) leaderOf(w *env, id int32) *leader {
+	if e := w.ByID(id); e != nil && f.states.Of(e.Slot).leader > 0 {
+		return f.leaders.players[f.states.Of(e.Slot).leader-1]
 	}
 	return nil
 }
 
 // enlist starts to record a player's path, from where it stood until now.
-func (w *World) enlist(e *entity) {
-	all := &w.followers.leaders
-	if e.follower.leader > 0 || !e.placed || len(all.players) >= maxLeaders && e != w.self {
+func (f *followerSearch) enlist(w *env, e *client.Entity) {
+	all := &f.leaders
+	if f.states.Of(e.Slot).leader > 0 || !e.Placed || len(all.players) >= maxLeaders && e != w.Self {
 		return
 	}
-	l := &leader{id: e.id}
-	l.Local = e == w.self
-	l.Record(w.clock.count-1, w.stanceOf(e))
+	l := &leader{id: e.ID}
+	l.Local = e == w.Self
+	l.Record(w.Clock.Count-1, stanceOf(w, e))
 	all.players = append(all.players, l)
-	e.follower.leader = int32(len(all.players))
+	f.states.Of(e.Slot).leader = int32(len(all.players))
 }
 
-func (w *World) dismiss(e *entity) {
-	all := &w.followers.leaders
-	if all.counted = -1; e.follower.leader == 0 {
+func (f *followerSearch) dismiss(w *env, e *client.Entity) {
+	all := &f.leaders
+	if all.counted = -1; f.states.Of(e.Slot).leader == 0 {
 		return
 	}
 	// Its followers go first, while their walk can still be saved.
-	for i := len(w.followers.traces) - 1; i >= 0; i-- {
-		if t := w.followers.traces[i]; t.reading.Found() && t.leader == e.id {
-			w.closeTrace(w.byID[t.id], true)
+	for i := len(f.traces) - 1; i >= 0; i-- {
+		if t := f.traces[i]; t.reading.Found() && t.leader == e.ID {
+			f.closeTrace(w, w.ByID(t.id), true)
 		}
 	}
 	last := len(all.players) - 1
 	moved := all.players[last]
-	w.byID[moved.id].follower.leader = e.follower.leader
-	all.players[e.follower.leader-1], all.players[last] = moved, nil
-	all.players, e.follower.leader = all.players[:last], 0
+	f.states.Of(w.ByID(moved.id).Slot).leader = f.states.Of(e.Slot).leader
+	all.players[f.states.Of(e.Slot).leader-1], all.players[last] = moved, nil
+	all.players, f.states.Of(e.Slot).leader = all.players[:last], 0
 }
 
 // stanceOf describes a player at the end of the last frame. The local player's
 // pose for the present one may be yet to come.
-func (w *World) stanceOf(e *entity) follower.Stance {
-	s := follower.Stance{Known: e.old.pos, Drawn: e.old.pos, Look: e.old.Look, Eyes: standingEyes}
-	if e.stance == crouching {
+func stanceOf(w *env, e *client.Entity) follower.Stance {
+	s := follower.Stance{Known: e.Old.Pos, Drawn: e.Old.Pos, Look: e.Old.Look, Eyes: standingEyes}
+	if e.Crouches() {
 		s.Eyes = crouchingEyes
 	}
-	if root := e.root(); e != w.self && root.track.Known {
-		s.Known, s.Look = root.track.Pos.Add(e.pose.pos.Sub(root.pose.pos)), e.destination().Look
+	if root := e.Root(); e != w.Self && root.Track.Known {
+		s.Known, s.Look = root.Track.Pos.Add(e.Pose.Pos.Sub(root.Pose.Pos)), e.Destination().Look
 	}
 	return s
 }
 
-func (w *World) tickLeaders() {
-	all := &w.followers.leaders
-	if w.clock.count >= all.census && all.counted != len(w.byID) {
-		w.takeCensus()
+func (f *followerSearch) tickLeaders(w *env) {
+	all := &f.leaders
+	if w.Clock.Count >= all.census && all.counted != w.Count() {
+		f.takeCensus(w)
 	}
 	all.grid.Clear()
 	for i, l := range all.players {
-		if e := w.byID[l.id]; e.placed {
-			s := w.stanceOf(e)
-			l.Record(w.clock.count-1, s)
+		if e := w.ByID(l.id); e.Placed {
+			s := stanceOf(w, e)
+			l.Record(w.Clock.Count-1, s)
 			all.grid.Add(i, s.Known)
 		}
 	}
 }
 
 // takeCensus enlists the players that haven't moved: one may only turn, or be carried.
-func (w *World) takeCensus() {
-	all := &w.followers.leaders
-	all.census, all.counted = w.clock.count+censusEvery, len(w.byID)
-	var found []*entity
-	for _, e := range w.byID {
-		if e.class == living && e.follower.leader == 0 && e.isPlayer() {
-			found = append(found, e)
+func (f *followerSearch) takeCensus(w *env) {
+	all := &f.leaders
+	all.census, all.counted = w.Clock.Count+censusEvery, w.Count()
+	for _, e := range w.InOrder() {
+		if e.Class == client.Living && e.IsPlayer() {
+			f.enlist(w, e)
 		}
-	}
-	slices.SortFunc(found, func(a, b *entity) int { return cmp.Compare(a.id, b.id) })
-	for _, e := range found {
-		w.enlist(e)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"ticktap/model"
 	"ticktap/model/follower"
+	"ticktap/model/vanilla/internal/client"
 )
 
 // maxPastFollowers bounds the followers that are remembered without a trace. The oldest go first.
@@ -31,9 +32,9 @@ type pastFollower struct {
 }
 
 // describe returns all but the parts, the walk and the alternatives.
-func (f *following) describe(e *entity) model.Follower {
+func (f *following) describe(e *client.Entity) model.Follower {
 	v := model.Follower{
-		Entity: e.key, Type: e.kind.Name, Label: e.label(), At: f.at, Duration: f.glide,
+		Entity: e.Key, Type: e.Kind.Name, Label: e.Label(), At: f.at, Duration: f.glide,
 		Leader: f.leaderKey, LeaderName: f.leaderName, Local: f.local,
 	}
 	f.reading.Describe(&v)
@@ -41,44 +42,35 @@ func (f *following) describe(e *entity) model.Follower {
 }
 
 // addWalk gives v the walk of its leader, if that is still there.
-func (w *World) addWalk(v *model.Follower, leader int32) {
-	if l := w.leaderOf(leader); l != nil {
+func (f *followerSearch) addWalk(w *env, v *model.Follower, leader int32) {
+	if l := f.leaderOf(w, leader); l != nil {
 		v.Walk.Known, v.Walk.Drawn = l.Walk()
 	}
-	v.Walk.Glides = w.is.displays != displaySet
+	v.Walk.Glides = w.Is.Displays != client.DisplaySet
 	if !v.Local {
-		v.Walk.LeaderGlide = w.playerGlide()
+		v.Walk.LeaderGlide = w.PlayerGlide()
 	}
-	if v.Duration > 0 && w.is.displays != displaySnapsAtTick {
+	if v.Duration > 0 && w.Is.Displays != client.DisplaySnapsAtTick {
 		v.Walk.Snap = 0.5 // no snap was seen, and packets arrive mid-tick on average
 	}
 }
 
-// playerGlide is the ticks over which the client plays another player's move.
-func (w *World) playerGlide() int {
-	if w.is.stepQueue {
-		return queueTicks(playerType)
-	}
-	return livingGlide
-}
-
-func (w *World) remember(e *entity, t *tracing, ended bool) {
-	f := &w.followers
+func (f *followerSearch) remember(w *env, e *client.Entity, t *tracing, ended bool) {
 	past := &pastFollower{t.following, t.describe(e)}
 	past.view.Ended = ended
-	w.addWalk(&past.view, t.leader)
+	f.addWalk(w, &past.view, t.leader)
 	f.past = append(slices.Delete(f.past, 0, max(0, len(f.past)+1-maxPastFollowers)), past)
 }
 
-func (f *followerWatch) resting(id int32) int {
+func (f *followerSearch) resting(id int32) int {
 	return slices.IndexFunc(f.past, func(p *pastFollower) bool { return p.id == id && !p.view.Ended })
 }
 
 // recall takes up a follower that was at rest, or starts from nothing.
-func (f *followerWatch) recall(e *entity) following {
-	i := f.resting(e.id)
+func (f *followerSearch) recall(e *client.Entity) following {
+	i := f.resting(e.ID)
 	if i < 0 {
-		return following{id: e.id}
+		return following{id: e.ID}
 	}
 	known := f.past[i].following
 	f.past = slices.Delete(f.past, i, i+1)
@@ -86,7 +78,7 @@ func (f *followerWatch) recall(e *entity) following {
 }
 
 // end marks a follower that was at rest as gone.
-func (f *followerWatch) end(id int32) {
+func (f *followerSearch) end(id int32) {
 	if i := f.resting(id); i >= 0 {
 		ended := *f.past[i]
 		ended.view.Ended = true
@@ -103,16 +95,15 @@ func sameTechnique(a, b *model.Follower) bool {
 	return a.Leader == b.Leader && a.Duration == b.Duration && math.Abs(a.Lead-b.Lead) < 0.5
 }
 
-// Followers returns the followers seen so far, those of the local player first.
-// Parts that follow alike are one entry.
-func (w *World) Followers() []model.Follower {
-	parts := make([]pastFollower, 0, len(w.followers.past))
-	for _, p := range w.followers.past {
+// list implements [World.Followers].
+func (f *followerSearch) list(w *env) []model.Follower {
+	parts := make([]pastFollower, 0, len(f.past))
+	for _, p := range f.past {
 		parts = append(parts, *p)
 	}
-	for _, t := range w.followers.traces {
+	for _, t := range f.traces {
 		if t.reading.Found() {
-			parts = append(parts, pastFollower{t.following, t.describe(w.byID[t.id])})
+			parts = append(parts, pastFollower{t.following, t.describe(w.ByID(t.id))})
 		}
 	}
 	slices.SortStableFunc(parts, func(a, b pastFollower) int {
@@ -133,7 +124,7 @@ func (w *World) Followers() []model.Follower {
 			continue
 		}
 		if v.Parts = []string{v.Entity}; v.Walk.Known == nil {
-			w.addWalk(&v, part.leader)
+			f.addWalk(w, &v, part.leader)
 		}
 		v.Alternatives = follower.Alternatives(v.Walk)
 		all = append(all, v)

@@ -7,6 +7,8 @@ import (
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/follower"
+	"ticktap/model/internal/slot"
+	"ticktap/model/vanilla/internal/client"
 )
 
 // This file decides which entities are worth tracing and when they are judged.
@@ -49,8 +51,9 @@ type tracing struct {
 	strikes     int
 }
 
-// followerWatch is the search for followers.
-type followerWatch struct {
+// followerSearch finds the entities that follow a player, and tells the rules that have a [followerHook].
+type followerSearch struct {
+	states  slot.Table[followerState]
 	leaders leaders
 	// traces has spare ones beyond its length, for reuse.
 	traces []*tracing
@@ -60,9 +63,22 @@ type followerWatch struct {
 	past []*pastFollower
 }
 
-func (f followerWatch) clone() followerWatch {
-	f.leaders, f.traces, f.past = f.leaders.clone(), cloneEach(f.traces), slices.Clone(f.past)
-	return f
+// followerReading is one judgement of a follower.
+type followerReading struct {
+	model.Follower
+	// stop is the leader's latest, and packets are the follower's last two moves.
+	stop    follower.Stop
+	packets [3]int
+}
+
+func (f *followerSearch) clone() detector {
+	return &followerSearch{f.states.Clone(), f.leaders.clone(), cloneEach(f.traces), f.turn, slices.Clone(f.past)}
+}
+
+// bytes estimates the memory that a clone takes.
+func (f *followerSearch) bytes() int {
+	const traceBytes = 5000
+	return (len(f.traces) + 2*len(f.leaders.players)) * traceBytes
 }
 
 func cloneEach[T any](all []*T) []*T {
@@ -74,45 +90,51 @@ func cloneEach[T any](all []*T) []*T {
 	return copies
 }
 
-// followerMove takes a new position, before e is aimed at it.
-func (w *World) followerMove(p *event.Packet, e *entity, to pose) {
-	if e.isPlayer() {
-		w.enlist(e)
-		return
+func (f *followerSearch) onAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim) {
+	switch {
+	case aim.Kind != client.Travel:
+	case e.IsPlayer():
+		f.enlist(w, e)
+	case e.IsDecoration():
+		f.move(w, p, e, aim.To)
 	}
-	s, now := &e.follower, w.clock.count
-	if to.pos != e.track.Pos {
-		if s.trace == 0 && e.vehicle == nil && e.placed && e.track.Known {
-			w.considerTrial(e)
+}
+
+// move takes a new position, before e is aimed at it.
+func (f *followerSearch) move(w *env, p *event.Packet, e *client.Entity, to client.Pose) {
+	s, now := f.states.Of(e.Slot), w.Clock.Count
+	if to.Pos != e.Track.Pos {
+		if s.trace == 0 && standsAlone(e) {
+			f.considerTrial(w, e)
 		}
 		s.moved = now + 1
 	}
 	if s.trace == 0 {
 		return
 	}
-	t := w.followers.traces[s.trace-1]
+	t := f.traces[s.trace-1]
 	// Without tick-ends, the tick in which the player stops is only run once its move
 	// has failed to come. What arrives until then would hide the overshoot.
-	if c := &w.clock; c.by == moveBeat && p.At-c.last > c.length {
-		if now++; e.left == 1 {
-			t.Overdue(e.target.pos)
+	if c := &w.Clock; c.By == client.MoveBeat && p.At-c.Last > c.Length {
+		if now++; e.Left == 1 {
+			t.Overdue(e.Target.Pos)
 		}
 	}
-	t.Aim(now, to.pos)
-	if to.pos != e.track.Pos {
+	t.Aim(now, to.Pos)
+	if to.Pos != e.Track.Pos {
 		t.packets = [2]int{t.packets[1], p.Number}
 	}
-	if e.class == display && w.glideLength(e) <= 0 && w.is.displays != displaySnapsAtTick {
-		t.Snap(to.pos.Sub(e.pose.pos), w.clock.partial(p.At))
+	if e.Class == client.Display && w.GlideLength(e) <= 0 && w.Is.Displays != client.DisplaySnapsAtTick {
+		t.Snap(to.Pos.Sub(e.Pose.Pos), w.Clock.Partial(p.At))
 	}
 }
 
 // considerTrial opens a trace for an entity that is about to move, if it is due one and a player is near.
-func (w *World) considerTrial(e *entity) {
-	f, s, now := &w.followers, &e.follower, w.clock.count
+func (f *followerSearch) considerTrial(w *env, e *client.Entity) {
+	s, now := f.states.Of(e.Slot), w.Clock.Count
 	since := s.moved - 1
 	if s.moved == 0 {
-		since = now - int64((w.clock.last-e.born+w.clock.length-1)/w.clock.length)
+		since = now - int64((w.Clock.Last-e.Born+w.Clock.Length-1)/w.Clock.Length)
 	}
 	room := maxRetrials
 	if s.moved == 0 || now-since >= setOffAfter {
@@ -120,11 +142,11 @@ func (w *World) considerTrial(e *entity) {
 	} else if now < s.retry {
 		return
 	}
-	near := w.self != nil && w.self.pose.pos.Sub(e.track.Pos).LenSqr() < follower.Reach*follower.Reach
+	near := w.Self != nil && w.Self.Pose.Pos.Sub(e.Track.Pos).LenSqr() < follower.Reach*follower.Reach
 	if near {
 		room += maxTraces - maxTrials
 	} else if len(f.traces) < room {
-		f.leaders.grid.Near(e.track.Pos, func(int) bool { near = true; return false })
+		f.leaders.grid.Near(e.Track.Pos, func(int) bool { near = true; return false })
 	}
 	if !near || len(f.traces) >= room {
 		s.retry = now + judgeEvery/2
@@ -136,55 +158,54 @@ func (w *World) considerTrial(e *entity) {
 	}
 	t := f.traces[n]
 	t.following, t.opened, t.due, t.strikes = f.recall(e), now, now+judgeEvery+3, 0
-	t.Begin(now, since, e.track.Pos)
+	t.Begin(now, since, e.Track.Pos)
 	s.trace = int32(n + 1)
 }
 
 // closeTrace ends e's trace. A follower is remembered, as having ended or as being at rest.
-func (w *World) closeTrace(e *entity, ended bool) {
-	f := &w.followers
-	i, last := int(e.follower.trace-1), len(f.traces)-1
+func (f *followerSearch) closeTrace(w *env, e *client.Entity, ended bool) {
+	i, last := int(f.states.Of(e.Slot).trace-1), len(f.traces)-1
 	if t := f.traces[i]; t.reading.Found() {
-		w.remember(e, t, ended)
+		f.remember(w, e, t, ended)
 	}
 	f.traces[i], f.traces[last] = f.traces[last], f.traces[i]
-	if moved := w.byID[f.traces[i].id]; moved != nil {
-		moved.follower.trace = int32(i + 1)
+	if moved := w.ByID(f.traces[i].id); moved != nil {
+		f.states.Of(moved.Slot).trace = int32(i + 1)
 	}
-	f.traces, e.follower.trace = f.traces[:last], 0
+	f.traces, f.states.Of(e.Slot).trace = f.traces[:last], 0
 }
 
-func (w *World) followerGone(e *entity) {
-	if e.follower.trace > 0 {
-		w.closeTrace(e, true)
+func (f *followerSearch) onLeave(w *env, e *client.Entity) {
+	if s := f.states.Find(e.Slot); s != nil && s.trace > 0 {
+		f.closeTrace(w, e, true)
 	}
-	w.followers.end(e.id)
-	w.dismiss(e)
+	f.end(e.ID)
+	f.dismiss(w, e)
 }
 
-func (w *World) tickFollowers() {
-	w.tickLeaders()
-	f, now := &w.followers, w.clock.count
+func (f *followerSearch) onTick(w *env) {
+	f.tickLeaders(w)
+	now := w.Clock.Count
 	for i := len(f.traces) - 1; i >= 0; i-- {
 		t := f.traces[i]
-		e := w.byID[t.id]
-		t.Draw(now, e.old.pos, e.pose.pos)
+		e := w.ByID(t.id)
+		t.Draw(now, e.Old.Pos, e.Pose.Pos)
 		switch found := t.reading.Found(); {
-		case e.vehicle != nil || t.strikes >= maxStrikes:
-			w.closeTrace(e, true)
+		case e.Vehicle != nil || t.strikes >= maxStrikes:
+			f.closeTrace(w, e, true)
 		case t.Quiet() > idleTicks:
-			w.closeTrace(e, false)
+			f.closeTrace(w, e, false)
 		case !found && (t.strikes > 0 || now-t.opened > trialTicks):
-			s := &e.follower
+			s := f.states.Of(e.Slot)
 			s.retry, s.failures = now+judgeEvery<<s.failures, min(s.failures+1, maxBackOff)
-			w.closeTrace(e, true)
+			f.closeTrace(w, e, true)
 		}
 	}
 	budget := maxJudgements
 	for range f.traces {
 		f.turn = (f.turn + 1) % len(f.traces)
 		if t := f.traces[f.turn]; t.due <= now {
-			w.judgeFollower(t)
+			f.judge(w, t)
 			if budget--; budget == 0 {
 				break
 			}
@@ -192,12 +213,12 @@ func (w *World) tickFollowers() {
 	}
 }
 
-func (w *World) judgeFollower(t *tracing) {
-	e := w.byID[t.id]
-	t.due = w.clock.count + judgeEvery/2
-	c := follower.Conditions{Ping: w.pingTicks(), Glide: w.glideLength(e)}
+func (f *followerSearch) judge(w *env, t *tracing) {
+	e := w.ByID(t.id)
+	t.due = w.Clock.Count + judgeEvery/2
+	c := follower.Conditions{Ping: pingTicks(w), Glide: w.GlideLength(e)}
 	verdict := follower.Strays
-	for _, l := range w.candidates(e, t) {
+	for _, l := range f.candidates(w, e, t) {
 		if l == nil {
 			continue
 		}
@@ -209,30 +230,31 @@ func (w *World) judgeFollower(t *tracing) {
 		if v != follower.Follows {
 			continue
 		}
-		player := w.byID[l.id]
+		player := w.ByID(l.id)
 		if !found {
-			t.at = w.clock.last
+			t.at = w.Clock.Last
 		}
-		t.leader, t.leaderKey, t.leaderName, t.local = l.id, player.key, player.label(), l.Local
-		t.due, t.strikes, t.glide, e.follower.failures = w.clock.count+judgeEvery, 0, c.Glide, 0
-		view := t.describe(e)
-		w.checkFollowerLag(e, t, &view)
-		w.checkFollowerOvershoot(e, t, &view, stop)
+		t.leader, t.leaderKey, t.leaderName, t.local = l.id, player.Key, player.Label(), l.Local
+		t.due, t.strikes, t.glide, f.states.Of(e.Slot).failures = w.Clock.Count+judgeEvery, 0, c.Glide, 0
+		reading := followerReading{t.describe(e), stop, [3]int{t.packets[0], t.packets[1]}}
+		for _, h := range w.hooks.follower {
+			h.onFollower(w, e, &reading)
+		}
 		return
 	}
 	if verdict == follower.Strays {
-		t.due, t.strikes = w.clock.count+judgeEvery, t.strikes+1
+		t.due, t.strikes = w.Clock.Count+judgeEvery, t.strikes+1
 	}
 }
 
 // candidates returns a follower's leader, or the two likeliest for an entity under trial. Either may be nil.
-func (w *World) candidates(e *entity, t *tracing) (best [2]*leader) {
+func (f *followerSearch) candidates(w *env, e *client.Entity, t *tracing) (best [2]*leader) {
 	if t.reading.Found() {
-		return [2]*leader{w.leaderOf(t.leader)}
+		return [2]*leader{f.leaderOf(w, t.leader)}
 	}
-	all := &w.followers.leaders
+	all := &f.leaders
 	distances := [2]float64{math.Inf(1), math.Inf(1)}
-	all.grid.Near(e.track.Pos, func(i int) bool {
+	all.grid.Near(e.Track.Pos, func(i int) bool {
 		if i >= len(all.players) {
 			return true // a player has left since the last tick
 		}
@@ -247,25 +269,24 @@ func (w *World) candidates(e *entity, t *tracing) (best [2]*leader) {
 	return best
 }
 
-func (w *World) pingTicks() model.Measure {
+func pingTicks(w *env) model.Measure {
 	ping := w.ledger.Ping
-	ping.Value /= w.clock.length.Seconds() * 1000
+	ping.Value /= w.Clock.Length.Seconds() * 1000
 	return ping
 }
 
-func (w *World) forgetFollowers() {
-	f := &w.followers
+func (f *followerSearch) onForget(w *env) {
 	for len(f.traces) > 0 {
-		w.closeTrace(w.byID[f.traces[0].id], false)
+		f.closeTrace(w, w.ByID(f.traces[0].id), false)
 	}
 	for _, l := range f.leaders.players {
 		l.Forget()
 	}
 }
 
-// endFollowers judges what has happened since each trace's last judgement.
-func (w *World) endFollowers() {
-	for _, t := range w.followers.traces {
-		w.judgeFollower(t)
+// onEnd judges what has happened since each trace's last judgement.
+func (f *followerSearch) onEnd(w *env) {
+	for _, t := range f.traces {
+		f.judge(w, t)
 	}
 }

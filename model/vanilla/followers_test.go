@@ -385,8 +385,9 @@ func TestFollowersSurviveChurn(t *testing.T) {
 				s.world.Forget()
 			}
 		}}.play(t)
-		for i, trace := range s.world.followers.traces {
-			if got := s.world.byID[trace.id].follower.trace; int(got) != i+1 {
+		search := those[*followerSearch](s.world.detectors)[0]
+		for i, trace := range search.traces {
+			if got := search.states.Of(s.world.env.ByID(trace.id).Slot).trace; int(got) != i+1 {
 				t.Errorf("seed %d: entity %d has trace %d, want %d", seed, trace.id, got, i+1)
 			}
 		}

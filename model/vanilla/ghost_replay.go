@@ -6,26 +6,31 @@ import (
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
+	"ticktap/model/vanilla/internal/client"
 )
 
-// checkReplay looks for timing that came with nothing to time, and so rewinds the last blend.
-func (w *World) checkReplay(e *entity, u *update) {
-	d := e.display
-	if u.set.Has(blendFields) || u.after >= u.before {
+// ghostReplay finds timing that came with nothing to time, and so rewinds the last blend.
+type ghostReplay struct{}
+
+func (r *ghostReplay) clone() detector { return r }
+
+func (*ghostReplay) onDisplayUpdate(w *env, e *client.Entity, u *update) {
+	d := e.Display
+	if !u.whole || u.Set.Has(client.BlendFields) || u.After >= u.Before {
 		return
 	}
-	back := d.blend.span(u.after, u.before)
-	if !(back > visibleChange) {
+	back := d.Blend.Span(u.After, u.Before)
+	if _, _, retimed := retiming(w, e, u); retimed || !(back > visibleChange) {
 		return
 	}
 	w.ledger.Counters.Ghosts++
-	v, packet, cause := mainVariant, d.packets.Delay, "start_interpolation"
-	if !u.set.Has(event.FieldStartDelay) {
-		v, packet, cause = secondVariant, d.packets.Duration, "a longer interpolation_duration"
+	v, packet, cause := mainVariant, d.Packets.Delay, "start_interpolation"
+	if !u.Set.Has(event.FieldStartDelay) {
+		v, packet, cause = secondVariant, d.Packets.Duration, "a longer interpolation_duration"
 	}
-	f := w.raiseAt(e, v, model.Sighting{Rule: rule.GhostReplay, At: u.at, Size: back, Packets: [3]int{u.old.packet, packet}})
+	f := w.raiseAt(e, v, model.Sighting{Rule: rule.GhostReplay, At: u.At, Size: back, Packets: [3]int{u.Old.Packet, packet}})
 	if f != nil {
-		f.Message = fmt.Sprintf("%s jumps %.2f back and plays its last blend of %d ticks again: %s came with no new transform", e.title(), back, d.blend.duration, cause)
-		f.Numbers = []model.Figure{{Name: "jump", Value: back}, {Name: "duration_ticks", Value: float64(d.blend.duration)}}
+		f.Message = fmt.Sprintf("%s jumps %.2f back and plays its last blend of %d ticks again: %s came with no new transform", e.Title(), back, d.Blend.Duration, cause)
+		f.Numbers = []model.Figure{{Name: "jump", Value: back}, {Name: "duration_ticks", Value: float64(d.Blend.Duration)}}
 	}
 }

@@ -6,30 +6,41 @@ import (
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
+	"ticktap/model/vanilla/internal/client"
 )
 
-// checkRetimed looks for a longer duration that the client applied to the blend before, and reports whether it found one.
-func (w *World) checkRetimed(e *entity, u *update) bool {
-	d := e.display
-	duration := d.blend.duration
-	replays := u.set.Has(event.FieldStartDelay) && !u.set.Has(blendFields)
-	if !w.is.liveDuration || duration <= max(u.old.duration, shortFrame) || replays {
-		return false
+// ghostRetimed finds a longer duration that the client applied to the blend before.
+type ghostRetimed struct{}
+
+func (r *ghostRetimed) clone() detector { return r }
+
+// retiming returns the progress to which an update puts the old blend back, and how far that is, if it shows.
+func retiming(w *env, e *client.Entity, u *update) (progress, back float64, shows bool) {
+	duration := e.Display.Blend.Duration
+	replays := u.Set.Has(event.FieldStartDelay) && !u.Set.Has(client.BlendFields)
+	if !w.Is.LiveDuration || duration <= max(u.Old.Duration, shortFrame) || replays {
+		return 0, 0, false
 	}
-	retimed := progressOf(float64(u.elapsed), duration)
-	back := u.old.span(retimed, u.before)
-	if !(back > visibleChange) {
-		return false
+	progress = client.ProgressOf(float64(u.Elapsed), duration)
+	back = u.Old.Span(progress, u.Before)
+	return progress, back, back > visibleChange
+}
+
+func (*ghostRetimed) onDisplayUpdate(w *env, e *client.Entity, u *update) {
+	retimed, back, shows := retiming(w, e, u)
+	if !u.whole || !shows {
+		return
 	}
+	d := e.Display
+	duration := d.Blend.Duration
 	w.ledger.Counters.Ghosts++
-	f := w.raiseAt(e, mainVariant, model.Sighting{Rule: rule.GhostRetimed, At: u.at, Size: back, Packets: [3]int{u.old.packet, d.packets.Duration}})
+	f := w.raiseAt(e, mainVariant, model.Sighting{Rule: rule.GhostRetimed, At: u.At, Size: back, Packets: [3]int{u.Old.Packet, d.Packets.Duration}})
 	if f != nil {
 		f.Message = fmt.Sprintf("%s jumps %.2f back: its duration went from %d to %d only %d ticks after a blend began, which puts that blend back at %.0f%%",
-			e.title(), back, u.old.duration, duration, u.elapsed, 100*retimed)
+			e.Title(), back, u.Old.Duration, duration, u.Elapsed, 100*retimed)
 		f.Numbers = []model.Figure{
-			{Name: "jump", Value: back}, {Name: "old_duration_ticks", Value: float64(u.old.duration)},
-			{Name: "duration_ticks", Value: float64(duration)}, {Name: "elapsed_ticks", Value: float64(u.elapsed)},
+			{Name: "jump", Value: back}, {Name: "old_duration_ticks", Value: float64(u.Old.Duration)},
+			{Name: "duration_ticks", Value: float64(duration)}, {Name: "elapsed_ticks", Value: float64(u.Elapsed)},
 		}
 	}
-	return true
 }

@@ -6,7 +6,9 @@ import (
 
 	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/internal/slot"
 	"ticktap/model/rule"
+	"ticktap/model/vanilla/internal/client"
 )
 
 const (
@@ -17,40 +19,53 @@ const (
 	resyncGap = 10 * time.Second
 )
 
+// redundantUpdate finds packets that keep telling a display what it already has.
+type redundantUpdate struct{ repeats slot.Table[repeats] }
+
 // repeats counts the packets in a row that told a display nothing new.
 type repeats struct {
 	data, moves int
 	movedAt     time.Duration
 }
 
-func (w *World) checkRedundantData(p *event.Packet, e *entity, m *event.Metadata, changed event.Fields) {
-	r := &e.display.repeats
+func (r *redundantUpdate) clone() detector { return &redundantUpdate{r.repeats.Clone()} }
+
+func (r *redundantUpdate) onForget(*env) { r.repeats.Clear() }
+
+func (r *redundantUpdate) onDisplayData(w *env, p *event.Packet, e *client.Entity, c *client.DataChange) {
+	run := r.repeats.Of(e.Slot)
+	news := c.Changed != 0 || c.Set&^c.Known != 0
 	// A start delay on its own does something, if not what was meant.
-	rewinds := m.Set.Has(event.FieldStartDelay) && !m.Set.Has(blendFields)
-	if changed != 0 || m.Set == 0 || rewinds || m.Partial && !m.Set.Has(event.FieldContent) {
-		r.data = 0
+	rewinds := c.Set.Has(event.FieldStartDelay) && !c.Set.Has(client.BlendFields)
+	unread := c.Set == 0 || c.Partial && !c.Set.Has(event.FieldContent)
+	if news || rewinds || unread {
+		run.data = 0
 		return
 	}
-	if r.data++; r.data >= redundantData {
-		w.raiseRedundant(p, e, "data", r.data)
+	if run.data++; run.data >= redundantData {
+		raiseRedundant(w, p, e, "data", run.data)
 	}
 }
 
-func (w *World) checkRedundantMove(p *event.Packet, e *entity, absolute bool) {
-	r := &e.display.repeats
-	if !absolute || p.At-r.movedAt > resyncGap {
-		r.moves = 0
+func (r *redundantUpdate) onDisplayMove(w *env, p *event.Packet, e *client.Entity, m displayMove) {
+	run := r.repeats.Of(e.Slot)
+	if !m.repeated {
+		run.moves = 0
+		return
 	}
-	r.movedAt = p.At
-	if r.moves++; r.moves >= redundantMoves {
-		w.raiseRedundant(p, e, "position", r.moves)
+	if !m.absolute || p.At-run.movedAt > resyncGap {
+		run.moves = 0
+	}
+	run.movedAt = p.At
+	if run.moves++; run.moves >= redundantMoves {
+		raiseRedundant(w, p, e, "position", run.moves)
 	}
 }
 
-func (w *World) raiseRedundant(p *event.Packet, e *entity, what string, run int) {
-	f := w.ledger.Raise(model.Sighting{Rule: rule.RedundantUpdate, Group: what, Entity: e.key, At: p.At, Size: float64(p.Bytes), Packets: [3]int{p.Number}})
+func raiseRedundant(w *env, p *event.Packet, e *client.Entity, what string, run int) {
+	f := w.ledger.Raise(model.Sighting{Rule: rule.RedundantUpdate, Group: what, Entity: e.Key, At: p.At, Size: float64(p.Bytes), Packets: [3]int{p.Number}})
 	if f != nil {
-		f.Message = fmt.Sprintf("%s got the %s that it already had at least %d times in a row, in packets of %d bytes", e.title(), what, run, p.Bytes)
+		f.Message = fmt.Sprintf("%s got the %s that it already had at least %d times in a row, in packets of %d bytes", e.Title(), what, run, p.Bytes)
 		f.Numbers = []model.Figure{{Name: "repeats", Value: float64(run)}, {Name: "bytes", Value: float64(p.Bytes)}}
 	}
 }

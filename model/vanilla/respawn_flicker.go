@@ -8,7 +8,9 @@ import (
 
 	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/internal/slot"
 	"ticktap/model/rule"
+	"ticktap/model/vanilla/internal/client"
 )
 
 const (
@@ -20,6 +22,20 @@ const (
 	// spotGrid is the number of places to a block, on each axis.
 	spotGrid = 4
 )
+
+// respawnFlicker finds an entity that keeps being removed and spawned again in one place.
+type respawnFlicker struct{ spots map[spot]blinking }
+
+func (r *respawnFlicker) clone() detector { return &respawnFlicker{maps.Clone(r.spots)} }
+
+func (r *respawnFlicker) onEmpty(*env) { clear(r.spots) }
+
+func (r *respawnFlicker) set(at spot, b blinking) {
+	if r.spots == nil {
+		r.spots = map[spot]blinking{}
+	}
+	r.spots[at] = b
+}
 
 // spot is a type of entity in a place.
 type spot struct {
@@ -38,76 +54,76 @@ type blinking struct {
 	packet           int
 	removed, spawned time.Duration
 	// newest is the last decoration to be spawned here, and elder the last from an earlier tick.
-	newest, elder entityRef
+	newest, elder slot.Key
 	// times are the last blinks, newest last.
 	times [blinks]time.Duration
 	count int
 }
 
-// noteRemoval remembers where an entity went away. Items and projectiles come and go in one place by nature.
-func (w *World) noteRemoval(p *event.Packet, e *entity) {
-	if e.class == simulated || e == w.self || len(w.spots) >= maxSpots {
+// onDespawn remembers where an entity went away. Items and projectiles come and go in one place by nature.
+func (r *respawnFlicker) onDespawn(w *env, p *event.Packet, e *client.Entity) {
+	if e.Class == client.Simulated || e == w.Self || len(r.spots) >= maxSpots {
 		return
 	}
-	at := spotOf(e.kind, e.track.Pos)
-	b := w.spots[at]
-	next := w.successor(e, b.newest)
+	at := spotOf(e.Kind, e.Track.Pos)
+	b := r.spots[at]
+	next := successor(w, e, b.newest)
 	// A successor that came in this same tick hasn't been drawn yet, so only an earlier one fills the place.
-	if w.successor(e, b.elder) != nil || next != nil && !w.together(next.born, p.At) {
+	if successor(w, e, b.elder) != nil || next != nil && !w.Clock.Together(next.Born, p.At) {
 		return
 	}
 	b.removed, b.packet = p.At, p.Number
-	if w.spots[at] = b; next != nil {
-		w.checkFlicker(p, next)
+	if r.set(at, b); next != nil {
+		r.checkFlicker(w, p, next)
 	}
 }
 
 // successor returns the entity, if it is still there and came after e.
-func (w *World) successor(e *entity, ref entityRef) *entity {
-	if next := w.byID[ref.id]; ref.ok && next != nil && next.born > e.born && !w.together(e.born, next.born) {
+func successor(w *env, e *client.Entity, key slot.Key) *client.Entity {
+	if next := w.BySlot(key); next != nil && next.Born > e.Born && !w.Clock.Together(e.Born, next.Born) {
 		return next
 	}
 	return nil
 }
 
-func (w *World) noteSpawn(p *event.Packet, e *entity) {
-	if at := spotOf(e.kind, e.track.Pos); e.isDecoration() && len(w.spots) < maxSpots {
-		b := w.spots[at]
-		if !w.together(b.spawned, p.At) {
+func (r *respawnFlicker) onSpawn(w *env, p *event.Packet, e *client.Entity) {
+	if at := spotOf(e.Kind, e.Track.Pos); e.IsDecoration() && len(r.spots) < maxSpots {
+		b := r.spots[at]
+		if !w.Clock.Together(b.spawned, p.At) {
 			b.elder = b.newest
 		}
-		b.newest, b.spawned = entityRef{e.id, true}, p.At
-		w.spots[at] = b
+		b.newest, b.spawned = e.Slot, p.At
+		r.set(at, b)
 	}
-	w.checkFlicker(p, e)
+	r.checkFlicker(w, p, e)
 }
 
-func (w *World) checkFlicker(p *event.Packet, e *entity) {
-	at := spotOf(e.kind, e.track.Pos)
-	b := w.spots[at]
-	if b.packet == 0 || p.At-b.removed > blinkTicks*w.clock.length {
+func (r *respawnFlicker) checkFlicker(w *env, p *event.Packet, e *client.Entity) {
+	at := spotOf(e.Kind, e.Track.Pos)
+	b := r.spots[at]
+	if b.packet == 0 || p.At-b.removed > blinkTicks*w.Clock.Length {
 		return
 	}
 	// The parts of one model blink together, and once.
-	if b.count == 0 || b.removed > b.times[blinks-1] && p.At-b.times[blinks-1] >= w.clock.length/2 {
+	if b.count == 0 || b.removed > b.times[blinks-1] && p.At-b.times[blinks-1] >= w.Clock.Length/2 {
 		copy(b.times[:], b.times[1:])
 		b.times[blinks-1], b.count = p.At, b.count+1
-		w.spots[at] = b
+		r.set(at, b)
 	}
 	took := p.At - b.times[0]
 	if b.count < blinks || took > blinkWindow {
 		return
 	}
-	f := w.ledger.Raise(model.Sighting{Rule: rule.RespawnFlicker, Group: e.kind.Name, Entity: e.key, At: p.At, Packets: [3]int{b.packet, e.spawnPacket}})
+	f := w.ledger.Raise(model.Sighting{Rule: rule.RespawnFlicker, Group: e.Kind.Name, Entity: e.Key, At: p.At, Packets: [3]int{b.packet, e.SpawnPacket}})
 	if f != nil {
-		pos := e.track.Pos
-		f.Message = fmt.Sprintf("a %s at %.1f %.1f %.1f was removed and spawned again %d times in %.1f s", e.kind.Name, pos[0], pos[1], pos[2], blinks, took.Seconds())
+		pos := e.Track.Pos
+		f.Message = fmt.Sprintf("a %s at %.1f %.1f %.1f was removed and spawned again %d times in %.1f s", e.Kind.Name, pos[0], pos[1], pos[2], blinks, took.Seconds())
 		f.Numbers = []model.Figure{{Name: "period_ms", Value: float64(took.Milliseconds()) / (blinks - 1)}}
 	}
 }
 
-func (w *World) tickSpots() {
-	if w.clock.count%normalRate == 0 {
-		maps.DeleteFunc(w.spots, func(_ spot, b blinking) bool { return w.clock.last-max(b.removed, b.spawned) > blinkWindow })
+func (r *respawnFlicker) onTick(w *env) {
+	if w.Clock.Count%client.NormalRate == 0 {
+		maps.DeleteFunc(r.spots, func(_ spot, b blinking) bool { return w.Clock.Last-max(b.removed, b.spawned) > blinkWindow })
 	}
 }

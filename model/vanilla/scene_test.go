@@ -8,11 +8,31 @@ import (
 
 	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/vanilla/internal/client"
 )
 
 type vec = event.Vec
 
-const me = 1
+const (
+	me          = 1
+	normalTick  = 50 * time.Millisecond
+	relativePos = event.RelativeX | event.RelativeY | event.RelativeZ
+)
+
+var playerType = &event.EntityType{Name: "player", Living: true, Width: 0.6, Height: 1.8}
+
+type pose struct {
+	pos vec
+	event.Look
+}
+
+// resolve returns where a teleport to b leads from a.
+func (a pose) resolve(b pose, relative event.Relative) pose {
+	to := client.Pose{Pos: a.pos, Look: a.Look}.Resolve(client.Pose{Pos: b.pos, Look: b.Look}, relative)
+	return pose{to.Pos, to.Look}
+}
+
+func turnByYaw(v vec, yaw float64) vec { return client.Orient(v, event.Look{Yaw: yaw}) }
 
 var kinds = map[string]*event.EntityType{
 	"player":      playerType,
@@ -104,7 +124,7 @@ func (s *scene) expectPath(id int32, xs ...float64) {
 	s.Helper()
 	for i, x := range xs {
 		s.ticks(1)
-		if got := s.world.byID[id].pose.pos[0]; math.Abs(got-x) > 1e-4 {
+		if got := s.world.env.ByID(id).Pose.Pos[0]; math.Abs(got-x) > 1e-4 {
 			s.Errorf("after tick %d of %v, x is %.4f", i+1, xs, got)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"ticktap/model"
+	"ticktap/model/event"
+	"ticktap/model/vanilla/internal/client"
 )
 
 const (
@@ -11,6 +13,8 @@ const (
 	tpsWindow = 5 * time.Second
 	// slowServer is the share of its tick rate under which a server counts as slow.
 	slowServer = 0.9
+	// stuckAfter is how long the same game time must last to show that the server has no clock.
+	stuckAfter = time.Second / 2
 )
 
 // reading is the server's game time, and when it came.
@@ -31,7 +35,21 @@ type serverClock struct {
 	// the way adds to it only until the next reading that comes on time.
 	lost time.Duration
 	slow bool
+	// news is what the latest game time said.
+	news clockNews
 }
+
+// clockNews is what a game time adds to those before it.
+type clockNews uint8
+
+const (
+	nothingNew clockNews = iota
+	// noClock is a server that always sends the same time, so that there is nothing to wait for.
+	noClock
+	// advanced is a later time, and newReading one that is also late enough to give a rate.
+	advanced
+	newReading
+)
 
 func (s *serverClock) observe(now reading, tick time.Duration) {
 	// Another world's clock, or a /time command, says nothing about ticks.
@@ -91,23 +109,21 @@ func (s *serverClock) lostSince(at time.Duration) (lost, over time.Duration) {
 // forget drops the readings.
 func (s *serverClock) forget() { s.count, s.slow = 0, false }
 
-func (w *World) gameTime(at time.Duration, ticks int64) {
-	s := &w.server
+func (s *serverClock) gameTime(p *event.Packet, ticks int64, clock *client.Clock) {
+	s.news = nothingNew
 	switch {
-	case w.clock.frozen:
+	case clock.Frozen:
 		s.forget()
 	case s.count > 0 && ticks == s.last.ticks:
-		// Some servers have no game time and always send the same. They have nothing to wait for.
-		if at-s.last.at >= time.Second/2 {
-			w.judgeOverdue()
+		if p.At-s.last.at >= stuckAfter {
+			s.news = noClock
 		}
 	default:
-		s.observe(reading{at: at, ticks: ticks}, time.Duration(float64(time.Second)/w.clock.rate))
+		s.observe(reading{at: p.At, ticks: ticks}, time.Duration(float64(time.Second)/clock.Rate))
 		tps := s.tps()
-		s.slow = tps.Known && tps.Value < slowServer*w.clock.rate
-		w.stall.measure(at, s.lost)
-		if s.count > 1 && s.readings[s.count-1].at == at {
-			w.judgeOverdue()
+		s.slow, s.news = tps.Known && tps.Value < slowServer*clock.Rate, advanced
+		if s.count > 1 && s.readings[s.count-1].at == p.At {
+			s.news = newReading
 		}
 	}
 }

@@ -2,93 +2,104 @@ package vanilla
 
 import (
 	"math"
+	"slices"
 	"time"
 
+	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/internal/slot"
+	"ticktap/model/vanilla/internal/client"
 )
 
-const (
-	// visibleStep is the least change that counts as motion, in blocks or radians.
-	visibleStep = 0.03
-	// slowestPace is the longest gap, in ticks, between two updates of one motion, unless they are played over a quarter of it.
-	slowestPace = 25
-	// steadyRun is how many late updates in a row make a pattern.
-	steadyRun = 4
-	// visibleFreeze is the least dry spell, in ticks, that isn't just the phase of the client's tick.
-	visibleFreeze = 3
-)
-
-// pace follows the updates of one thing that the client blends: an entity's
-// position, or a display's transform.
-type pace struct {
-	// The last update came at this time, in this packet, gap ticks after the one before.
-	at     time.Duration
-	packet int
-	gap    int
-	// cover is the ticks over which the client plays it.
-	cover int
-	step  event.Vec
-	// run counts the updates in a row that went on with one motion at one pace.
-	run int
-	// blame is the verdict on a run of late updates, once there is one.
-	blame culprit
-	// debt sums the parts of a tick by which the run's updates have been late.
-	debt time.Duration
+// starved finds motion that stands still because its next update is late: once,
+// in a stall, or each time, because updates come further apart than they last.
+type starved struct {
+	paces   slot.Table[[channels]pace]
+	stall   stall
+	overdue []overdue
 }
 
-// channel is which of an entity's blends a pace follows.
-type channel uint8
-
-const (
-	positions channel = iota
-	transforms
-)
-
-// paced takes an update that changes something by step, played over cover ticks.
-func (w *World) paced(p *event.Packet, e *entity, on channel, cover int, step event.Vec) {
-	last := &e.paces[on]
-	gap := int(math.Round(float64(p.At-last.at) / float64(w.clock.length)))
-	now := pace{at: p.At, packet: p.Number, gap: gap, cover: cover, step: step}
-	goesOn := last.cover > 0 && step.LenSqr() >= visibleStep*visibleStep && last.step.Dot(step) > 0 &&
-		last.step.LenSqr() >= visibleStep*visibleStep && !w.clock.frozen
-	dry := gap - last.cover
-	switch {
-	case !goesOn:
-	case w.stall.open && w.stall.witness(e, on, p, last):
-		now.gap, now.run = last.gap, last.run
-	case gap <= max(slowestPace, 4*max(last.cover, e.teleportDuration)) && (last.run == 0 || abs(gap-last.gap) <= max(1, gap/8) && (dry > 0) == (last.gap > last.cover)):
-		if now.run = last.run + 1; now.run > steadyRun {
-			now.blame, now.debt = last.blame, last.debt
-		}
-		if now.run >= steadyRun {
-			w.checkPace(p, e, on, last, &now)
-		}
-	case dry >= visibleFreeze && last.run >= 2:
-		w.suspectStall(p, e, on, last, &now)
-		now.gap, now.run = last.gap, last.run
-	default:
-		now.run = 1
-	}
-	// An update of another length, such as the whole state after a stall, ends a
-	// run, and one that came in time ends a run of late ones.
-	inTime := p.At-last.at <= time.Duration(last.cover)*w.clock.length
-	if cover != last.cover && e.queue == nil || inTime && now.gap > cover {
-		now.run = 0
-	}
-	*last = now
+func (r *starved) clone() detector {
+	return &starved{r.paces.Clone(), r.stall.clone(), slices.Clone(r.overdue)}
 }
 
-func abs(n int) int { return max(n, -n) }
+func (r *starved) onSpawn(_ *env, p *event.Packet, e *client.Entity) {
+	r.paces.Of(e.Slot)[positions].at = p.At
+}
+
+func (r *starved) onAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim) {
+	if !pacesPosition(e, aim) {
+		return
+	}
+	step := aim.To.Pos.Sub(e.Track.Pos)
+	if e.Display != nil && step == (event.Vec{}) { // a display glides through a turn too
+		from := e.Destination()
+		step = event.Vec{client.WrapDegrees(aim.To.Yaw - from.Yaw), aim.To.Pitch - from.Pitch}.Mul(math.Pi / 180)
+	}
+	r.paced(w, p, e, positions, coverOf(w, e, aim), step)
+}
+
+func (r *starved) onDisplayData(w *env, p *event.Packet, e *client.Entity, c *client.DataChange) {
+	if !c.Set.Has(client.TransformFields) {
+		return
+	}
+	d, cover := e.Display, 0
+	if d.Exists && d.Batch.Set.Has(event.FieldStartDelay) && d.Values.ViewRange > 0 {
+		cover = max(0, int(d.Values.Duration))
+	}
+	r.paced(w, p, e, transforms, cover, transformStep(&c.Before, &d.Values.Transform))
+}
+
+func (r *starved) onEvent(w *env, p *event.Packet, e event.Event) {
+	if _, ok := e.(*event.GameTime); !ok {
+		return
+	}
+	news := w.server.news
+	if news == advanced || news == newReading {
+		r.stall.measure(p.At, w.server.lost)
+	}
+	if news == newReading || news == noClock {
+		r.judgeOverdue(w)
+	}
+}
+
+func (r *starved) onTick(w *env) {
+	if r.stall.due(w) {
+		r.stall.judge(w)
+	}
+	if len(r.overdue) > 0 && w.Clock.Last-r.overdue[0].at > tpsWindow {
+		r.judgeOverdue(w)
+	}
+}
+
+func (r *starved) onEmpty(w *env) { r.onEnd(w) }
+
+func (r *starved) onEnd(w *env) {
+	r.stall.judge(w)
+	r.judgeOverdue(w)
+}
+
+func (r *starved) onForget(w *env) {
+	r.judgeOverdue(w)
+	r.paces.Clear()
+	r.stall.open = false
+}
+
+func (r *starved) describe(w *env, e *client.Entity, v *model.Entity) {
+	if v.State == model.Idle && (r.starving(w, e.Root()) || r.starving(w, e)) {
+		v.State = model.Starved
+	}
+}
 
 // starving reports whether e is standing still between two updates that always come late.
-func (w *World) starving(e *entity) bool {
-	for _, p := range e.paces {
-		if p.run < steadyRun || float64(p.gap) <= (1+paceSlack)*float64(p.cover) {
-			continue
-		}
-		if since := int((w.now - p.at) / w.clock.length); since > p.cover && since <= p.gap {
-			return true
-		}
-	}
-	return false
+func (r *starved) starving(w *env, e *client.Entity) bool {
+	paces := r.paces.Find(e.Slot)
+	return paces != nil && slices.ContainsFunc(paces[:], func(p pace) bool { return p.waiting(w.Now, w.Clock.Length) })
+}
+
+// waiting reports whether the last of a run of late updates has been played, and the next is not yet due.
+func (p *pace) waiting(now, tick time.Duration) bool {
+	alwaysLate := p.run >= steadyRun && float64(p.gap) > (1+paceSlack)*float64(p.cover)
+	since := int((now - p.at) / tick)
+	return alwaysLate && since > p.cover && since <= p.gap
 }

@@ -7,6 +7,7 @@ import (
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
+	"ticktap/model/vanilla/internal/client"
 )
 
 const (
@@ -16,9 +17,14 @@ const (
 	textHeader = 3
 )
 
-func (w *World) checkText(p *event.Packet, e *entity, m *event.Metadata) {
+// textTooLong finds a display's text that a proxy would refuse.
+type textTooLong struct{}
+
+func (r *textTooLong) clone() detector { return r }
+
+func (*textTooLong) onMetadata(w *env, p *event.Packet, e *client.Entity, m *event.Metadata) {
 	length := m.ContentSize - textHeader
-	if !m.Set.Has(event.FieldContent) || length <= maxTextLength {
+	if e.Display == nil || !m.Set.Has(event.FieldContent) || length <= maxTextLength {
 		return
 	}
 	// Only the start of the words is kept. Taking all the bytes to be like those errs on the short side.
@@ -30,7 +36,7 @@ func (w *World) checkText(p *event.Packet, e *entity, m *event.Metadata) {
 	}
 	f := w.raiseAt(e, mainVariant, model.Sighting{Rule: rule.TextTooLong, At: p.At, Size: float64(length), Packets: [3]int{p.Number}})
 	if f != nil {
-		f.Message = fmt.Sprintf("%s gets a text of about %d characters with its formatting; the limit is %d", e.title(), length, maxTextLength)
+		f.Message = fmt.Sprintf("%s gets a text of about %d characters with its formatting; the limit is %d", e.Title(), length, maxTextLength)
 		f.Numbers = []model.Figure{{Name: "characters", Value: float64(length)}, {Name: "limit", Value: maxTextLength}}
 	}
 }

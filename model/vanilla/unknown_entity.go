@@ -9,28 +9,24 @@ import (
 	"ticktap/model/rule"
 )
 
-// addressed returns the entity that p is for, and charges p to it. The client
-// drops a packet for an id that it doesn't have.
-func (w *World) addressed(p *event.Packet, id int32) *entity {
-	if e := w.byID[id]; e != nil {
-		e.traffic.Add(p.Bytes)
-		return e
-	}
-	// After lost traffic the spawn may have been lost too.
-	if w.unsure {
-		return nil
-	}
-	if w.stray.key == "" || w.stray.id != id {
-		w.stray = stray{id, strconv.Itoa(int(id))}
-	}
-	if f := w.ledger.Raise(model.Sighting{Rule: rule.UnknownEntity, Entity: w.stray.key, At: p.At, Packets: [3]int{p.Number}}); f != nil {
-		f.Message = fmt.Sprintf("the client drops %s for entity %d, which it doesn't have", p.Name, id)
-	}
-	return nil
-}
-
-// stray is the last unknown id, kept so that a run of packets for it allocates nothing.
-type stray struct {
+// unknownEntity finds packets for an entity that the client doesn't have.
+// It keeps the last such id, so that a run of packets for it allocates nothing.
+type unknownEntity struct {
 	id  int32
 	key string
+}
+
+func (r *unknownEntity) clone() detector { return new(*r) }
+
+func (r *unknownEntity) onDropped(w *env, p *event.Packet, id int32) {
+	// After lost traffic the spawn may have been lost too.
+	if w.Unsure {
+		return
+	}
+	if r.key == "" || r.id != id {
+		*r = unknownEntity{id, strconv.Itoa(int(id))}
+	}
+	if f := w.ledger.Raise(model.Sighting{Rule: rule.UnknownEntity, Entity: r.key, At: p.At, Packets: [3]int{p.Number}}); f != nil {
+		f.Message = fmt.Sprintf("the client drops %s for entity %d, which it doesn't have", p.Name, id)
+	}
 }

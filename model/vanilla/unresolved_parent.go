@@ -7,7 +7,9 @@ import (
 
 	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/internal/slot"
 	"ticktap/model/rule"
+	"ticktap/model/vanilla/internal/client"
 )
 
 const (
@@ -18,124 +20,173 @@ const (
 	vehicleTicks = 20
 	// reseatTicks is how long a plugin may take to seat its display on a vehicle that was spawned anew.
 	reseatTicks = 8
-	// maxWishes bounds the rides that wait. The oldest go first.
-	maxWishes = 4096
+	// maxRides bounds the rides that wait. The oldest go first.
+	maxRides = 4096
 )
 
-// wish is a ride that the server asked for and the client didn't make.
-type wish struct {
+// unresolvedParent finds a rider that the client has not seated, though the server asked for it.
+type unresolvedParent struct {
+	strandedDisplays
+	rides []ride
+	// left has the vehicle that each rider was last left behind by.
+	left slot.Table[leftBy]
+}
+
+type leftBy struct {
+	vehicle int32
+	tick    int64
+}
+
+func (u *unresolvedParent) clone() detector {
+	return &unresolvedParent{u.copy(), slices.Clone(u.rides), u.left.Clone()}
+}
+
+func (u *unresolvedParent) onEmpty(*env) { u.rides = nil }
+
+func (u *unresolvedParent) onForget(w *env) {
+	u.strandedDisplays.onForget(w)
+	u.rides = nil
+}
+
+func (u *unresolvedParent) onDespawn(w *env, p *event.Packet, e *client.Entity) {
+	u.strandedDisplays.onDespawn(w, p, e)
+	u.drop(func(r ride) bool { return r.rider == e.ID || r.vehicle == e.ID && !r.orphaned })
+	for _, rider := range e.Riders {
+		if rider.Display != nil {
+			u.add(ride{rider: rider.ID, vehicle: e.ID, packet: p.Number, since: w.Clock.Count, orphaned: true})
+		}
+	}
+}
+
+func (u *unresolvedParent) describe(w *env, e *client.Entity, v *model.Entity) {
+	if l := u.left.Find(e.Slot); l != nil && l.tick == w.Clock.Count && e.Vehicle == nil {
+		v.Parent, v.State = strconv.Itoa(int(l.vehicle)), model.Unresolved
+	}
+}
+
+// ride is one that the server asked for and the client didn't make.
+type ride struct {
 	rider, vehicle int32
 	packet         int
 	// since is the tick at which the last of the two appeared, or the list came.
 	since int64
 	// early is true if the list came before the vehicle.
 	early, cycle, reported bool
-	// bereft is a display's ride on a vehicle that was removed. It only counts if the vehicle comes back.
-	bereft bool
+	// orphaned is a display's ride on a vehicle that was removed. It only counts if the vehicle comes back.
+	orphaned bool
 }
 
-// noteWishes replaces the unmade rides on a vehicle, after its list has been applied.
-func (w *World) noteWishes(p *event.Packet, m *event.Passengers) {
-	vehicle := w.byID[m.ID]
-	var renewed []wish
+// onSeated replaces the unmade rides on a vehicle, after its list has been applied.
+func (u *unresolvedParent) onSeated(w *env, p *event.Packet, m *event.Passengers) {
+	u.strandedDisplays.onSeated(w, p, m)
+	vehicle := w.ByID(m.ID)
+	var renewed []ride
 	for _, id := range m.Riders {
-		rider := w.byID[id]
-		if rider != nil && vehicle != nil && rider.vehicle == vehicle || id == 0 || w.unsure || len(renewed) == maxWishes {
+		rider := w.ByID(id)
+		seated := rider != nil && vehicle != nil && rider.Vehicle == vehicle
+		unprovable := id == 0 || w.Unsure
+		if seated || unprovable || len(renewed) == maxRides {
 			continue
 		}
-		next := wish{rider: id, vehicle: m.ID, packet: p.Number, since: w.clock.count, early: vehicle == nil, cycle: rider != nil && vehicle != nil}
+		next := ride{rider: id, vehicle: m.ID, packet: p.Number, since: w.Clock.Count, early: vehicle == nil, cycle: rider != nil && vehicle != nil}
 		// A list that is sent again and again doesn't restart the wait.
-		if i := slices.IndexFunc(w.wishes, func(old wish) bool { return old.rider == id && old.vehicle == m.ID }); i >= 0 {
-			next.since, next.reported = w.wishes[i].since, w.wishes[i].reported
+		if i := slices.IndexFunc(u.rides, func(old ride) bool { return old.rider == id && old.vehicle == m.ID }); i >= 0 {
+			next.since, next.reported = u.rides[i].since, u.rides[i].reported
 		}
 		renewed = append(renewed, next)
 	}
-	w.dropWishes(func(old wish) bool { return old.vehicle == m.ID || slices.Contains(m.Riders, old.rider) })
-	w.addWishes(renewed...)
+	u.drop(func(old ride) bool { return old.vehicle == m.ID || slices.Contains(m.Riders, old.rider) })
+	u.add(renewed...)
 }
 
-func (w *World) addWishes(more ...wish) {
-	w.wishes = append(w.wishes, more...)
-	if extra := len(w.wishes) - maxWishes; extra > 0 {
-		w.wishes = slices.Delete(w.wishes, 0, extra)
+func (u *unresolvedParent) add(more ...ride) {
+	u.rides = append(u.rides, more...)
+	if extra := len(u.rides) - maxRides; extra > 0 {
+		u.rides = slices.Delete(u.rides, 0, extra)
 	}
 }
 
-func (w *World) dropWishes(drop func(wish) bool) {
-	w.wishes = slices.DeleteFunc(w.wishes, drop)
+func (u *unresolvedParent) drop(which func(ride) bool) {
+	u.rides = slices.DeleteFunc(u.rides, which)
 }
 
-// wishSpawned restarts the wait of the rides that a new entity takes part in.
-func (w *World) wishSpawned(id int32) {
-	for i := range w.wishes {
-		if r := &w.wishes[i]; r.rider == id || r.vehicle == id {
-			r.since = w.clock.count
-			if r.reported && r.vehicle == id && !r.bereft {
+// onSpawn restarts the wait of the rides that a new entity takes part in.
+func (u *unresolvedParent) onSpawn(w *env, _ *event.Packet, e *client.Entity) {
+	id := e.ID
+	for i := range u.rides {
+		if r := &u.rides[i]; r.rider == id || r.vehicle == id {
+			r.since = w.Clock.Count
+			if r.reported && r.vehicle == id && !r.orphaned {
 				r.reported = false
-				w.wishWasEarly(r)
+				vehicleCameLate(w, r)
 			}
 		}
 	}
 }
 
-func (w *World) wishWasEarly(r *wish) {
+func vehicleCameLate(w *env, r *ride) {
 	if f := w.ledger.Amend(rule.UnresolvedParent, strconv.Itoa(int(r.vehicle))); f != nil {
 		f.Message = fmt.Sprintf("entity %d was left behind: its vehicle %d came too late", r.rider, r.vehicle)
 	}
 }
 
-// tickWishes counts the riders that are left behind. One that was never spawned is nobody's loss.
-func (w *World) tickWishes() {
-	for i := range w.wishes {
-		r := &w.wishes[i]
-		rider, vehicle := w.byID[r.rider], w.byID[r.vehicle]
+// onTick counts the riders that are left behind. One that was never spawned is nobody's loss.
+func (u *unresolvedParent) onTick(w *env) {
+	for i := range u.rides {
+		r := &u.rides[i]
+		rider, vehicle := w.ByID(r.rider), w.ByID(r.vehicle)
 		patience := int64(repairTicks)
 		if vehicle == nil {
 			patience = vehicleTicks
-		} else if r.bereft {
+		} else if r.orphaned {
 			patience = reseatTicks
 		}
-		if r.bereft && (vehicle == nil || rider == nil || rider.bereaved.packet == 0 || !(rider.display.values.viewRange > 0)) {
-			r.since = w.clock.count
+		if r.orphaned && (vehicle == nil || !u.showsStranded(rider)) {
+			r.since = w.Clock.Count
 			continue
 		}
-		if rider == nil || !r.reported && w.clock.count-r.since < patience {
+		if rider == nil || !r.reported && w.Clock.Count-r.since < patience {
 			continue
 		}
 		w.ledger.Counters.Unresolved++
-		rider.wished, rider.wishedAt = r.vehicle, w.clock.count+1
+		*u.left.Of(rider.Slot) = leftBy{r.vehicle, w.Clock.Count}
 		if !r.reported {
 			r.reported = true
 			w.ledger.Counters.Unresolved += int(patience) - 1
-			w.leftBehind(r, rider, vehicle)
+			leftBehind(w, r, rider, vehicle)
 		}
 	}
 }
 
-func (w *World) leftBehind(r *wish, rider, vehicle *entity) {
+// showsStranded reports whether a display is still on show where its removed vehicle left it.
+func (u *unresolvedParent) showsStranded(e *client.Entity) bool {
+	return e != nil && u.removals.Find(e.Slot) != nil && e.Display.Values.ViewRange > 0
+}
+
+func leftBehind(w *env, r *ride, rider, vehicle *client.Entity) {
 	group := strconv.Itoa(int(r.vehicle))
-	w.ledger.Raise(model.Sighting{Rule: rule.UnresolvedParent, Group: group, Entity: rider.key, At: w.clock.last, Packets: [3]int{r.packet}})
+	w.ledger.Raise(model.Sighting{Rule: rule.UnresolvedParent, Group: group, Entity: rider.Key, At: w.Clock.Last, Packets: [3]int{r.packet}})
 	f := w.ledger.Amend(rule.UnresolvedParent, group)
-	if f == nil || f.Entity != rider.key {
+	if f == nil || f.Entity != rider.Key {
 		return
 	}
 	f.Fix = "Send the passenger list after both spawns, in the same bundle, and again whenever either is spawned for a viewer (PlayerTrackEntityEvent)."
 	switch {
 	case r.cycle:
-		f.Message = fmt.Sprintf("the client refused to seat %s on %s: that would form a cycle, or the vehicle takes no riders", rider.title(), vehicle.title())
-		if stackDepth(vehicle)+stackHeight(rider) > maxStack {
-			f.Message = fmt.Sprintf("%s is not shown on %s: the stack is past ticktap's limit of %d riders", rider.title(), vehicle.title(), maxStack)
+		f.Message = fmt.Sprintf("the client refused to seat %s on %s: that would form a cycle, or the vehicle takes no riders", rider.Title(), vehicle.Title())
+		if client.StackDepth(vehicle)+client.StackHeight(rider) > client.MaxStack {
+			f.Message = fmt.Sprintf("%s is not shown on %s: the stack is past ticktap's limit of %d riders", rider.Title(), vehicle.Title(), client.MaxStack)
 			f.Fix = "Seat fewer entities on top of each other."
 			break
 		}
 		f.Fix = "Don't list an entity as a passenger of itself, of its own rider, or of a marker."
 	case vehicle == nil:
-		f.Message = fmt.Sprintf("%s is left behind: its vehicle %d never came", rider.title(), r.vehicle)
-	case r.bereft:
-		f.Message = fmt.Sprintf("%s is left behind: its vehicle, %s, was spawned anew with no passenger list", rider.title(), vehicle.title())
+		f.Message = fmt.Sprintf("%s is left behind: its vehicle %d never came", rider.Title(), r.vehicle)
+	case r.orphaned:
+		f.Message = fmt.Sprintf("%s is left behind: its vehicle, %s, was spawned anew with no passenger list", rider.Title(), vehicle.Title())
 	case r.early:
-		f.Message = fmt.Sprintf("%s is left behind: the passenger list came before its vehicle, %s, and was never sent again", rider.title(), vehicle.title())
+		f.Message = fmt.Sprintf("%s is left behind: the passenger list came before its vehicle, %s, and was never sent again", rider.Title(), vehicle.Title())
 	default:
-		f.Message = fmt.Sprintf("%s is left behind: the passenger list of %s came before its own spawn, and was never sent again", rider.title(), vehicle.title())
+		f.Message = fmt.Sprintf("%s is left behind: the passenger list of %s came before its own spawn, and was never sent again", rider.Title(), vehicle.Title())
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
+	"ticktap/model/vanilla/internal/client"
 )
 
 func TestRidesThatAreNeverMade(t *testing.T) {
@@ -57,7 +58,7 @@ func TestRidesThatAreRepairedOrMoot(t *testing.T) {
 func TestAStackPastTheLimitIsNotCalledACycle(t *testing.T) {
 	s := newScene(t, 769)
 	s.spawn(10, "pig", vec{})
-	for id := int32(11); id <= 10+maxStack; id++ {
+	for id := int32(11); id <= 10+client.MaxStack; id++ {
 		s.spawn(id, "pig", vec{})
 		s.mount(id-1, id)
 	}

@@ -1,16 +1,16 @@
-// Package vanilla recomputes what Minecraft's own client draws, by version.
+// Package vanilla recomputes what Minecraft's own client draws, by version, and judges it.
+//
+// The client is in internal/client. Each rule is a detector in a file of its name, listed in rules.go.
 package vanilla
 
 import (
-	"cmp"
-	"maps"
 	"slices"
+	"strconv"
 	"time"
-
-	"github.com/google/uuid"
 
 	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/vanilla/internal/client"
 )
 
 // Options describe the source of the packets.
@@ -24,221 +24,123 @@ type Options struct {
 	TeleportDuration int
 }
 
-// World is one client's world. It implements [model.World].
+// World is one client and its detectors. It implements [model.World].
 type World struct {
-	options Options
-	ledger  *model.Ledger
-	version event.Handshake
-	is      *behaviour
-
-	now, lastPacket time.Duration
-	clock           clock
-
-	dimension string
-	chunks    chunks
-	byID      map[int32]*entity
-	// active are the entities with motion to play. Riders tick with their vehicle.
-	active []*entity
-	// held is true while none of them can move until a packet comes, so that a silence costs nothing.
-	held bool
-	// sorted caches the entities in order of id; it is nil when stale.
-	sorted []*entity
-	self   *entity
-	local  local
-
-	profiles map[uuid.UUID]string
-	// unsure is true after lost traffic, when the absence of a player or entity proves nothing.
-	unsure bool
-	// late is true until a source that began in play shows a join.
-	late bool
-
-	// What the rules are watching.
-	server      serverClock
-	silence     silence
-	stall       stall
-	overdue     []overdue
-	wishes      []wish
-	drops       []drop
-	spots       map[spot]blinking
-	stray       stray
-	bundle      openBundle
-	displays    displayWatch
-	corrections correctionWatch
-	followers   followerWatch
-
-	// path is scratch space for a stepped move.
-	path []event.PathStep
+	env       env
+	detectors []detector
 }
 
 // New returns an empty world that writes to ledger.
 func New(ledger *model.Ledger, o Options) *World {
-	if o.ReplayMod {
-		ledger.SetUnknown("corrections") // without the client's positions, they look like any teleport
+	// Without the client's positions, corrections look like any teleport. And only the join says which entity is the player.
+	if o.ReplayMod || o.MidConnection {
+		ledger.SetUnknown("corrections")
 	}
-	w := &World{
-		options: o, ledger: ledger, is: behaviourOf(0),
-		clock: clock{length: normalTick, rate: normalRate},
-		byID:  map[int32]*entity{}, spots: map[spot]blinking{},
-	}
-	if o.MidConnection {
-		w.startLate()
-	}
+	w := &World{detectors: newDetectors()}
+	w.env = env{World: client.New(client.Options(o), &w.env), ledger: ledger, hooks: hooksOf(w.detectors)}
 	return w
 }
 
 // Apply implements [model.World].
 func (w *World) Apply(p *event.Packet) {
-	w.Advance(p.At)
-	w.lastPacket = p.At
-	w.ledger.Carry(p)
-	if !p.FromClient && !w.madeUp(p) {
-		w.heard(p)
+	env := &w.env
+	env.Advance(p.At)
+	env.ledger.Carry(p)
+	if !p.FromClient && !env.MadeUp(p) {
+		env.link.hear(p.At, env.Clock.Length, env.server.lost)
 	}
-	for _, e := range p.Events {
-		if !w.applyEntity(p, e) {
-			w.watchPlayer(p, e)
-			w.applyConnection(p, e)
-		}
-	}
-	w.held = false
+	env.Apply(p)
 }
 
-// madeUp reports whether ReplayMod wrote p for the local player.
-func (w *World) madeUp(p *event.Packet) bool {
-	if !w.options.ReplayMod || w.self == nil || len(p.Events) == 0 {
-		return false
-	}
-	id, ok := event.Subject(p.Events[0])
-	return ok && id == w.self.id
-}
+// Advance implements [model.World].
+func (w *World) Advance(now time.Duration) { w.env.Advance(now) }
 
-func (w *World) applyEntity(p *event.Packet, e event.Event) bool {
-	switch e := e.(type) {
-	case *event.Move:
-		w.move(p, e)
-	case *event.Teleport:
-		w.teleport(p, e)
-	case *event.Sync:
-		w.sync(p, e)
-	case *event.CartPath:
-		w.cartSteps(p, e)
-	case *event.Velocity:
-		w.velocity(p, w.addressed(p, e.ID), e.Vel)
-	case *event.HeadTurn:
-		w.addressed(p, e.ID) // heads don't move the entity
-	case *event.Metadata:
-		w.metadata(p, e)
-	case *event.Passengers:
-		w.watchPlayer(p, e)
-		w.passengers(p, e)
-	case *event.Spawn:
-		w.spawn(p, e)
-	case *event.Remove:
-		for _, id := range e.IDs {
-			w.despawn(p, id)
-		}
-	case *event.Pickup:
-		w.pickup(e)
-	default:
-		return false
+// Forget implements [model.World].
+func (w *World) Forget() {
+	env := &w.env
+	env.Forget()
+	for _, h := range env.hooks.forget {
+		h.onForget(env)
 	}
-	return true
-}
-
-func (w *World) applyConnection(p *event.Packet, e event.Event) {
-	switch e := e.(type) {
-	case *event.PlayerMove:
-		w.playerMove(p, e)
-	case *event.TickEnd:
-		w.tickEnd(p)
-	case *event.VehicleMove:
-		w.vehicleMove(p, e)
-	case *event.PlayerTeleport:
-		w.playerTeleport(p, e)
-	case *event.PlayerTurn:
-		w.playerTurn(e)
-	case *event.Confirm:
-		w.confirm(p, e)
-	case *event.Chunk:
-		w.chunks.update(e)
-	case *event.PlayerList:
-		w.playerList(e)
-	case *event.GameTime:
-		w.gameTime(p.At, e.Ticks)
-	case *event.Bundle:
-		w.noteBundle(p, e)
-	case *event.TickRate:
-		w.clock.setRate(e)
-	case *event.TickStep:
-		w.clock.steps = max(0, e.Ticks)
-	case *event.Handshake:
-		w.version, w.is = *e, behaviourOf(cmp.Or(e.Assumed, e.Protocol))
-	case *event.Login:
-		w.local.profile = event.Profile{UUID: e.UUID, Name: e.Name}
-	case *event.Join:
-		w.join(e)
-	case *event.Respawn:
-		w.respawn(p, e)
-	case *event.Reconfigure:
-		w.empty()
-		w.profiles = nil
-	case *event.Trouble:
-		w.ledger.Trouble(p, e)
-	}
-}
-
-func (w *World) metadata(p *event.Packet, m *event.Metadata) {
-	e := w.addressed(p, m.ID)
-	if e == nil {
-		return
-	}
-	w.checkMismatches(p, e, m)
-	if e.display != nil {
-		w.displayData(p, e, m)
-	}
-	e.update(m)
-	w.checkOrphan(p, e)
-	if m.Set.Has(event.FieldPose|event.FieldBaby|event.FieldMarker) && (e.vehicle != nil || len(e.riders) > 0) {
-		w.wake(e) // its size has moved a seat
-	}
+	env.server.forget()
+	env.link.heldUp.Clear()
+	env.sites.members.Clear()
 }
 
 // End implements [model.World].
 func (w *World) End() {
-	w.judgeStall()
-	w.judgeOverdue()
-	w.endDisplays()
-	w.endCorrections()
-	w.endFollowers()
+	for _, h := range w.env.hooks.end {
+		h.onEnd(&w.env)
+	}
 }
 
 // Clone implements [model.World].
 func (w *World) Clone(ledger *model.Ledger) model.World {
-	c := *w
-	c.ledger, c.sorted, c.path, c.active = ledger, nil, nil, nil
-	c.profiles, c.chunks.loaded = maps.Clone(w.profiles), maps.Clone(w.chunks.loaded)
-	c.stall, c.wishes, c.drops, c.spots = w.stall.clone(), slices.Clone(w.wishes), slices.Clone(w.drops), maps.Clone(w.spots)
-	c.corrections, c.followers, c.overdue = w.corrections.clone(), w.followers.clone(), slices.Clone(w.overdue)
-	c.byID = make(map[int32]*entity, len(w.byID))
-	for id, e := range w.byID {
-		c.byID[id] = e.clone()
+	c := &World{detectors: make([]detector, len(w.detectors))}
+	for i, d := range w.detectors {
+		c.detectors[i] = d.clone()
 	}
-	for _, e := range c.byID {
-		if e.vehicle != nil {
-			e.vehicle = c.byID[e.vehicle.id]
-		}
-		for i, rider := range e.riders {
-			e.riders[i] = c.byID[rider.id]
-		}
+	c.env = env{
+		World: w.env.Clone(&c.env), ledger: ledger, hooks: hooksOf(c.detectors),
+		server: w.env.server, link: w.env.link.clone(), ping: w.env.ping, sites: w.env.sites.clone(),
 	}
-	for _, e := range w.active {
-		if !e.gone {
-			c.active = append(c.active, c.byID[e.id])
-		}
+	return c
+}
+
+// Status implements [model.World].
+func (w *World) Status() model.Status {
+	s := w.env.Status()
+	s.TPS = w.env.server.tps()
+	s.Bytes += those[*followerSearch](w.detectors)[0].bytes()
+	return s
+}
+
+// Entities implements [model.World].
+func (w *World) Entities(dst []model.Entity) []model.Entity {
+	from, all := len(dst), w.env.InOrder()
+	dst = slices.Grow(dst, len(all))[:from+len(all)]
+	for i, e := range all {
+		w.describe(&dst[from+i], e)
 	}
-	c.displays = w.displays.clone(c.byID)
-	if w.self != nil {
-		c.self = c.byID[w.self.id]
+	return dst
+}
+
+// Entity implements [model.World].
+func (w *World) Entity(id string) (v model.Entity, ok bool) {
+	n, err := strconv.ParseInt(id, 10, 32)
+	e := w.env.ByID(int32(n))
+	if err != nil || e == nil {
+		return v, false
 	}
-	return &c
+	if w.describe(&v, e); e.Display != nil {
+		w.env.DescribeDisplay(&v, e)
+	}
+	return v, true
+}
+
+func (w *World) describe(v *model.Entity, e *client.Entity) {
+	w.env.Describe(v, e)
+	for _, h := range w.env.hooks.describe {
+		h.describe(&w.env, e, v)
+	}
+}
+
+// Base returns the position that an entity's next relative move adds to, if it is known.
+func (w *World) Base(id int32) (event.Vec, bool) {
+	if e := w.env.ByID(id); e != nil && e.Based {
+		return e.Base, true
+	}
+	return event.Vec{}, false
+}
+
+// Followers returns the followers seen so far, those of the local player first.
+// Parts that follow alike are one entry.
+func (w *World) Followers() []model.Follower {
+	return those[*followerSearch](w.detectors)[0].list(&w.env)
+}
+
+// LongBlends implements [model.BlendWitness].
+func (w *World) LongBlends() (played, joined []model.LongBlend) {
+	r := those[*lateJoinBlend](w.detectors)[0]
+	return slices.Clip(r.played), slices.Clip(r.joined)
 }

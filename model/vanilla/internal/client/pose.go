@@ -1,4 +1,4 @@
-package vanilla
+package client
 
 import (
 	"math"
@@ -6,27 +6,27 @@ import (
 	"ticktap/model/event"
 )
 
-// pose is a position and a look.
-type pose struct {
-	pos event.Vec
+// Pose is a position and a look.
+type Pose struct {
+	Pos event.Vec
 	event.Look
 }
 
 // toward returns the pose that is the given share of the way to b. Yaw goes the short way round.
-func (a pose) toward(b pose, share float64) pose {
-	for i := range a.pos {
-		a.pos[i] += (b.pos[i] - a.pos[i]) * share
+func (a Pose) toward(b Pose, share float64) Pose {
+	for i := range a.Pos {
+		a.Pos[i] += (b.Pos[i] - a.Pos[i]) * share
 	}
-	a.Yaw += wrapDegrees(b.Yaw-a.Yaw) * share
+	a.Yaw += WrapDegrees(b.Yaw-a.Yaw) * share
 	a.Pitch += (b.Pitch - a.Pitch) * share
 	return a
 }
 
-// resolve returns where a teleport to b leads from a.
-func (a pose) resolve(b pose, relative event.Relative) pose {
-	for i := range b.pos {
+// Resolve returns where a teleport to b leads from a.
+func (a Pose) Resolve(b Pose, relative event.Relative) Pose {
+	for i := range b.Pos {
 		if relative&(event.RelativeX<<i) != 0 {
-			b.pos[i] += a.pos[i]
+			b.Pos[i] += a.Pos[i]
 		}
 	}
 	if relative&event.RelativeYaw != 0 {
@@ -38,10 +38,10 @@ func (a pose) resolve(b pose, relative event.Relative) pose {
 	return b
 }
 
-const relativePos = event.RelativeX | event.RelativeY | event.RelativeZ
+const RelativePos = event.RelativeX | event.RelativeY | event.RelativeZ
 
-// wrapDegrees maps an angle to [−180, 180).
-func wrapDegrees(d float64) float64 {
+// WrapDegrees maps an angle to [−180, 180).
+func WrapDegrees(d float64) float64 {
 	if d >= -180 && d < 180 {
 		return d
 	}

@@ -1,4 +1,4 @@
-package vanilla
+package client
 
 import "slices"
 
@@ -8,27 +8,30 @@ const maxSteps = 256
 
 // step is one leg of a path.
 type step struct {
-	pose
+	Pose
 	ticks int
 }
 
-// stepQueue is how 26.3 moves living entities: it plays steps in order, and
+// StepQueue is how 26.3 moves living entities: it plays steps in order, and
 // speeds up when they pile up. It counts in 32-bit floats, as the client does.
-type stepQueue struct {
+type StepQueue struct {
 	steps []step
 	// start is where the first step begins, and elapsed the time into it.
-	start   pose
+	start   Pose
 	elapsed float32
 	// backlog is the time queued but not yet played.
 	backlog float32
 	speed   float32
-	// ticks is the length of a plain step, and the backlog that counts as normal.
-	ticks int
-	// emptied is the client tick in which the last step ended.
-	emptied int64
+	// Ticks is the length of a plain step, and the backlog that counts as normal.
+	Ticks int
+	// Emptied is the client tick in which the last step ended.
+	Emptied int64
 }
 
-func (q *stepQueue) push(from pose, s step) {
+// Empty reports whether there is no step left to play.
+func (q *StepQueue) Empty() bool { return len(q.steps) == 0 }
+
+func (q *StepQueue) push(from Pose, s step) {
 	if len(q.steps) == 0 {
 		q.start, q.elapsed = from, 1
 	}
@@ -41,7 +44,7 @@ func (q *stepQueue) push(from pose, s step) {
 }
 
 // tick returns the pose after one tick. pace is the tick rate over 20, at least 1.
-func (q *stepQueue) tick(now pose, pace float32) pose {
+func (q *StepQueue) tick(now Pose, pace float32) Pose {
 	if len(q.steps) == 0 {
 		q.backlog, q.speed = 0, 1
 		return now
@@ -49,15 +52,15 @@ func (q *stepQueue) tick(now pose, pace float32) pose {
 	done := 0
 	for ; done < len(q.steps) && q.elapsed >= float32(q.steps[done].ticks); done++ {
 		q.elapsed -= float32(q.steps[done].ticks)
-		q.start = q.steps[done].pose
+		q.start = q.steps[done].Pose
 	}
 	q.steps = slices.Delete(q.steps, 0, done)
 	now = q.start
 	if len(q.steps) > 0 {
-		now = now.toward(q.steps[0].pose, float64(q.elapsed/float32(q.steps[0].ticks)))
+		now = now.toward(q.steps[0].Pose, float64(q.elapsed/float32(q.steps[0].ticks)))
 	}
 
-	n := float32(q.ticks)
+	n := float32(q.Ticks)
 	q.speed += (max(q.backlog/n, 1) - q.speed) / n
 	advance := q.speed * pace
 	if advance >= q.backlog {

@@ -1,4 +1,4 @@
-package vanilla
+package client
 
 import "ticktap/model/event"
 
@@ -8,7 +8,7 @@ const cartTicks = 3
 // cartPath moves an experimental minecart.
 type cartPath struct {
 	playing, waiting []event.CartStep
-	start            pose
+	start            Pose
 	weight           float64
 	// left counts the ticks that playing has yet to run, the present one included.
 	left int
@@ -24,7 +24,7 @@ func (c *cartPath) add(steps []event.CartStep) {
 }
 
 // tick returns the pose after one tick.
-func (c *cartPath) tick(now pose) pose {
+func (c *cartPath) tick(now Pose) Pose {
 	if c.left--; c.left <= 0 {
 		c.playing, c.waiting = c.waiting, c.playing[:0]
 		c.start, c.weight, c.left = now, 0, 0
@@ -39,11 +39,11 @@ func (c *cartPath) tick(now pose) pose {
 }
 
 // at returns the pose at a share of the present tick.
-func (c *cartPath) at(partial float64) pose {
+func (c *cartPath) at(partial float64) Pose {
 	due := c.weight * (float64(cartTicks-c.left) + partial) / cartTicks
 	from := c.start
 	for _, s := range c.playing {
-		to := pose{s.Pos, s.Look}
+		to := Pose{s.Pos, s.Look}
 		if s.Weight > 0 {
 			if due <= s.Weight {
 				return from.toward(to, due/s.Weight)

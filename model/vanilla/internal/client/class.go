@@ -1,4 +1,4 @@
-package vanilla
+package client
 
 import (
 	"strings"
@@ -6,39 +6,39 @@ import (
 	"ticktap/model/event"
 )
 
-// class groups the entity types that the client moves in the same way.
-type class uint8
+// Class groups the entity types that the client moves in the same way.
+type Class uint8
 
 const (
-	// simulated entities run their own physics on the client. Without the
+	// Simulated entities run their own physics on the client. Without the
 	// world's blocks, where they are drawn can't be known.
-	simulated class = iota
-	// fixed entities are put where the server says, and stay there.
-	fixed
-	living
-	boat
-	minecart
-	display
+	Simulated Class = iota
+	// Fixed entities are put where the server says, and stay there.
+	Fixed
+	Living
+	Boat
+	Minecart
+	Display
 )
 
-func classOf(t *event.EntityType) class {
+func classOf(t *event.EntityType) Class {
 	name := t.Name
 	switch name {
 	case "block_display", "item_display", "text_display":
-		return display
+		return Display
 	case "shulker", "item_frame", "glow_item_frame", "painting", "leash_knot", "end_crystal", "marker",
 		"interaction", "lightning_bolt", "area_effect_cloud", "evoker_fangs", "ominous_item_spawner":
-		return fixed
+		return Fixed
 	}
 	switch {
 	case t.Living:
-		return living
+		return Living
 	case strings.HasSuffix(name, "boat") || strings.HasSuffix(name, "raft"):
-		return boat
+		return Boat
 	case strings.HasSuffix(name, "minecart"):
-		return minecart
+		return Minecart
 	}
-	return simulated
+	return Simulated
 }
 
 // queueTicks is the length of a plain step in the step queue: the type's update interval.

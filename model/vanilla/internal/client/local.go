@@ -1,4 +1,4 @@
-package vanilla
+package client
 
 import "ticktap/model/event"
 
@@ -15,7 +15,7 @@ type local struct {
 }
 
 type report struct {
-	pose
+	Pose
 	waiting bool
 }
 
@@ -36,29 +36,29 @@ type pendingTeleport struct {
 }
 
 func (w *World) playerTeleport(p *event.Packet, t *event.PlayerTeleport) {
-	e := w.self
+	e := w.Self
 	if e == nil {
 		return
 	}
-	to := w.reported(e).resolve(pose{t.Pos, t.Look}, t.Relative)
-	w.local.teleport = pendingTeleport{id: t.TeleportID, to: to.pos, pending: true}
+	to := w.Reported(e).Resolve(Pose{t.Pos, t.Look}, t.Relative)
+	w.local.teleport = pendingTeleport{id: t.TeleportID, to: to.Pos, pending: true}
 	w.local.lostVehicle = entityRef{}
-	if e.vehicle != nil && w.is.separateSync || !e.placed && t.Relative&relativePos != 0 {
+	if e.Vehicle != nil && w.Is.SeparateSync || !e.Placed && t.Relative&RelativePos != 0 {
 		return
 	}
 	w.jumpPlayer(p, to)
 }
 
-func (w *World) jumpPlayer(p *event.Packet, to pose) {
+func (w *World) jumpPlayer(p *event.Packet, to Pose) {
 	w.local.player.waiting = false
-	w.self.track.Jump(to.pos, p)
-	w.snap(w.self, to)
+	w.Self.Track.Jump(to.Pos, p)
+	w.snap(w.Self, to)
 }
 
 func (w *World) playerTurn(t *event.PlayerTurn) {
-	if e := w.self; e != nil {
-		e.pose.Look = e.pose.resolve(pose{Look: t.Look}, t.Relative).Look
-		e.old.Look = e.pose.Look
+	if e := w.Self; e != nil {
+		e.Pose.Look = e.Pose.Resolve(Pose{Look: t.Look}, t.Relative).Look
+		e.Old.Look = e.Pose.Look
 	}
 }
 
@@ -66,71 +66,71 @@ func (w *World) confirm(p *event.Packet, c *event.Confirm) {
 	t := &w.local.teleport
 	t.confirmed = c.TeleportID == t.id
 	t.earlier = !t.confirmed
-	if c.HasPos && w.self != nil {
-		w.answered(p, pose{c.Pos, c.Look})
+	if c.HasPos && w.Self != nil {
+		w.answered(p, Pose{c.Pos, c.Look})
 	}
 }
 
-// answersTeleport reports whether m is the position that comes just before or after a confirm.
-func (w *World) answersTeleport(m *event.PlayerMove) bool {
+// AnswersTeleport reports whether m is the position that comes just before or after a confirm.
+func (w *World) AnswersTeleport(m *event.PlayerMove) bool {
 	t := &w.local.teleport
 	return t.pending && m.HasPos && m.HasLook && (t.confirmed || t.earlier || m.Pos == t.to)
 }
 
 // answered takes the client's word for where the latest teleport put it.
-func (w *World) answered(p *event.Packet, at pose) {
-	if t := &w.local.teleport; t.pending && t.earlier && at.pos != t.to {
+func (w *World) answered(p *event.Packet, at Pose) {
+	if t := &w.local.teleport; t.pending && t.earlier && at.Pos != t.to {
 		t.earlier = false
 		return
 	}
 	w.local.teleport = pendingTeleport{}
-	if e := w.self; e.vehicle == nil && (!e.placed || w.reported(e).pos != at.pos) {
+	if e := w.Self; e.Vehicle == nil && (!e.Placed || w.Reported(e).Pos != at.Pos) {
 		w.jumpPlayer(p, at)
 	}
 }
 
 func (w *World) playerMove(p *event.Packet, m *event.PlayerMove) {
-	e := w.self
+	e := w.Self
 	if e == nil {
 		return
 	}
-	if w.answersTeleport(m) {
-		w.answered(p, pose{m.Pos, m.Look})
+	if w.AnswersTeleport(m) {
+		w.answered(p, Pose{m.Pos, m.Look})
 		return
 	}
-	if w.clock.by != endBeat {
+	if w.Clock.By != EndBeat {
 		w.moveBeat(p.At)
 	}
-	to := w.reported(e)
+	to := w.Reported(e)
 	if m.HasLook {
 		to.Look = m.Look
 	}
 	if m.HasPos {
-		to.pos = m.Pos
+		to.Pos = m.Pos
 		w.track(p, e, to, nil)
 	}
-	if m.HasPos || e.placed {
+	if m.HasPos || e.Placed {
 		w.report(e, to)
 	}
 }
 
 // recordedMove takes a move that ReplayMod made up from the player's pose after a tick.
-func (w *World) recordedMove(p *event.Packet, to pose) {
-	e := w.self
-	e.base, e.based = to.pos, true
+func (w *World) recordedMove(p *event.Packet, to Pose) {
+	e := w.Self
+	e.Base, e.Based = to.Pos, true
 	w.moveBeat(p.At)
 	w.track(p, e, to, nil)
 	w.report(e, to)
 }
 
 func (w *World) vehicleMove(p *event.Packet, m *event.VehicleMove) {
-	if w.self == nil || w.self.vehicle == nil {
+	if w.Self == nil || w.Self.Vehicle == nil {
 		return
 	}
-	v, to := w.self.root(), pose{m.Pos, m.Look}
-	v.steered, v.left, w.local.steering = true, 0, entityRef{v.id, true}
-	if v.queue != nil {
-		v.queue.steps = v.queue.steps[:0]
+	v, to := w.Self.Root(), Pose{m.Pos, m.Look}
+	v.Steered, v.Left, w.local.steering = true, 0, entityRef{v.ID, true}
+	if v.Queue != nil {
+		v.Queue.steps = v.Queue.steps[:0]
 	}
 	if p.FromClient {
 		w.track(p, v, to, nil)
@@ -138,22 +138,25 @@ func (w *World) vehicleMove(p *event.Packet, m *event.VehicleMove) {
 		return
 	}
 	w.local.vehicle.waiting = false
-	v.track.Jump(to.pos, p)
+	v.Track.Jump(to.Pos, p)
 	w.snap(v, to)
 }
+
+// LostVehicle reports whether the player's vehicle was removed from under it, since its last teleport.
+func (w *World) LostVehicle() bool { return w.local.lostVehicle.ok }
 
 // checkSteering hands a vehicle back to the server once the player has left it.
 func (w *World) checkSteering() {
 	ref := w.local.steering
-	if v := w.byID[ref.id]; ref.ok && v != nil && v != w.self && (w.self == nil || w.self.root() != v) {
-		v.steered, w.local.steering, w.local.vehicle = false, entityRef{}, report{}
+	if v := w.byID[ref.id]; ref.ok && v != nil && v != w.Self && (w.Self == nil || w.Self.Root() != v) {
+		v.Steered, w.local.steering, w.local.vehicle = false, entityRef{}, report{}
 	}
 }
 
 // teleportLostVehicle moves the player in place of a vehicle that was just removed.
 func (w *World) teleportLostVehicle(p *event.Packet, t *event.Teleport) {
-	if w.is.separateSync && w.self != nil && w.local.lostVehicle == (entityRef{t.ID, true}) {
-		w.jumpPlayer(p, w.self.pose.resolve(pose{t.Pos, t.Look}, t.Relative))
+	if w.Is.SeparateSync && w.Self != nil && w.local.lostVehicle == (entityRef{t.ID, true}) {
+		w.jumpPlayer(p, w.Self.Pose.Resolve(Pose{t.Pos, t.Look}, t.Relative))
 	}
 }
 
@@ -161,58 +164,58 @@ func (w *World) tickEnd(p *event.Packet) {
 	if w.local.teleport.confirmed {
 		w.local.teleport = pendingTeleport{}
 	}
-	if c := &w.clock; c.by == moveBeat && p.At-c.last < c.length/2 {
-		c.last, c.by = p.At, endBeat // the move just before it has run this tick
+	if c := &w.Clock; c.By == MoveBeat && p.At-c.Last < c.Length/2 {
+		c.Last, c.By = p.At, EndBeat // the move just before it has run this tick
 		return
 	}
-	w.tick(p.At, endBeat)
+	w.tick(p.At, EndBeat)
 }
 
-func (w *World) reportOf(e *entity) *report {
-	if e == w.self {
+func (w *World) reportOf(e *Entity) *report {
+	if e == w.Self {
 		return &w.local.player
 	}
 	return &w.local.vehicle
 }
 
-// reported is the last pose that the client gave for e.
-func (w *World) reported(e *entity) pose {
+// Reported is the last pose that the client gave for e.
+func (w *World) Reported(e *Entity) Pose {
 	if r := w.reportOf(e); r.waiting {
-		return r.pose
+		return r.Pose
 	}
-	return e.pose
+	return e.Pose
 }
 
 // report takes the pose that the client gave e in the present tick.
-func (w *World) report(e *entity, to pose) {
+func (w *World) report(e *Entity, to Pose) {
 	switch {
-	case !e.placed:
+	case !e.Placed:
 		w.place(e, to)
-	case w.clock.by == endBeat:
+	case w.Clock.By == EndBeat:
 		*w.reportOf(e) = report{to, true}
-	case e.vehicle != nil:
-		e.pose.Look = to.Look
+	case e.Vehicle != nil:
+		e.Pose.Look = to.Look
 	default:
-		e.pose = to
+		e.Pose = to
 		w.reseat(e)
 	}
 	w.wake(e)
 }
 
 // reseat moves e's riders along with a pose that came after they had ticked.
-func (w *World) reseat(e *entity) {
-	for _, rider := range e.riders {
-		rider.pose.pos = e.pose.pos.Add(w.seat(e, rider))
+func (w *World) reseat(e *Entity) {
+	for _, rider := range e.Riders {
+		rider.Pose.Pos = e.Pose.Pos.Add(w.seat(e, rider))
 		w.reseat(rider)
 	}
 }
 
 // takeReport applies a waiting report during its tick, and says whether there was one.
-func (w *World) takeReport(e *entity) bool {
+func (w *World) takeReport(e *Entity) bool {
 	r := w.reportOf(e)
 	if !r.waiting {
 		return false
 	}
-	e.pose, r.waiting = r.pose, false
+	e.Pose, r.waiting = r.Pose, false
 	return true
 }

@@ -1,4 +1,4 @@
-package vanilla
+package client
 
 import (
 	"strings"
@@ -45,18 +45,18 @@ const (
 	crouching, crouchHeight = 5, 1.5
 )
 
-func mountOf(t *event.EntityType, c class) mount {
+func mountOf(t *event.EntityType, c Class) mount {
 	switch {
-	case c == boat && strings.HasSuffix(t.Name, "raft"):
+	case c == Boat && strings.HasSuffix(t.Name, "raft"):
 		return mount{up: raftSeat}
-	case c == boat || c == minecart:
+	case c == Boat || c == Minecart:
 		return mount{up: lowSeat}
 	}
 	return mounts[t.Name]
 }
 
 // size is the entity's scale against a grown one of its type.
-func (e *entity) size() float64 {
+func (e *Entity) size() float64 {
 	switch {
 	case e.marker:
 		return 0
@@ -66,20 +66,23 @@ func (e *entity) size() float64 {
 	return 1
 }
 
-func (e *entity) height() float64 {
-	if e.stance == crouching && e.isPlayer() {
+// Crouches reports whether e is sneaking.
+func (e *Entity) Crouches() bool { return e.stance == crouching }
+
+func (e *Entity) height() float64 {
+	if e.Crouches() && e.IsPlayer() {
 		return crouchHeight
 	}
-	return e.kind.Height * e.size()
+	return e.Kind.Height * e.size()
 }
 
 // seat returns the offset of a rider from its vehicle.
-func (w *World) seat(vehicle, rider *entity) event.Vec {
+func (w *World) seat(vehicle, rider *Entity) event.Vec {
 	var offset event.Vec
 	switch {
-	case !w.is.seatPoints:
+	case !w.Is.seatPoints:
 		offset[1] = oldSeatShare * vehicle.height()
-		if rider.isPlayer() {
+		if rider.IsPlayer() {
 			offset[1] -= oldPlayerSits
 		}
 	case vehicle.mount.up == 0:
@@ -88,11 +91,11 @@ func (w *World) seat(vehicle, rider *entity) event.Vec {
 		offset[1] = vehicle.mount.up*vehicle.size() - rider.mount.sits*rider.size()
 		offset[2] = vehicle.mount.ahead * vehicle.size()
 	}
-	if vehicle.class == boat && len(vehicle.riders) > 1 {
+	if vehicle.Class == Boat && len(vehicle.Riders) > 1 {
 		offset[2] = sternSeat
-		if vehicle.riders[0] == rider {
+		if vehicle.Riders[0] == rider {
 			offset[2] = bowSeat
 		}
 	}
-	return turnByYaw(offset, vehicle.pose.Yaw)
+	return turnByYaw(offset, vehicle.Pose.Yaw)
 }

@@ -1,16 +1,10 @@
-package vanilla
+package client
 
 import "ticktap/model/event"
 
 // unknownType is that of an entity whose spawn came before the capture. How the
 // client moves it can't be known, so it has a wire position and no drawn one.
 var unknownType = &event.EntityType{Name: "unknown"}
-
-// startLate prepares for a source that begins in play, after the join.
-func (w *World) startLate() {
-	w.late, w.unsure, w.chunks.unsure = true, true, true
-	w.ledger.SetUnknown("corrections") // only the join says which entity is the player
-}
 
 // adopt takes an absolute position as proof that an entity was spawned before the capture began.
 func (w *World) adopt(id int32) {

@@ -1,4 +1,4 @@
-package vanilla
+package client
 
 import (
 	"math"
@@ -43,14 +43,14 @@ func (c *chunks) update(e *event.Chunk) {
 }
 
 // loaded reports whether e is somewhere that the client ticks. Players tick anywhere.
-func (w *World) loaded(e *entity) bool {
+func (w *World) loaded(e *Entity) bool {
 	if w.chunks.loaded == nil {
 		return true
 	}
-	at := column{int32(math.Floor(e.pose.pos[0] / 16)), int32(math.Floor(e.pose.pos[2] / 16))}
+	at := column{int32(math.Floor(e.Pose.Pos[0] / 16)), int32(math.Floor(e.Pose.Pos[2] / 16))}
 	if e.chunk.column != at || e.chunk.version != w.chunks.version {
 		_, loaded := w.chunks.loaded[at]
-		e.chunk = chunkCache{at, w.chunks.version, loaded || e.isPlayer()}
+		e.chunk = chunkCache{at, w.chunks.version, loaded || e.IsPlayer()}
 	}
 	return e.chunk.loaded
 }

@@ -1,0 +1,129 @@
+package vanilla
+
+import (
+	"ticktap/model"
+	"ticktap/model/event"
+	"ticktap/model/vanilla/internal/client"
+)
+
+// env is what every detector may use: the client, which it only reads, the ledger,
+// and the measurements that several rules share. As the client's observer, it calls their hooks.
+type env struct {
+	*client.World
+	ledger *model.Ledger
+	hooks  hooks
+
+	server serverClock
+	link   link
+	ping   pingWatch
+	sites  sites
+
+	// update is scratch space.
+	update update
+}
+
+func (w *env) Event(p *event.Packet, e event.Event) {
+	switch e := e.(type) {
+	case *event.GameTime:
+		w.server.gameTime(p, e.Ticks, &w.Clock)
+	case *event.Probe:
+		w.ping.probe(p.At, e, w.ledger)
+	case *event.Trouble:
+		w.ledger.Trouble(p, e)
+	}
+	for _, h := range w.hooks.event {
+		h.onEvent(w, p, e)
+	}
+}
+
+func (w *env) Dropped(p *event.Packet, id int32) {
+	for _, h := range w.hooks.dropped {
+		h.onDropped(w, p, id)
+	}
+}
+
+func (w *env) Spawned(p *event.Packet, e *client.Entity) {
+	for _, h := range w.hooks.spawn {
+		h.onSpawn(w, p, e)
+	}
+}
+
+func (w *env) Despawning(p *event.Packet, e *client.Entity) {
+	for _, h := range w.hooks.despawn {
+		h.onDespawn(w, p, e)
+	}
+}
+
+func (w *env) Leaving(e *client.Entity) {
+	for _, h := range w.hooks.leave {
+		h.onLeave(w, e)
+	}
+	w.ledger.Retire(model.Cost{Name: e.Key, Type: e.Kind.Name, Label: e.Label(), Traffic: e.Traffic, Over: w.Now - e.Born})
+}
+
+func (w *env) Emptying() {
+	for _, h := range w.hooks.empty {
+		h.onEmpty(w)
+	}
+	w.server.forget()
+}
+
+func (w *env) Seated(p *event.Packet, list *event.Passengers) {
+	for _, h := range w.hooks.seated {
+		h.onSeated(w, p, list)
+	}
+}
+
+func (w *env) Shifted(p *event.Packet, e *client.Entity, m *event.Move, from event.Vec) {
+	for _, h := range w.hooks.shift {
+		h.onShift(w, p, e, m, from)
+	}
+}
+
+func (w *env) Stated(p *event.Packet, e *client.Entity, at client.Absolute) {
+	for _, h := range w.hooks.stated {
+		h.onStated(w, p, e, at)
+	}
+}
+
+func (w *env) Aiming(p *event.Packet, e *client.Entity, aim *client.Aim) {
+	if e.Display != nil && aim.Kind != client.Turn && standsAlone(e) {
+		m := displayMoveOf(p, e, aim.To)
+		for _, h := range w.hooks.displayMove {
+			h.onDisplayMove(w, p, e, m)
+		}
+	}
+	for _, h := range w.hooks.aim {
+		h.onAim(w, p, e, aim)
+	}
+}
+
+func (w *env) Metadata(p *event.Packet, e *client.Entity, m *event.Metadata) {
+	for _, h := range w.hooks.metadata {
+		h.onMetadata(w, p, e, m)
+	}
+}
+
+func (w *env) DisplayData(p *event.Packet, e *client.Entity, c *client.DataChange) {
+	for _, h := range w.hooks.displayData {
+		h.onDisplayData(w, p, e, c)
+	}
+}
+
+func (w *env) Ticking() { w.link.tick(w.Clock.Length) }
+
+func (w *env) DisplayUpdated(e *client.Entity, u *client.Update) {
+	w.update = newUpdate(e, u, w.link.takeBlend(e, u))
+	for _, h := range w.hooks.displayUpdate {
+		h.onDisplayUpdate(w, e, &w.update)
+	}
+}
+
+func (w *env) Ticked() {
+	for _, h := range w.hooks.tick {
+		h.onTick(w)
+	}
+}
+
+// standsAlone reports whether e has a known place of its own, and rides nothing.
+func standsAlone(e *client.Entity) bool { return e.Placed && e.Track.Known && e.Vehicle == nil }

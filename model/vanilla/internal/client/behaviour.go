@@ -1,0 +1,62 @@
+package client
+
+// Behaviour is how the client of one version treats movement.
+type Behaviour struct {
+	// since is the first protocol with this behaviour.
+	since int
+
+	// boatGlide and cartGlide are glide lengths in ticks.
+	boatGlide, cartGlide int
+	// Displays says how a display without a glide takes a move.
+	Displays DisplayMoves
+	// fillFromTarget completes a packet that has only angles or only a position
+	// from the glide's target. Otherwise the present pose is used, which cuts the glide short.
+	fillFromTarget bool
+	// SeparateSync means that only a position sync, not a teleport, sets the
+	// base of relative moves, and that jumps past snapDistance don't glide.
+	SeparateSync bool
+	// SkipsRepeats ignores a target that is the same as the running one.
+	SkipsRepeats bool
+	// stepQueue plays the moves of living entities from a queue.
+	stepQueue bool
+	// seatPoints places riders by attachment points, not by a share of the vehicle's height.
+	seatPoints bool
+	// LiveDuration applies a display's duration on arrival, even to the last blend (MC-260874).
+	LiveDuration bool
+	// earlyTransforms applies at once what a display gets before its first tick.
+	earlyTransforms bool
+}
+
+type DisplayMoves uint8
+
+const (
+	// DisplaySet is from before teleport_duration: the position is simply written.
+	DisplaySet DisplayMoves = iota
+	DisplaySnapsAtTick
+	DisplaySnapsOnArrival
+)
+
+// behaviours is in order of version. A protocol newer than the last row behaves like it.
+var behaviours = []Behaviour{
+	{since: 0, boatGlide: 10, cartGlide: 5},
+	{since: 762, boatGlide: 10, cartGlide: 5, LiveDuration: true, earlyTransforms: true},
+	{since: 763, boatGlide: 10, cartGlide: 5},
+	{since: 764, boatGlide: 10, cartGlide: 5, Displays: DisplaySnapsAtTick, seatPoints: true, fillFromTarget: true},
+	{since: 768, boatGlide: 3, cartGlide: 5, Displays: DisplaySnapsAtTick, seatPoints: true, fillFromTarget: true, SeparateSync: true},
+	{since: 770, boatGlide: 3, cartGlide: 3, Displays: DisplaySnapsOnArrival, seatPoints: true, SeparateSync: true},
+	{since: 773, boatGlide: 3, cartGlide: 3, Displays: DisplaySnapsOnArrival, seatPoints: true, fillFromTarget: true, SeparateSync: true, SkipsRepeats: true},
+	{since: 777, boatGlide: 3, cartGlide: 3, Displays: DisplaySnapsOnArrival, seatPoints: true, fillFromTarget: true, SeparateSync: true, SkipsRepeats: true, stepQueue: true},
+}
+
+func behaviourOf(protocol int) *Behaviour {
+	i := len(behaviours) - 1
+	for i > 0 && behaviours[i].since > protocol {
+		i--
+	}
+	return &behaviours[i]
+}
+
+const (
+	livingGlide  = 3
+	snapDistance = 64
+)

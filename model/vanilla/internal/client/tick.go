@@ -1,0 +1,99 @@
+package client
+
+import (
+	"slices"
+	"time"
+)
+
+// wake makes sure that e and whatever it rides get ticked.
+func (w *World) wake(e *Entity) {
+	if e = e.Root(); !e.active {
+		e.active = true
+		w.active = append(w.active, e)
+	}
+}
+
+// tick runs one client tick. Only entities with something to play are visited.
+func (w *World) tick(at time.Duration, by Beat) {
+	w.observer.Ticking()
+	c := &w.Clock
+	c.Count, c.Last, c.By = c.Count+1, at, by
+	frozen := c.Frozen && c.steps == 0
+	c.steps = max(0, c.steps-1)
+
+	if !w.held || by != FreeBeat {
+		w.tickActive(frozen)
+	}
+	w.tickDisplays(frozen)
+	w.observer.Ticked()
+}
+
+func (w *World) tickActive(frozen bool) {
+	kept := w.active[:0]
+	w.held = true
+	for _, e := range w.active {
+		switch {
+		case e.gone || e.Vehicle != nil:
+			e.active = false
+		case frozen && !carriesPlayer(e) || !w.loaded(e):
+			e.active = hold(e)
+		default:
+			e.active, w.held = w.tickEntity(e), false
+		}
+		if e.active {
+			kept = append(kept, e)
+		}
+	}
+	clear(w.active[len(kept):])
+	w.active = kept
+}
+
+// tickEntity ticks e and then its riders, and reports whether any needs another tick.
+func (w *World) tickEntity(e *Entity) bool {
+	e.Old = e.Pose
+	glided := e.Gliding()
+	switch {
+	case e.Steered:
+		glided = w.takeReport(e)
+	case e.Queue != nil:
+		e.Pose = e.Queue.tick(e.Pose, float32(max(1, w.Clock.Rate/NormalRate)))
+		if glided {
+			e.Queue.Emptied = w.Clock.Count
+		}
+	case e.cart != nil:
+		e.Pose = e.cart.tick(e.Pose)
+	case e.Left == 1:
+		if e.snapsAtTick {
+			w.place(e, e.Target)
+		}
+		e.Pose, e.Left, e.snapsAtTick = e.Target, 0, false
+	case e.Left > 1:
+		e.Pose = e.Pose.toward(e.Target, 1/float64(e.Left))
+		e.Left--
+	}
+	if v := e.Vehicle; v != nil {
+		e.Pose.Pos = v.Pose.Pos.Add(w.seat(v, e))
+		if !e.Placed {
+			e.Old, e.Placed = e.Pose, v.Placed
+		}
+	}
+	busy := glided || e.Old.Pos.Sub(e.Pose.Pos).LenSqr() > 0
+	for _, rider := range e.Riders {
+		busy = w.tickEntity(rider) || busy
+	}
+	return busy
+}
+
+// hold keeps e and its riders still for a tick, and reports whether any has motion left.
+func hold(e *Entity) bool {
+	e.Old = e.Pose
+	busy := e.Gliding()
+	for _, rider := range e.Riders {
+		busy = hold(rider) || busy
+	}
+	return busy
+}
+
+func carriesPlayer(e *Entity) bool {
+	return e.IsPlayer() || slices.ContainsFunc(e.Riders, carriesPlayer)
+}

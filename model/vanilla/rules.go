@@ -1,0 +1,34 @@
+package vanilla
+
+// newDetectors lists every rule. Each hook calls them in this order.
+func newDetectors() []detector {
+	return []detector{
+		new(badMetadata),
+		new(textTooLong),
+		new(glideOutOfRange),
+		new(redundantUpdate),
+		new(culledWhileVisible),
+		new(blendSkipped),
+		new(lateJoinBlend),
+		new(ghostRetimed),
+		new(ghostReplay),
+		new(blendRestarted),
+		new(teleportTransformDesync),
+		new(rigMismatch),
+		new(correction),
+		new(ackStalled),
+		new(followerSearch),
+		new(followerLag),
+		new(followerOvershoot),
+		new(moveDrift),
+		new(staleBase),
+		new(stepStutter),
+		new(starved),
+		new(unresolvedParent),
+		new(parentDropped),
+		new(orphan),
+		new(respawnFlicker),
+		new(openBundle),
+		new(unknownEntity),
+	}
+}

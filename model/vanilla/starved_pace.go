@@ -1,0 +1,134 @@
+package vanilla
+
+import (
+	"cmp"
+	"math"
+	"time"
+
+	"ticktap/model/event"
+	"ticktap/model/internal/blame"
+	"ticktap/model/vanilla/internal/client"
+)
+
+const (
+	// visibleStep is the least change that counts as motion, in blocks or radians.
+	visibleStep = 0.03
+	// The longest gap between two updates of one motion is slowestPace ticks, or longestCovers times their length.
+	slowestPace, longestCovers = 25, 4
+	// Gaps that differ by a tick, or by one part in gapSpread, are the same pace.
+	gapSpread = 8
+	// runBeforeStall is how many updates in a row show a motion that a stall can interrupt.
+	runBeforeStall = 2
+	// steadyRun is how many late updates in a row make a pattern.
+	steadyRun = 4
+	// visibleFreeze is the least standstill, in ticks, that isn't just the phase of the client's tick.
+	visibleFreeze = 3
+)
+
+// pace follows the updates of one thing that the client blends: an entity's
+// position, or a display's transform.
+type pace struct {
+	// The last update came at this time, in this packet, gap ticks after the one before.
+	at     time.Duration
+	packet int
+	gap    int
+	// cover is the ticks over which the client plays it.
+	cover int
+	step  event.Vec
+	// run counts the updates in a row that went on with one motion at one pace.
+	run int
+	// verdict is that on a run of late updates, once there is one.
+	verdict blame.Verdict
+	// debt sums the parts of a tick by which the run's updates have been late.
+	debt time.Duration
+}
+
+// channel is which of an entity's blends a pace follows.
+type channel uint8
+
+const (
+	positions channel = iota
+	transforms
+	channels
+)
+
+// pacesPosition reports whether an aim is one of the updates by which the server moves e.
+func pacesPosition(e *client.Entity, aim *client.Aim) bool {
+	played := aim.Kind == client.Travel || aim.Kind == client.Turn && e.Display != nil
+	ownMotion := !e.Steered && e.Vehicle == nil
+	return played && ownMotion && e.Track.Known
+}
+
+// coverOf is the ticks over which the client plays an aim.
+func coverOf(w *env, e *client.Entity, aim *client.Aim) int {
+	if e.Queue != nil {
+		return cmp.Or(client.PathTicks(aim.Path), e.Queue.Ticks)
+	}
+	return w.GlideLength(e)
+}
+
+// paced takes an update that changes something by step, played over cover ticks.
+func (r *starved) paced(w *env, p *event.Packet, e *client.Entity, on channel, cover int, step event.Vec) {
+	last := &r.paces.Of(e.Slot)[on]
+	gap := int(math.Round(float64(p.At-last.at) / float64(w.Clock.Length)))
+	now := pace{at: p.At, packet: p.Number, gap: gap, cover: cover, step: step}
+	switch {
+	case w.Clock.Frozen || !last.continuedBy(&step):
+	case r.stall.open && r.stall.inClump(e, on, p, last):
+		now.gap, now.run = last.gap, last.run
+	case last.keptBy(gap, e.TeleportDuration):
+		if now.run = last.run + 1; now.run > steadyRun {
+			now.verdict, now.debt = last.verdict, last.debt
+		}
+		if now.run >= steadyRun {
+			r.checkPace(w, p, e, on, last, &now)
+		}
+	case gap-last.cover >= visibleFreeze && last.run >= runBeforeStall:
+		r.stall.suspect(w, p, e, on, last, &now)
+		now.gap, now.run = last.gap, last.run
+	default:
+		now.run = 1
+	}
+	// An update of another length, such as the whole state after a stall, ends a
+	// run, and one that came in time ends a run of late ones.
+	otherLength := cover != last.cover && e.Queue == nil
+	inTime := p.At-last.at <= time.Duration(last.cover)*w.Clock.Length
+	if otherLength || inTime && now.gap > cover {
+		now.run = 0
+	}
+	*last = now
+}
+
+// continuedBy reports whether a step goes on with the motion of the last update.
+func (p *pace) continuedBy(step *event.Vec) bool {
+	bothVisible := step.LenSqr() >= visibleStep*visibleStep && p.step.LenSqr() >= visibleStep*visibleStep
+	return p.cover > 0 && bothVisible && p.step.Dot(*step) > 0
+}
+
+// keptBy reports whether an update that came after gap ticks keeps the pace.
+func (p *pace) keptBy(gap, glide int) bool {
+	oneMotion := gap <= max(slowestPace, longestCovers*max(p.cover, glide))
+	alike := abs(gap-p.gap) <= max(1, gap/gapSpread) && (gap > p.cover) == (p.gap > p.cover)
+	return oneMotion && (p.run == 0 || alike)
+}
+
+// transformStep is the change from a to b as one vector, which tells whether a motion goes on.
+func transformStep(a, b *event.Transform) (step event.Vec) {
+	for i := range step {
+		step[i] = b.Translation[i] - a.Translation[i] + b.Scale[i] - a.Scale[i]
+	}
+	addTurn(&step, &a.LeftRotation, &b.LeftRotation)
+	addTurn(&step, &a.RightRotation, &b.RightRotation)
+	return step
+}
+
+// addTurn adds the shortest turn from a to b as an axis whose length is the chord
+// of the angle. That is near enough to [model.Arc], and far cheaper.
+func addTurn(step *event.Vec, a, b *event.Quat) {
+	twice := math.Copysign(2, a[0]*b[0]+a[1]*b[1]+a[2]*b[2]+a[3]*b[3])
+	step[0] += twice * (a[3]*b[0] - b[3]*a[0] + a[1]*b[2] - a[2]*b[1])
+	step[1] += twice * (a[3]*b[1] - b[3]*a[1] + a[2]*b[0] - a[0]*b[2])
+	step[2] += twice * (a[3]*b[2] - b[3]*a[2] + a[0]*b[1] - a[1]*b[0])
+}
+
+func abs(n int) int { return max(n, -n) }
