@@ -23,8 +23,8 @@ type Grid struct {
 }
 
 type gridPoint struct {
-	pos         vec
-	index, next int32
+	pos                 vec
+	index, next, bucket int32
 }
 
 func cellOf(x float64) int { return int(math.Floor(x / cell)) }
@@ -33,12 +33,18 @@ func cellOf(x float64) int { return int(math.Floor(x / cell)) }
 func bucket(x, z int) int { return x&15<<4 | z&15 }
 
 // Clear removes all points.
-func (g *Grid) Clear() { g.heads, g.points = [buckets]int32{}, g.points[:0] }
+func (g *Grid) Clear() {
+	for i := range g.points {
+		g.heads[g.points[i].bucket] = 0
+	}
+	g.points = g.points[:0]
+}
 
 // Add puts a point in the grid under an index of the caller's.
 func (g *Grid) Add(index int, pos event.Vec) {
-	head := &g.heads[bucket(cellOf(pos[0]), cellOf(pos[2]))]
-	g.points = append(g.points, gridPoint{pos, int32(index), *head})
+	b := bucket(cellOf(pos[0]), cellOf(pos[2]))
+	head := &g.heads[b]
+	g.points = append(g.points, gridPoint{pos, int32(index), *head, int32(b)})
 	*head = int32(len(g.points))
 }
 

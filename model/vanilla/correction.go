@@ -120,7 +120,7 @@ func (c *correction) onEvent(w *env, p *event.Packet, e event.Event) {
 	case *event.Confirm:
 		c.confirms.confirm(p.At, e.TeleportID)
 		if e.HasPos {
-			c.player.add(p, client.Pose{e.Pos, e.Look}, c.last.cause == nil)
+			c.player.add(p, client.Pose{Pos: e.Pos, Look: e.Look}, c.last.cause == nil)
 		}
 	case *event.Passengers:
 		c.notePassengers(w, p, e)
@@ -182,7 +182,7 @@ func (c *correction) noteVehicleMove(w *env, p *event.Packet, m *event.VehicleMo
 		return
 	}
 	if p.FromClient {
-		c.vehicle.add(p, client.Pose{m.Pos, m.Look}, false)
+		c.vehicle.add(p, client.Pose{Pos: m.Pos, Look: m.Look}, false)
 		return
 	}
 	c.releaseTeleport(w)
@@ -199,7 +199,7 @@ func (c *correction) noteTeleport(w *env, p *event.Packet, t *event.PlayerTelepo
 		return
 	}
 	c.releaseTeleport(w)
-	m := placing(w, p, e, w.Reported(e).Resolve(client.Pose{t.Pos, t.Look}, t.Relative).Pos)
+	m := placing(w, p, e, w.Reported(e).Resolve(client.Pose{Pos: t.Pos, Look: t.Look}, t.Relative).Pos)
 	if !e.Placed && t.Relative&client.RelativePos != 0 {
 		m.to = model.Point{}
 	}

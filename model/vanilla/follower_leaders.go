@@ -1,6 +1,9 @@
 package vanilla
 
 import (
+	"cmp"
+	"slices"
+
 	"ticktap/model/follower"
 	"ticktap/model/vanilla/internal/client"
 )
@@ -103,9 +106,14 @@ func (f *followerSearch) tickLeaders(w *env) {
 func (f *followerSearch) takeCensus(w *env) {
 	all := &f.leaders
 	all.census, all.counted = w.Clock.Count+censusEvery, w.Count()
-	for _, e := range w.InOrder() {
+	var found []*client.Entity
+	for e := range w.All() {
 		if e.Class == client.Living && e.IsPlayer() {
-			f.enlist(w, e)
+			found = append(found, e)
 		}
+	}
+	slices.SortFunc(found, func(a, b *client.Entity) int { return cmp.Compare(a.ID, b.ID) })
+	for _, e := range found {
+		f.enlist(w, e)
 	}
 }

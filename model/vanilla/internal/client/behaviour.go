@@ -27,8 +27,10 @@ type Behaviour struct {
 	earlyTransforms bool
 }
 
+// DisplayMoves says when a display without a glide takes a move.
 type DisplayMoves uint8
 
+// The ways, in order of version.
 const (
 	// DisplaySet is from before teleport_duration: the position is simply written.
 	DisplaySet DisplayMoves = iota

@@ -9,6 +9,7 @@ import (
 // Class groups the entity types that the client moves in the same way.
 type Class uint8
 
+// The classes.
 const (
 	// Simulated entities run their own physics on the client. Without the
 	// world's blocks, where they are drawn can't be known.

@@ -7,7 +7,9 @@ import (
 )
 
 const (
+	// NormalRate is the ticks in a second, unless the server sets another.
 	NormalRate = 20
+	// NormalTick is the length of one of them.
 	NormalTick = time.Second / NormalRate
 	// catchUp is the most ticks that a client runs in one frame. After that
 	// long without a tick-end packet, its clock is taken to run free.

@@ -10,6 +10,7 @@ import (
 
 // This file takes a display's packets; display_blend.go plays them.
 
+// Sets of a display's fields.
 const (
 	TransformFields = event.FieldTranslation | event.FieldScale | event.FieldLeftRotation | event.FieldRightRotation
 	BoxFields       = event.FieldWidth | event.FieldHeight
@@ -19,6 +20,7 @@ const (
 	allFields = ^event.Fields(0)
 )
 
+// Identity is the transform that changes nothing.
 var Identity = event.Transform{Scale: event.Vec{1, 1, 1}, LeftRotation: event.NoRotation, RightRotation: event.NoRotation}
 
 // DisplayValues are a display's metadata as last received.
@@ -56,7 +58,7 @@ type DisplayState struct {
 // Batch is what has come since the display's last tick. Only the last values count.
 type Batch struct {
 	Set, Changed event.Fields
-	// Packet is the last one, and starter the last with a value that starts a blend.
+	// Packet is the last one, and Starter the last with a value that starts a blend.
 	Packet, Starter int
 	At              time.Duration
 	Partial         bool

@@ -24,14 +24,14 @@ type Entity struct {
 	gone   bool
 	// Steered is true while the client, not the server, decides where this entity is.
 	Steered bool
-	// Placed and Based are false while pose and base are unknown.
+	// Placed and Based are false while Pose and Base are unknown.
 	Placed, Based bool
 
 	// Base is what relative moves add to.
 	Base event.Vec
-	// A frame is drawn between old, the pose before the last tick, and pose.
+	// A frame is drawn between Old, the pose before the last tick, and Pose.
 	Old, Pose Pose
-	// The linear glide covers the way to target in the ticks left.
+	// The linear glide covers the way to Target in the ticks Left.
 	Target Pose
 	Left   int
 	// snapsAtTick makes the glide's one tick a jump.
@@ -48,7 +48,7 @@ type Entity struct {
 	Vehicle *Entity
 	Riders  []*Entity
 	mount   mount
-	// SpawnPacket made the entity, and mountPacket is the list that last seated it.
+	// SpawnPacket made the entity, and MountPacket is the list that last seated it.
 	SpawnPacket, MountPacket int
 
 	Traffic model.Traffic

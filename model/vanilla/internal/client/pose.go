@@ -38,6 +38,7 @@ func (a Pose) Resolve(b Pose, relative event.Relative) Pose {
 	return b
 }
 
+// RelativePos has the flags of a teleport that make its position relative.
 const RelativePos = event.RelativeX | event.RelativeY | event.RelativeZ
 
 // WrapDegrees maps an angle to [−180, 180).

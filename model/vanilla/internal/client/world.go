@@ -4,6 +4,7 @@ package client
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"time"
 
@@ -24,6 +25,8 @@ type Options struct {
 	TeleportDuration int
 }
 
+const recentEntities = 512
+
 // World is one client's world.
 type World struct {
 	Options  Options
@@ -37,6 +40,8 @@ type World struct {
 	dimension string
 	chunks    chunks
 	byID      map[int32]*Entity
+	// recent spares most packets the lookup in byID.
+	recent [recentEntities]*Entity
 	// bySlot holds the same entities by the index of their slot.
 	bySlot []*Entity
 	slots  slot.Keys
@@ -101,16 +106,31 @@ func (w *World) BySlot(k slot.Key) *Entity {
 	return nil
 }
 
+// All yields the entities, in an order that depends only on the packets so far.
+func (w *World) All() iter.Seq[*Entity] {
+	return func(yield func(*Entity) bool) {
+		for _, e := range w.bySlot {
+			if e != nil && !yield(e) {
+				return
+			}
+		}
+	}
+}
+
 // Count is the number of entities.
 func (w *World) Count() int { return len(w.byID) }
 
 // addressed returns the entity that p is for, and charges p to it. The client
 // drops a packet for an id that it doesn't have.
 func (w *World) addressed(p *event.Packet, id int32) *Entity {
-	e := w.byID[id]
-	if e == nil {
-		w.observer.Dropped(p, id)
-		return nil
+	recent := &w.recent[uint32(id)%recentEntities]
+	e := *recent
+	if e == nil || e.ID != id || e.gone {
+		if e = w.byID[id]; e == nil {
+			w.observer.Dropped(p, id)
+			return nil
+		}
+		*recent = e
 	}
 	e.Traffic.Add(p.Bytes)
 	return e
@@ -215,6 +235,7 @@ func (w *World) metadata(p *event.Packet, m *event.Metadata) {
 func (w *World) Clone(observer Observer) *World {
 	c := *w
 	c.observer, c.sorted, c.slots = observer, nil, w.slots.Clone()
+	clear(c.recent[:])
 	c.path, c.aiming, c.change, c.update = nil, Aim{}, DataChange{}, Update{}
 	c.profiles, c.chunks.loaded = maps.Clone(w.profiles), maps.Clone(w.chunks.loaded)
 	c.byID, c.bySlot = make(map[int32]*Entity, len(w.byID)), make([]*Entity, len(w.bySlot))
