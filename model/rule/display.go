@@ -5,7 +5,7 @@ var (
 	GhostReplay = &Rule{
 		Name: "ghost-replay", Severity: Warning, Certainty: Modelled,
 		Sees:     "A display jumps back and plays its last blend again.",
-		Cause:    "start_interpolation, or a longer interpolation_duration, came in a tick with nothing that starts a new blend, so the client rewinds the old one. From 1.21.5 every /data edit sends start_interpolation (derived from the changelog).",
+		Cause:    "start_interpolation, or a longer interpolation_duration, came in a tick with nothing that starts a new blend, so the client rewinds the old one. On 1.19.4 new content starts no blend, and a snap can be rewound too. From 1.21.5 every /data edit sends start_interpolation (derived from the changelog).",
 		Harmless: "A last blend whose ends are the same, a duration of 0, a display hidden by view_range 0, and a longer duration that has already gone by.",
 		Fix:      "Set start_interpolation (Display#setInterpolationDelay) and interpolation_duration only in a tick that also sets transformation (Display#setTransformation).",
 	}
@@ -34,7 +34,7 @@ var (
 		Name: "blend-skipped", Severity: Warning, Certainty: Modelled,
 		Sees:     "A display snaps where a blend was meant, jumps in mid-blend, or blends from the wrong pose.",
 		Cause:    "A transform, or during a blend or fade a text or brightness, came without start_interpolation, so the old start stays. Or two transforms came in one client tick and the first was never drawn, as when a blend follows the spawn's own pose at once (MC-261600).",
-		Harmless: "Spawn data, which may come in two parts up to a tick apart. A duration of 0, equal values, changes of the culling box or view range, and frames that jitter or a stalled link brought together.",
+		Harmless: "Spawn data, which may come in two parts up to a tick apart. On 1.19.4, a first blend within half its duration of the spawn. A duration of 0, equal values, changes of the culling box or view range, and frames that jitter or a stalled link brought together.",
 		Fix:      "Set start_interpolation to 0 (Display#setInterpolationDelay) with every transformation, and leave 2 ticks between a start pose and its blend.",
 	}
 	BlendRestarted = &Rule{

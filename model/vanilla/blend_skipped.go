@@ -14,6 +14,8 @@ import (
 const (
 	// setupTicks is how long after a spawn a first transform is still spawn data.
 	setupTicks = 2
+	// A blend that is timed from the spawn is early below earlyProgress: most of it is still to play.
+	earlyProgress = 0.5
 	// Frames of up to jitterFrame ticks that come sentApart or more apart left in different server ticks.
 	jitterFrame = 5
 	sentApart   = 15 * time.Millisecond
@@ -62,7 +64,7 @@ func (r *blendSkipped) onDisplayUpdate(w *env, e *client.Entity, u *update) {
 func checkMissingStart(w *env, e *client.Entity, u *update) {
 	d := e.Display
 	b := &d.Blend
-	untimed := u.Set.Has(client.BlendFields) && !u.Set.Has(event.FieldStartDelay)
+	untimed := u.Set.Has(w.Is.BlendStarters()) && !u.Set.Has(event.FieldStartDelay)
 	if !untimed || b.Duration <= 0 || u.Partial {
 		return
 	}
@@ -71,7 +73,11 @@ func checkMissingStart(w *env, e *client.Entity, u *update) {
 	// A transform that changes the pose without being seen to is one whose last value was missed.
 	unsure := u.Set.Has(client.TransformFields) && b.To != u.Old.To
 	interrupts := u.Before < 1 && !u.oldHeldUp && !unsure
-	if setup || !moves && !interrupts {
+	// 1.19.4 times a first blend from the spawn, so one that comes early needs no start.
+	first := d.Packets.Delay == 0 && u.Old.From == u.Old.To
+	early := w.Is.Interpolators && first && u.After < earlyProgress
+	shows := moves || interrupts
+	if setup || early || !shows {
 		return
 	}
 	before, after := u.Old.At(u.Before), b.At(u.After)

@@ -10,7 +10,7 @@ import (
 
 func TestBlendSkipped(t *testing.T) {
 	runDisplayCases(t, rule.BlendSkipped,
-		displayCase{name: "text in mid-fade", raises: inAll, play: func(s showcase) {
+		displayCase{name: "text in mid-fade", raises: after1194, play: func(s showcase) {
 			s.data(prop, startIn(0), lasting(20), faded(51))
 			s.ticks(10)
 			s.data(prop, saying("dirt"))
@@ -21,7 +21,7 @@ func TestBlendSkipped(t *testing.T) {
 		displayCase{name: "no start delay", raises: inAll, numbers: map[string]float64{"jump": 2}, play: func(s showcase) {
 			s.data(prop, lasting(10), shifted(2))
 		}},
-		displayCase{name: "text in mid-blend", raises: inAll, numbers: map[string]float64{"jump": 0.5, "progress": 0.5}, play: func(s showcase) {
+		displayCase{name: "text in mid-blend", raises: after1194, numbers: map[string]float64{"jump": 0.5, "progress": 0.5}, play: func(s showcase) {
 			s.blendTo(prop, 2, 10)
 			s.ticks(5)
 			s.data(prop, saying("dirt"))

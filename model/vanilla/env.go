@@ -113,7 +113,7 @@ func (w *env) DisplayData(p *event.Packet, e *client.Entity, c *client.DataChang
 func (w *env) Ticking() { w.link.tick(w.Clock.Length) }
 
 func (w *env) DisplayUpdated(e *client.Entity, u *client.Update) {
-	w.update = newUpdate(e, u, w.link.takeBlend(e, u))
+	w.update = newUpdate(e, u, w.link.takeBlend(e, u.Set.Has(w.Is.BlendStarters())))
 	for _, h := range w.hooks.displayUpdate {
 		h.onDisplayUpdate(w, e, &w.update)
 	}

@@ -16,7 +16,7 @@ func (r *ghostReplay) clone() detector { return r }
 
 func (*ghostReplay) onDisplayUpdate(w *env, e *client.Entity, u *update) {
 	d := e.Display
-	if !u.whole || u.Set.Has(client.BlendFields) || u.After >= u.Before {
+	if !u.whole || u.Set.Has(w.Is.BlendStarters()) || u.After >= u.Before {
 		return
 	}
 	back := d.Blend.Span(u.After, u.Before)

@@ -41,7 +41,7 @@ func TestGhostReplay(t *testing.T) {
 			s.ticks(20)
 			s.data(prop, startIn(0), lasting(0))
 		}},
-		displayCase{name: "text in the same tick", play: func(s showcase) {
+		displayCase{name: "text in the same tick", raises: in1194, play: func(s showcase) {
 			s.blendTo(prop, 2, 10)
 			s.ticks(20)
 			s.data(prop, startIn(0))

@@ -17,7 +17,7 @@ func (r *ghostRetimed) clone() detector { return r }
 // retiming returns the progress to which an update puts the old blend back, and how far that is, if it shows.
 func retiming(w *env, e *client.Entity, u *update) (progress, back float64, shows bool) {
 	duration := e.Display.Blend.Duration
-	replays := u.Set.Has(event.FieldStartDelay) && !u.Set.Has(client.BlendFields)
+	replays := u.Set.Has(event.FieldStartDelay) && !u.Set.Has(w.Is.BlendStarters())
 	if !w.Is.LiveDuration || duration <= max(u.Old.Duration, shortFrame) || replays {
 		return 0, 0, false
 	}

@@ -63,9 +63,9 @@ func (l *link) tick(length time.Duration) {
 }
 
 // takeBlend notes a display's update, and reports whether the blend before it had been held up.
-func (l *link) takeBlend(e *client.Entity, u *client.Update) (oldHeldUp bool) {
+func (l *link) takeBlend(e *client.Entity, startsBlend bool) (oldHeldUp bool) {
 	heldUp := l.heldUp.Of(e.Slot)
-	if oldHeldUp = *heldUp; u.Set.Has(client.BlendFields) {
+	if oldHeldUp = *heldUp; startsBlend {
 		*heldUp = l.stalled
 	}
 	return oldHeldUp

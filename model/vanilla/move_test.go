@@ -93,6 +93,7 @@ func TestDisplayWithoutGlide(t *testing.T) {
 	for protocol, want := range map[int][2]float64{763: {1, 5}, 769: {0, 5}, 770: {5, 5}} {
 		s := newScene(t, protocol)
 		s.spawn(2, "item_display", vec{})
+		s.ticks(1)
 		s.teleport(2, vec{5})
 		s.expect("drawn on arrival", s.entity(2).Drawn, vec{want[0]})
 		s.ticks(1)

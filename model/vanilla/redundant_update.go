@@ -36,7 +36,7 @@ func (r *redundantUpdate) onDisplayData(w *env, p *event.Packet, e *client.Entit
 	run := r.repeats.Of(e.Slot)
 	news := c.Changed != 0 || c.Set&^c.Known != 0
 	// A start delay on its own does something, if not what was meant.
-	rewinds := c.Set.Has(event.FieldStartDelay) && !c.Set.Has(client.BlendFields)
+	rewinds := c.Set.Has(event.FieldStartDelay) && !c.Set.Has(w.Is.BlendStarters())
 	unread := c.Set == 0 || c.Partial && !c.Set.Has(event.FieldContent)
 	if news || rewinds || unread {
 		run.data = 0

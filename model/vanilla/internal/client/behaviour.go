@@ -1,5 +1,7 @@
 package client
 
+import "ticktap/model/event"
+
 // Behaviour is how the client of one version treats movement.
 type Behaviour struct {
 	// since is the first protocol with this behaviour.
@@ -17,6 +19,14 @@ type Behaviour struct {
 	SeparateSync bool
 	// SkipsRepeats ignores a target that is the same as the running one.
 	SkipsRepeats bool
+	// clampsPitch keeps an entity's pitch within ±90°. Its target may lie beyond.
+	clampsPitch bool
+	// clampsTeleport does the same to the target of a teleport.
+	clampsTeleport bool
+	// turnsFromPose adds a teleport's relative angles to the present ones, not to the target's.
+	turnsFromPose bool
+	// shiftsTarget adds to a glide's target whatever else has moved the entity: a snap or a ride.
+	shiftsTarget bool
 	// stepQueue plays the moves of living entities from a queue.
 	stepQueue bool
 	// seatPoints places riders by attachment points, not by a share of the vehicle's height.
@@ -25,6 +35,9 @@ type Behaviour struct {
 	LiveDuration bool
 	// earlyTransforms applies at once what a display gets before its first tick.
 	earlyTransforms bool
+	// Interpolators blend only the values that can be blended, always from the pose last drawn,
+	// and count from the spawn until a start is sent. Later clients remake the whole drawn state.
+	Interpolators bool
 }
 
 // DisplayMoves says when a display without a glide takes a move.
@@ -33,6 +46,7 @@ type DisplayMoves uint8
 // The ways, in order of version.
 const (
 	// DisplaySet is from before teleport_duration: the position is simply written.
+	// Angles show at once, and so does a position that comes before the first tick.
 	DisplaySet DisplayMoves = iota
 	DisplaySnapsAtTick
 	DisplaySnapsOnArrival
@@ -41,13 +55,33 @@ const (
 // behaviours is in order of version. A protocol newer than the last row behaves like it.
 var behaviours = []Behaviour{
 	{since: 0, boatGlide: 10, cartGlide: 5},
-	{since: 762, boatGlide: 10, cartGlide: 5, LiveDuration: true, earlyTransforms: true},
+	{since: 762, boatGlide: 10, cartGlide: 5, LiveDuration: true, earlyTransforms: true, Interpolators: true},
 	{since: 763, boatGlide: 10, cartGlide: 5},
 	{since: 764, boatGlide: 10, cartGlide: 5, Displays: DisplaySnapsAtTick, seatPoints: true, fillFromTarget: true},
-	{since: 768, boatGlide: 3, cartGlide: 5, Displays: DisplaySnapsAtTick, seatPoints: true, fillFromTarget: true, SeparateSync: true},
-	{since: 770, boatGlide: 3, cartGlide: 3, Displays: DisplaySnapsOnArrival, seatPoints: true, SeparateSync: true},
-	{since: 773, boatGlide: 3, cartGlide: 3, Displays: DisplaySnapsOnArrival, seatPoints: true, fillFromTarget: true, SeparateSync: true, SkipsRepeats: true},
-	{since: 777, boatGlide: 3, cartGlide: 3, Displays: DisplaySnapsOnArrival, seatPoints: true, fillFromTarget: true, SeparateSync: true, SkipsRepeats: true, stepQueue: true},
+	{
+		since: 768, boatGlide: 3, cartGlide: 5, Displays: DisplaySnapsAtTick, seatPoints: true, fillFromTarget: true, SeparateSync: true,
+		clampsPitch: true, turnsFromPose: true,
+	},
+	{
+		since: 770, boatGlide: 3, cartGlide: 3, Displays: DisplaySnapsOnArrival, seatPoints: true, SeparateSync: true,
+		clampsPitch: true, clampsTeleport: true, shiftsTarget: true,
+	},
+	{
+		since: 773, boatGlide: 3, cartGlide: 3, Displays: DisplaySnapsOnArrival, seatPoints: true, fillFromTarget: true, SeparateSync: true,
+		clampsPitch: true, clampsTeleport: true, shiftsTarget: true, SkipsRepeats: true,
+	},
+	{
+		since: 777, boatGlide: 3, cartGlide: 3, Displays: DisplaySnapsOnArrival, seatPoints: true, fillFromTarget: true, SeparateSync: true,
+		clampsPitch: true, clampsTeleport: true, shiftsTarget: true, SkipsRepeats: true, stepQueue: true,
+	},
+}
+
+// BlendStarters are the fields of a display that start a new blend.
+func (b *Behaviour) BlendStarters() event.Fields {
+	if b.Interpolators {
+		return interpolatorFields
+	}
+	return BlendFields
 }
 
 func behaviourOf(protocol int) *Behaviour {
@@ -61,4 +95,5 @@ func behaviourOf(protocol int) *Behaviour {
 const (
 	livingGlide  = 3
 	snapDistance = 64
+	maxPitch     = 90
 )

@@ -17,7 +17,9 @@ const (
 	// BlendFields start a new blend, even when their values are the same as before.
 	BlendFields = TransformFields | fadeFields | event.FieldBillboard | event.FieldBrightness |
 		event.FieldShadowRadius | event.FieldShadowStrength | event.FieldContent | event.FieldStyle
-	allFields = ^event.Fields(0)
+	// interpolatorFields are the only ones that do so in 1.19.4.
+	interpolatorFields = TransformFields | fadeFields | event.FieldShadowRadius | event.FieldShadowStrength
+	allFields          = ^event.Fields(0)
 )
 
 // Identity is the transform that changes nothing.
@@ -106,6 +108,12 @@ func (w *World) displayData(p *event.Packet, e *Entity, m *event.Metadata) {
 	d := e.Display
 	if m.Set.Has(event.FieldViewRange) {
 		w.noteDrawn(e) // it may be hidden from now on
+	}
+
+	// A live duration of 0 or less stops the frames from being noted. None is drawn between packets that come at once.
+	frameBetween := !d.queued || d.Batch.At < p.At
+	if w.Is.LiveDuration && m.Set.Has(event.FieldDuration) && frameBetween {
+		w.noteDrawn(e)
 	}
 
 	c := &w.change

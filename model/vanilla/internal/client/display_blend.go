@@ -36,9 +36,29 @@ func (b *Blend) At(progress float64) event.Transform {
 	return event.Transform{
 		Translation:   b.From.Translation.Add(b.To.Translation.Sub(b.From.Translation).Mul(progress)),
 		Scale:         b.From.Scale.Add(b.To.Scale.Sub(b.From.Scale).Mul(progress)),
-		LeftRotation:  model.Slerp(b.From.LeftRotation, b.To.LeftRotation, progress),
-		RightRotation: model.Slerp(b.From.RightRotation, b.To.RightRotation, progress),
+		LeftRotation:  slerp(b.From.LeftRotation, b.To.LeftRotation, progress),
+		RightRotation: slerp(b.From.RightRotation, b.To.RightRotation, progress),
 	}
+}
+
+// slerp is JOML's, which the client uses. Unlike [model.Slerp], it takes the angle
+// from the plain dot product, and so blends in a line where that is 1 or more.
+func slerp(a, b event.Quat, share float64) event.Quat {
+	const nearlyParallel = 1e-6
+	dot := a[0]*b[0] + a[1]*b[1] + a[2]*b[2] + a[3]*b[3]
+	ofA, ofB := 1-share, share
+	if cos := math.Abs(dot); 1-cos > nearlyParallel {
+		angle := math.Acos(cos)
+		sin := math.Sin(angle)
+		ofA, ofB = math.Sin(ofA*angle)/sin, math.Sin(ofB*angle)/sin
+	}
+	if dot < 0 {
+		ofB = -ofB
+	}
+	for i := range a {
+		a[i] = ofA*a[i] + ofB*b[i]
+	}
+	return a
 }
 
 // Span is how far the blend moves or fades between two progresses.
@@ -158,14 +178,16 @@ func (w *World) tickDisplay(e *Entity) {
 		b.start, b.frozenAt = w.Clock.Count+int64(v.Delay), w.displays.frozenTicks
 	}
 	b.Duration = int(v.Duration)
-	if u.Set.Has(BlendFields) {
-		if b.Duration != 0 && d.Exists {
+	if u.Set.Has(w.Is.BlendStarters()) {
+		if (b.Duration != 0 || w.Is.Interpolators) && d.Exists {
 			b.From, b.Fade = b.At(d.lastDrawn), fade{b.Fade.At(d.lastDrawn), v.opacity()}
 		} else {
 			b.From, b.Fade = v.Transform, fade{v.opacity(), v.opacity()}
 		}
-		b.To, b.Billboard, b.Packet = v.Transform, v.Billboard, u.Starter
-		d.Exists = true
+		b.To, b.Packet = v.Transform, u.Starter
+	}
+	if u.Set.Has(BlendFields) {
+		b.Billboard, d.Exists = v.Billboard, true
 	}
 	u.After = ProgressOf(float64(w.elapsed(e)), b.Duration)
 

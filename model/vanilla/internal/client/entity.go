@@ -34,6 +34,8 @@ type Entity struct {
 	// The linear glide covers the way to Target in the ticks Left.
 	Target Pose
 	Left   int
+	// glided is the pose in which the glide last left the entity.
+	glided Pose
 	// snapsAtTick makes the glide's one tick a jump.
 	snapsAtTick bool
 	// SnappedAt and steeredAt are the ticks, plus one, of the last jump and the last velocity.

@@ -60,7 +60,13 @@ func (w *World) teleport(p *event.Packet, t *event.Teleport) {
 		return
 	}
 	from := e.Destination()
+	if w.Is.turnsFromPose {
+		from.Look = e.Pose.Look
+	}
 	to := from.Resolve(Pose{t.Pos, t.Look}, t.Relative)
+	if w.Is.clampsTeleport {
+		to.Pitch = max(-maxPitch, min(maxPitch, to.Pitch))
+	}
 	w.observer.Stated(p, e, Absolute{Pos: to.Pos, OnGround: t.OnGround, SetsBase: !w.Is.SeparateSync})
 	if !w.Is.SeparateSync {
 		e.Base, e.Based = to.Pos, true
@@ -156,12 +162,12 @@ func (w *World) aim(e *Entity, to Pose, path []event.PathStep) {
 	w.wake(e)
 	switch {
 	case !e.Placed:
-		e.Pose.Look = to.Look
-	case w.Is.SkipsRepeats && e.Gliding() && to == e.Target:
+		e.Pose.Look = w.upright(to).Look
+	case w.Is.SkipsRepeats && w.headsFor(e, to):
 	case e.Queue != nil:
 		enqueue(e, to, path)
 	case w.GlideLength(e) > 0:
-		e.Target, e.Left = to, w.GlideLength(e)
+		e.Target, e.Left, e.glided = to, w.GlideLength(e), e.Pose
 	case e.Class == Display && w.Is.Displays == DisplaySnapsAtTick:
 		e.Target, e.Left, e.snapsAtTick = to, 1, true
 		return
@@ -172,9 +178,28 @@ func (w *World) aim(e *Entity, to Pose, path []event.PathStep) {
 		if to.Pos != e.Pose.Pos {
 			e.SnappedAt = w.Clock.Count + 1
 		}
-		e.Pose = to
+		e.Pose = w.upright(to)
+		if e.Display != nil && w.Is.Displays == DisplaySet {
+			e.Old.Look = e.Pose.Look
+			if w.Clock.Count == e.Display.BornTick {
+				e.Old = e.Pose
+			}
+		}
 	}
 	e.snapsAtTick = false
+}
+
+// headsFor reports whether e is already gliding to a pose.
+func (w *World) headsFor(e *Entity, to Pose) bool {
+	return w.GlideLength(e) > 0 && e.Gliding() && to == e.Target
+}
+
+// upright returns p with a pitch that the client lets an entity have.
+func (w *World) upright(p Pose) Pose {
+	if w.Is.clampsPitch && math.Abs(p.Pitch) > maxPitch {
+		p.Pitch = max(-maxPitch, min(maxPitch, math.Mod(p.Pitch, 360)))
+	}
+	return p
 }
 
 // GlideLength is the ticks over which e plays a move.
@@ -205,8 +230,9 @@ func (w *World) PlayerGlide() int {
 
 // enqueue adds a path to the step queue, with the turn spread over it by time.
 func enqueue(e *Entity, to Pose, path []event.PathStep) {
-	from, total := e.Destination(), PathTicks(path)
-	e.Target = to
+	// The turn starts from the last target, even a finished one. Before the first, its angles are 0.
+	from, total := Pose{e.Destination().Pos, e.Target.Look}, PathTicks(path)
+	e.Target, e.glided = to, e.Pose
 	if len(path) == 0 || to.Pos == from.Pos {
 		e.Queue.push(e.Pose, step{to, e.Queue.Ticks})
 		return
@@ -231,6 +257,7 @@ func (w *World) place(e *Entity, to Pose) {
 	if e.Placed && to.Pos != e.Pose.Pos {
 		e.SnappedAt = w.Clock.Count + 1
 	}
+	to = w.upright(to)
 	e.Old, e.Pose, e.Placed = to, to, true
 }
 

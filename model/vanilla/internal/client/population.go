@@ -20,6 +20,9 @@ func (w *World) add(id int32, kind *event.EntityType) *Entity {
 	e.mount = mountOf(kind, e.Class)
 	if e.Class == Display {
 		e.Display = newDisplayState(w.Clock.Count)
+		if w.Is.Interpolators {
+			e.Display.Blend.start, e.Display.Blend.frozenAt = w.Clock.Count, w.displays.frozenTicks
+		}
 		w.displays.count++
 	}
 	if e.Slot = w.slots.New(); e.Slot.Index() == len(w.bySlot) {

@@ -22,6 +22,14 @@ func (a Pose) toward(b Pose, share float64) Pose {
 	return a
 }
 
+// movedBy returns a, moved and turned by the way from one pose to another.
+func (a Pose) movedBy(from, to Pose) Pose {
+	a.Pos = a.Pos.Add(to.Pos.Sub(from.Pos))
+	a.Yaw += to.Yaw - from.Yaw
+	a.Pitch += to.Pitch - from.Pitch
+	return a
+}
+
 // Resolve returns where a teleport to b leads from a.
 func (a Pose) Resolve(b Pose, relative event.Relative) Pose {
 	for i := range b.Pos {

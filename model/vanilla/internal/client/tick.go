@@ -52,6 +52,9 @@ func (w *World) tickActive(frozen bool) {
 func (w *World) tickEntity(e *Entity) bool {
 	e.Old = e.Pose
 	glided := e.Gliding()
+	if w.Is.shiftsTarget && glided && e.Pose != e.glided {
+		shiftGlide(e)
+	}
 	switch {
 	case e.Steered:
 		glided = w.takeReport(e)
@@ -71,6 +74,8 @@ func (w *World) tickEntity(e *Entity) bool {
 		e.Pose = e.Pose.toward(e.Target, 1/float64(e.Left))
 		e.Left--
 	}
+	e.Pose = w.upright(e.Pose)
+	e.glided = e.Pose
 	if v := e.Vehicle; v != nil {
 		e.Pose.Pos = v.Pose.Pos.Add(w.seat(v, e))
 		if !e.Placed {
@@ -82,6 +87,20 @@ func (w *World) tickEntity(e *Entity) bool {
 		busy = w.tickEntity(rider) || busy
 	}
 	return busy
+}
+
+// shiftGlide carries e's glide along with whatever has moved e since the glide last did.
+func shiftGlide(e *Entity) {
+	if e.cart != nil {
+		return // its steps are no glide, and stay where they are
+	}
+	e.Target = e.Target.movedBy(e.glided, e.Pose)
+	if q := e.Queue; q != nil {
+		q.start = q.start.movedBy(e.glided, e.Pose)
+		for i := range q.steps {
+			q.steps[i].Pose = q.steps[i].movedBy(e.glided, e.Pose)
+		}
+	}
 }
 
 // hold keeps e and its riders still for a tick, and reports whether any has motion left.
