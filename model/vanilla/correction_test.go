@@ -91,11 +91,11 @@ func (s *pilot) answer(id int32) {
 
 func (s *pilot) place(t event.PlayerTeleport) { s.answer(s.offer(t)) }
 func (s *pilot) put(x float64)                { s.place(event.PlayerTeleport{Pos: vec{x}, Look: s.at.Look}) }
-func (s *pilot) tp(x float64)                 { s.place(event.PlayerTeleport{Pos: vec{x}, Relative: relativeLook}) }
+func (s *pilot) tp(x float64)                 { s.place(event.PlayerTeleport{Pos: vec{x}, Relative: relativeView}) }
 
 func (s *pilot) setBack(pos vec) {
 	s.server(&event.Probe{Token: -4})
-	s.place(event.PlayerTeleport{TeleportID: -81723, Pos: pos, Relative: relativeLook})
+	s.place(event.PlayerTeleport{TeleportID: -81723, Pos: pos, Relative: relativeView})
 	s.server(&event.Probe{Token: -5})
 }
 
@@ -128,7 +128,7 @@ var placementReports = []struct {
 	{"pulled back to where it last reported standing 2.7 s ago", "vanilla", "", func(s *pilot) { s.stand(99); s.stroll(35); s.put(2.5) }},
 	{"/tp to where it just was", "", "teleport", func(s *pilot) { s.tp(2) }},
 	{"/tp ~-0.5 ~ ~", "", "teleport", func(s *pilot) {
-		s.place(event.PlayerTeleport{Pos: vec{-0.5}, Relative: relativePos | relativeLook})
+		s.place(event.PlayerTeleport{Pos: vec{-0.5}, Relative: relativePos | relativeView})
 	}},
 	{"its own /tp with a rotation, then a correction", "vanilla", "command", func(s *pilot) {
 		s.client(&event.Command{Name: "minecraft:tp"})
@@ -308,8 +308,9 @@ func TestVerdictsSurviveACloneAndAnyPaceOfAdvance(t *testing.T) {
 
 func TestWatchingAMoveAllocatesNothing(t *testing.T) {
 	s := newPilot(t, 767)
-	p, move := &event.Packet{At: s.now, FromClient: true}, &event.PlayerMove{HasPos: true}
-	if n := testing.AllocsPerRun(1000, func() { move.Pos[0]++; s.world.env.Event(p, move) }); n != 0 {
+	move := &event.PlayerMove{HasPos: true}
+	p := &event.Packet{At: s.now, FromClient: true, Events: []event.Event{move}}
+	if n := testing.AllocsPerRun(1000, func() { move.Pos[0]++; s.world.Apply(p) }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }

@@ -54,7 +54,7 @@ func spun(angle float64) datum {
 }
 
 func saying(text string) datum {
-	return setting(event.FieldContent, func(m *event.Metadata) { m.Content, m.ContentSize = text, len(text)+textHeader })
+	return setting(event.FieldContent, func(m *event.Metadata) { m.Content, m.ContentSize = text, len(text)+3 })
 }
 
 func faded(to uint8) datum {

@@ -190,7 +190,7 @@ func TestFollowerOfAPlayerWhoSwervesJumpsAndSlides(t *testing.T) {
 	for _, remote := range []bool{false, true} {
 		for _, jitter := range []time.Duration{0, 20 * time.Millisecond} {
 			s := stroll{duration: 1, ticks: 400, remote: remote, ping: 100 * time.Millisecond, jitter: jitter, path: func(n int) pose { return poses[max(n, 0)] }}.play(t)
-			if f := s.onlyFollower(); f.Turns || f.Predicts || f.Ended || f.Stops < 3 || f.Overshoot.Value > visibleStep {
+			if f := s.onlyFollower(); f.Turns || f.Predicts || f.Ended || f.Stops < 3 || f.Overshoot.Value > 0.03 {
 				t.Errorf("remote %v, jitter %v: turns %v, lead %v, ended %v, %d stops, overshoot %v", remote, jitter, f.Turns, f.Lead, f.Ended, f.Stops, f.Overshoot)
 			}
 		}

@@ -14,9 +14,10 @@ import (
 type vec = event.Vec
 
 const (
-	me          = 1
-	normalTick  = 50 * time.Millisecond
-	relativePos = event.RelativeX | event.RelativeY | event.RelativeZ
+	me           = 1
+	normalTick   = 50 * time.Millisecond
+	relativePos  = event.RelativeX | event.RelativeY | event.RelativeZ
+	relativeView = event.RelativeYaw | event.RelativePitch
 )
 
 var playerType = &event.EntityType{Name: "player", Living: true, Width: 0.6, Height: 1.8}
