@@ -7,13 +7,15 @@ import (
 )
 
 const (
-	// proof is the ticks of motion in step with a player that make a follower.
-	// Without a change of pace to go by, it takes steadyProof.
-	proof, steadyProof = 20, 32
-	// exact is how far, in blocks, a target may be from the formula. Moves are rounded to 1/4096.
-	exact = 0.01
-	// strays is the share of targets that may miss, as they do when a player crouches or is pushed.
-	strays = 0.1
+	// leastMotion is the ticks of motion in step with a player that make a follower.
+	// Without a change of pace to go by, it takes leastSteadyMotion.
+	leastMotion, leastSteadyMotion = 20, 32
+	// leastMotionAgain is the ticks of motion that it takes to judge a known follower again.
+	leastMotionAgain = 5
+	// hitSlack is how far, in blocks, a target may be from the formula. Moves are rounded to 1/4096.
+	hitSlack = 0.01
+	// missShare is the share of targets that may miss, as they do when a player crouches or is pushed.
+	missShare = 0.1
 	// jitter is the ticks by which one move may be earlier or later than the rest.
 	jitter = 2
 	// hiddenDelay is the ticks that proxies and schedulers may add to the ping. Without a ping, blindDelay is searched.
@@ -26,6 +28,37 @@ const (
 	schedulerDelay = 1.5
 	// mostLead is more than any ping needs.
 	mostLead = maxDelay + 4
+	// sameOffset is how far apart, in blocks, two offsets may be and still count as one.
+	sameOffset = 5 * hitSlack
+	// mostCreeps is how many targets may ease towards a player who has stopped, as a pet's do.
+	mostCreeps = 2
+	// pingSlack is how near to the ping, in ticks, the delay of a steady walk must be: under one whole step.
+	pingSlack = 0.9
+)
+
+// How estimates are compared. A misfit is in squared ticks of travel.
+const (
+	// leastPaceChange is the least change of pace, as a sum of squared blocks a tick, that tells lead from offset.
+	// If the leader never rests, the change must also be worth paceChangeSteps of its usual steps.
+	leastPaceChange, paceChangeSteps = 4 * still * still, 3
+	// perfectFit is a misfit that is only rounding, and cleanFit one that shows that the moves came evenly.
+	perfectFit, cleanFit = 1e-4, 1e-3
+	// pingPull is the share by which a delay counts as worse for each tick that it is from the ping.
+	pingPull = 0.05
+	// lowestLead keeps out a lead of −1, which is only a longer delay.
+	lowestLead = -0.75
+	// betterFrame is how many times smaller its misfit must be for another frame to replace the usual one.
+	betterFrame = 2
+)
+
+// What a target may miss by, beyond hitSlack.
+const (
+	// filledSlack is in steps. Another player's path is filled in between updates.
+	filledSlack = 0.5
+	// angleSlack is in blocks for each block of arm. Another player's angles are rounded to 1.4°.
+	angleSlack = 0.03
+	// leadSlack is in steps. Leads are tried a tenth apart.
+	leadSlack = 0.06
 )
 
 // formula is how a server places a follower: at B + lead × (B − A) + offset,
@@ -78,7 +111,7 @@ func regress(targets []target, l *Leader, f frame, delay int64) estimate {
 	e := estimate{formula: formula{frame: f, delay: float64(delay)}, step: step}
 	// Any offset and lead can be bent to fit a change of pace that only a target or two have seen.
 	change := paceSquares - pace.LenSqr()/count
-	if e.steady = change < 4*still*still || !rests && change < 3*paceSquares/count; !e.steady {
+	if e.steady = change < leastPaceChange || !rests && change < paceChangeSteps*paceSquares/count; !e.steady {
 		e.lead = gapStep / stepStep
 	}
 	e.offset, e.misfit = gap.Sub(step.Mul(e.lead)), max(0, gapGap-e.lead*gapStep)/count
@@ -97,8 +130,7 @@ func search(targets []target, l *Leader, usual frame, ping model.Measure) estima
 		best.misfit = lowest
 		for delay := from; delay <= to; delay++ {
 			e := regress(targets, l, f, delay)
-			// A lead of −1 is only a longer delay.
-			if score := (e.misfit + 1e-4) * (1 + 0.05*math.Abs(e.delay-ping.Value)); score < lowest && e.lead > -0.75 {
+			if score := (e.misfit + perfectFit) * (1 + pingPull*math.Abs(e.delay-ping.Value)); score < lowest && e.lead > lowestLead {
 				best, lowest = e, score
 			}
 		}
@@ -109,11 +141,11 @@ func search(targets []target, l *Leader, usual frame, ping model.Measure) estima
 		return best
 	}
 	for f := range frames {
-		if f == usual || best.misfit < 1e-4 {
+		if f == usual || best.misfit < perfectFit {
 			continue
 		}
 		// An offset on the axis fits every frame, and turning it means nothing.
-		if e := inFrame(f); e.misfit < best.misfit/2 && (f == world || e.arm() > 5*exact) {
+		if e := inFrame(f); e.misfit < best.misfit/betterFrame && (f == world || e.arm() > sameOffset) {
 			best = e
 		}
 	}
@@ -142,10 +174,12 @@ func (f *formula) explains(targets []target, l *Leader) bool {
 		}
 		missed++
 		// Easing towards a player who has stopped is what pets do.
-		if i > 0 && s.pos != targets[i-1].pos && l.at(n+1).known == l.at(n-jitter).known && l.last-l.turned > window {
+		moved := i > 0 && s.pos != targets[i-1].pos
+		leaderRests := l.at(n+1).known == l.at(n-jitter).known && l.last-l.turned > window
+		if moved && leaderRests {
 			crept++
 		}
-		if crept > 2 || float64(missed) > strays*float64(len(targets)) {
+		if crept > mostCreeps || float64(missed) > missShare*float64(len(targets)) {
 			return false
 		}
 	}
@@ -157,13 +191,12 @@ func (f *formula) hits(pos vec, l *Leader, n int64) bool {
 		b, a := l.at(n+shift), l.at(n+shift-1)
 		miss := pos.Sub(b.known).Sub(b.reach(f.frame, f.offset))
 		step := b.known.Sub(a.known)
-		slack := exact
+		slack := hitSlack
 		if !l.Local {
-			// Another player's path is filled in between updates, and its angles are rounded to 1.4°.
 			swing := l.at(n+shift+1).reach(f.frame, f.offset).Sub(a.reach(f.frame, f.offset))
-			slack += (0.5+f.lead/2)*step.Len() + 0.03*f.arm() + swing.Len()/2
+			slack += (filledSlack+f.lead/2)*step.Len() + angleSlack*f.arm() + swing.Len()/2
 		} else if f.lead > 0 {
-			slack += 0.06 * step.Len()
+			slack += leadSlack * step.Len()
 		}
 		// In one of its ticks the server may have had one move from the client, none or two.
 		for _, seen := range [...]vec{step, {}, b.known.Sub(l.at(n + shift - 2).known)} {
@@ -193,9 +226,13 @@ func fit(targets []target, l *Leader, known *formula, ping model.Measure) (formu
 	default:
 		f, ok = settle(targets, l, e, ping)
 	}
+	if known == nil {
+		return f, ok
+	}
 	// A window that cuts through a start or a stop can pass lead off as offset, so
 	// an offset that has been seen stands for as long as it explains the targets.
-	if known != nil && (!ok || !known.assumed && f.frame == usual && f.offset.Sub(known.offset).Len() > 5*exact) && known.explains(targets, l) {
+	newOffset := !known.assumed && f.frame == usual && f.offset.Sub(known.offset).Len() > sameOffset
+	if (!ok || newOffset) && known.explains(targets, l) {
 		return *known, true
 	}
 	return f, ok
@@ -214,14 +251,14 @@ func assume(targets []target, l *Leader, e estimate, ping model.Measure) (formul
 	f := e.formula
 	along := f.offset.Dot(e.step) / e.step.LenSqr()
 	f.offset, f.delay, f.assumed = f.offset.Sub(e.step.Mul(along)), f.delay-along, true
-	return f, ticksInMotion(targets) >= steadyProof && math.Abs(f.delay-ping.Value) < 0.9 && f.explains(targets, l)
+	return f, ticksInMotion(targets) >= leastSteadyMotion && math.Abs(f.delay-ping.Value) < pingSlack && f.explains(targets, l)
 }
 
 // settle splits an estimate's net delay into delay and lead.
 func settle(targets []target, l *Leader, e estimate, ping model.Measure) (formula, bool) {
 	f, net := e.formula, e.delay-e.lead
 	least := leastLead
-	if clean := l.Local && e.misfit < 1e-3; !clean {
+	if clean := l.Local && e.misfit < cleanFit; !clean {
 		if least = leastBlurredLead; ping.Known {
 			if net > ping.Value+jitter+1 || !l.Local && net > schedulerDelay {
 				return f, false

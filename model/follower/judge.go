@@ -51,12 +51,18 @@ func (r *Reading) Judge(t *Trace, l *Leader, c Conditions) (Verdict, Stop) {
 	var buffer [window]target
 	targets := t.recent(buffer[:0], l)
 	moving := ticksInMotion(targets)
-	if !l.started || moving < proof && !r.found || moving < proof/4 {
+	needed := int64(leastMotion)
+	if r.found {
+		needed = leastMotionAgain
+	}
+	if !l.started || moving < needed {
 		return Undecided, Stop{}
 	}
 	// If its start was missed, only the whole of a stop tells a pet from a follower.
-	if stood, first := l.last-l.moved, targets[0].frame; !r.found && stood >= remotePace && stood < restAfter &&
-		l.at(first).known != l.at(first-remotePace).known {
+	stood, first := l.last-l.moved, targets[0].frame
+	justStopped := stood >= remotePace && stood < restAfter
+	missedStart := l.at(first).known != l.at(first-remotePace).known
+	if !r.found && justStopped && missedStart {
 		return Undecided, Stop{}
 	}
 	ping := model.Measure{Value: min(max(c.Ping.Value, 0), maxDelay), Known: c.Ping.Known}
@@ -68,8 +74,9 @@ func (r *Reading) Judge(t *Trace, l *Leader, c Conditions) (Verdict, Stop) {
 		known = &r.formula
 	}
 	f, ok := fit(targets, l, known, ping)
+	tooShortToAssume := f.assumed && moving < leastSteadyMotion
 	switch {
-	case !ok && f.assumed && !r.found && moving < steadyProof:
+	case !ok && !r.found && tooShortToAssume:
 		return Undecided, Stop{}
 	case !ok || f.offset.Len() > Reach:
 		return Strays, Stop{}

@@ -21,8 +21,8 @@ const (
 	history = window + maxDelay + 4
 	// still is the step, in blocks, under which a player stands. Sneaking is 0.065.
 	still = 0.02
-	// leap is a step that only a teleport makes. An elytra reaches about 4.
-	leap = 8
+	// teleportStep is a step that only a teleport makes. An elytra reaches about 4.
+	teleportStep = 8
 	// remotePace is the ticks between a server's updates of another player, and
 	// slowPace the longest gap that is still filled in.
 	remotePace, slowPace = 2, 4
@@ -59,7 +59,7 @@ type Leader struct {
 // Record adds frame n. After a gap or a teleport the path starts afresh.
 func (l *Leader) Record(n int64, s Stance) {
 	before := *l.at(l.last)
-	fresh := !l.started || n != l.last+1 || !(s.Known.Sub(before.known).LenSqr() < leap*leap)
+	fresh := !l.started || n != l.last+1 || !(s.Known.Sub(before.known).LenSqr() < teleportStep*teleportStep)
 	if fresh {
 		l.started, l.first, l.moved, l.turned = true, n, n-history, n-history
 	}

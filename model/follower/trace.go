@@ -108,7 +108,8 @@ func (t *Trace) Distance(l *Leader) float64 {
 	if !l.started || l.last-max(l.moved, l.turned) > window {
 		return math.Inf(1)
 	}
-	const probes = 4
+	// Keeping a distance says more than being near, by spreadWeight to one.
+	const probes, spreadWeight = 4, 4
 	held := min(t.count, window)
 	nearest, furthest := math.Inf(1), 0.0
 	for i := range probes {
@@ -116,8 +117,7 @@ func (t *Trace) Distance(l *Leader) float64 {
 		d := s.pos.Sub(l.at(s.frame).known).Len()
 		nearest, furthest = min(nearest, d), max(furthest, d)
 	}
-	// Keeping a distance says more than being near.
-	return nearest + 4*(furthest-nearest)
+	return nearest + spreadWeight*(furthest-nearest)
 }
 
 // ticksInMotion returns how long the targets kept moving.

@@ -17,7 +17,7 @@ const (
 type keptWalk struct {
 	known, drawn [window]vec
 	at           int64
-	worth        int
+	score        int
 }
 
 // keep saves the last window unless the one saved shows more. A real stop is worth most.
@@ -26,19 +26,19 @@ func (l *Leader) keep() {
 	if k.at == l.last {
 		return
 	}
-	worth := 0
+	score := 0
 	for n := l.last - window + 2; n <= l.last; n++ {
 		if l.at(n).known.Sub(l.at(n-1).known).LenSqr() >= still*still {
-			worth++
+			score++
 		}
 	}
-	if worth >= proof && l.last-l.moved >= slowPace {
-		worth += window
+	if score >= leastMotion && l.last-l.moved >= slowPace {
+		score += window
 	}
-	if worth == 0 || worth < k.worth && l.last-k.at < keepFor {
+	if score == 0 || score < k.score && l.last-k.at < keepFor {
 		return
 	}
-	k.at, k.worth = l.last, worth
+	k.at, k.score = l.last, score
 	for i := range int64(window) {
 		m := l.at(l.last - window + 1 + i)
 		k.known[i], k.drawn[i] = m.known, m.drawn
@@ -47,7 +47,7 @@ func (l *Leader) keep() {
 
 // Walk returns copies of the path that was saved while l was followed, or nothing if l only turned.
 func (l *Leader) Walk() (known, drawn []event.Vec) {
-	if l.kept.worth == 0 {
+	if l.kept.score == 0 {
 		return nil, nil
 	}
 	return slices.Clone(l.kept.known[:]), slices.Clone(l.kept.drawn[:])
