@@ -46,7 +46,8 @@ func (f *followerSearch) leaderOf(w *env, id int32) *leader {
 // enlist starts to record a player's path, from where it stood until now.
 func (f *followerSearch) enlist(w *env, e *client.Entity) {
 	all := &f.leaders
-	if f.states.Of(e.Slot).leader > 0 || !e.Placed || len(all.players) >= maxLeaders && e != w.Self {
+	full := len(all.players) >= maxLeaders && e != w.Self
+	if f.states.Of(e.Slot).leader > 0 || !e.Placed || full {
 		return
 	}
 	l := &leader{id: e.ID}

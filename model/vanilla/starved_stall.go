@@ -95,8 +95,8 @@ func (s *stall) measure(at, lost time.Duration) {
 // due reports whether a game time from after the stall has come, or has been waited for long enough.
 func (s *stall) due(w *env) bool {
 	since := w.Clock.Last - s.until
-	answered := w.server.last.at > s.until+verdictAfter/4
-	return s.open && (since >= 2*verdictAfter || since >= verdictAfter && answered)
+	answered := since >= verdictAfter && w.server.last.at > s.until+verdictAfter/4
+	return s.open && (answered || since >= 2*verdictAfter)
 }
 
 func (s *stall) judge(w *env) {

@@ -126,7 +126,9 @@ func (e *Entity) IsDecoration() bool { return e.Class == Display || e.Kind.Name 
 
 // Gliding reports whether the entity has motion left to play.
 func (e *Entity) Gliding() bool {
-	return e.Left > 0 || e.Queue != nil && len(e.Queue.steps) > 0 || e.cart != nil && e.cart.busy()
+	queued := e.Queue != nil && !e.Queue.Empty()
+	onRails := e.cart != nil && e.cart.busy()
+	return e.Left > 0 || queued || onRails
 }
 
 // Destination is where the entity will come to rest.

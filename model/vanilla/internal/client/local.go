@@ -43,7 +43,9 @@ func (w *World) playerTeleport(p *event.Packet, t *event.PlayerTeleport) {
 	to := w.Reported(e).Resolve(Pose{t.Pos, t.Look}, t.Relative)
 	w.local.teleport = pendingTeleport{id: t.TeleportID, to: to.Pos, pending: true}
 	w.local.lostVehicle = entityRef{}
-	if e.Vehicle != nil && w.Is.SeparateSync || !e.Placed && t.Relative&RelativePos != 0 {
+	staysSeated := e.Vehicle != nil && w.Is.SeparateSync
+	fromUnknown := !e.Placed && t.Relative&RelativePos != 0
+	if staysSeated || fromUnknown {
 		return
 	}
 	w.jumpPlayer(p, to)
@@ -74,7 +76,9 @@ func (w *World) confirm(p *event.Packet, c *event.Confirm) {
 // AnswersTeleport reports whether m is the position that comes just before or after a confirm.
 func (w *World) AnswersTeleport(m *event.PlayerMove) bool {
 	t := &w.local.teleport
-	return t.pending && m.HasPos && m.HasLook && (t.confirmed || t.earlier || m.Pos == t.to)
+	whole := m.HasPos && m.HasLook
+	expected := t.confirmed || t.earlier || m.Pos == t.to
+	return t.pending && whole && expected
 }
 
 // answered takes the client's word for where the latest teleport put it.
@@ -148,7 +152,11 @@ func (w *World) LostVehicle() bool { return w.local.lostVehicle.ok }
 // checkSteering hands a vehicle back to the server once the player has left it.
 func (w *World) checkSteering() {
 	ref := w.local.steering
-	if v := w.byID[ref.id]; ref.ok && v != nil && v != w.Self && (w.Self == nil || w.Self.Root() != v) {
+	v := w.byID[ref.id]
+	if !ref.ok || v == nil || v == w.Self {
+		return
+	}
+	if w.Self == nil || w.Self.Root() != v {
 		v.Steered, w.local.steering, w.local.vehicle = false, entityRef{}, report{}
 	}
 }

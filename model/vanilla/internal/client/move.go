@@ -10,7 +10,10 @@ import (
 
 func (w *World) move(p *event.Packet, m *event.Move) {
 	e := w.addressed(p, m.ID)
-	if e == nil || e.Steered && e != w.Self && !w.Is.SeparateSync {
+	if e == nil {
+		return
+	}
+	if steeredVehicle := e.Steered && e != w.Self; steeredVehicle && !w.Is.SeparateSync {
 		return
 	}
 	to := e.Pose

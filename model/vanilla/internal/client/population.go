@@ -46,7 +46,8 @@ func (w *World) spawn(p *event.Packet, s *event.Spawn) {
 	name, listed := w.profiles[s.UUID]
 	isPlayer := s.Type.Name == playerType.Name
 	// Without any player list, the source has left it out and it proves nothing.
-	if isPlayer && !listed && w.profiles != nil && !w.Unsure {
+	listIsWhole := w.profiles != nil && !w.Unsure
+	if isPlayer && !listed && listIsWhole {
 		return
 	}
 	w.despawn(p, s.ID)

@@ -91,7 +91,8 @@ func (w *World) describeRide(v *model.Entity, e *Entity) {
 // drawn is the pose in the frame at the present moment.
 func (w *World) drawn(e *Entity) Pose {
 	partial := w.Clock.Partial(w.Now)
-	if e.cart != nil && e.cart.left > 0 && e.Vehicle == nil && e.Old != e.Pose {
+	onRails := e.cart != nil && e.cart.left > 0 && e.Vehicle == nil
+	if onRails && e.Old != e.Pose {
 		return e.cart.at(partial)
 	}
 	return e.Old.toward(e.Pose, partial)
@@ -103,7 +104,7 @@ func (w *World) state(e *Entity) model.State {
 		return model.Extrapolated
 	case e.SnappedAt == w.Clock.Count+1:
 		return model.Snapped
-	case e.Old.Pos != e.Pose.Pos || e.Destination().Pos != e.Pose.Pos && !e.snapsAtTick && w.loaded(e):
+	case e.Old.Pos != e.Pose.Pos, e.Destination().Pos != e.Pose.Pos && !e.snapsAtTick && w.loaded(e):
 		return model.Interpolated
 	}
 	return model.Idle
