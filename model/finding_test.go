@@ -34,7 +34,7 @@ func TestFindingsAreBoundedAndNoSightingIsLost(t *testing.T) {
 			t.Errorf("%d packets, %d entities", len(f.Packets), len(f.Entities()))
 		}
 	}
-	if len(l.Findings()) != maxEpisodes || total != 5000 {
+	if len(l.Findings()) != 100 || total != 5000 {
 		t.Errorf("%d findings of %d sightings", len(l.Findings()), total)
 	}
 }
@@ -46,5 +46,16 @@ func TestClonedLedgersAreIndependent(t *testing.T) {
 	a.Raise(Sighting{Rule: rule.Undecoded, Entity: "2"})
 	if f := b.Findings()[0]; f.Count != 1 || f.affects("2") || !a.Findings()[0].affects("2") {
 		t.Errorf("%+v", f)
+	}
+}
+
+func TestTenQuietSecondsEndAnEpisode(t *testing.T) {
+	for quiet, want := range map[time.Duration]int{9990 * time.Millisecond: 1, 10_010 * time.Millisecond: 2} {
+		l := NewLedger()
+		l.Raise(Sighting{Rule: rule.Undecoded})
+		l.Raise(Sighting{Rule: rule.Undecoded, At: quiet})
+		if got := l.FindingCount(); got != want {
+			t.Errorf("sightings %v apart are %d findings, want %d", quiet, got, want)
+		}
 	}
 }

@@ -22,8 +22,8 @@ func TestUnconfirmedTeleport(t *testing.T) {
 		"in time for a slow link":    {ping: 300, after: 1290 * time.Millisecond},
 		"late for a slow link":       {ping: 300, after: 1310 * time.Millisecond, want: 1},
 		"confirmed with another id":  {wrongID: 7, want: 1},
-		"loading a world":            {respawn: true, after: 6 * time.Second},
-		"stuck on loading the world": {respawn: true, after: 12 * time.Second, want: 1},
+		"loading a world":            {respawn: true, after: 10_990 * ms},
+		"stuck on loading the world": {respawn: true, after: 11_010 * ms, want: 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, protocol := range []int{767, 768, 777} {

@@ -66,3 +66,19 @@ func TestBlendRestarted(t *testing.T) {
 		}},
 	)
 }
+
+func TestBlendRestartedThresholds(t *testing.T) {
+	bothSides(t, "a repeat too early for jitter", 9, 8, func(ticks int) bool {
+		s := newShowcase(t, 769)
+		s.blendTo(prop, 2, 10)
+		s.ticks(ticks)
+		s.blendTo(prop, 2, 10)
+		return s.finds(rule.BlendRestarted)
+	})
+	bothSides(t, "a move that shows, before its duration", 0.029, 0.031, func(x float64) bool {
+		s := newShowcase(t, 769)
+		s.teleport(prop, vec{x})
+		s.glide(prop, 10)
+		return s.finds(rule.BlendRestarted)
+	})
+}

@@ -106,3 +106,53 @@ func TestBlendSkipped(t *testing.T) {
 		}},
 	)
 }
+
+func TestBlendSkippedThresholds(t *testing.T) {
+	skips := func(play func(s showcase)) bool {
+		s := newShowcase(t, 769)
+		play(s)
+		return s.finds(rule.BlendSkipped)
+	}
+	bothSides(t, "a snap that shows", 0.004, 0.006, func(x float64) bool {
+		return skips(func(s showcase) { s.data(prop, lasting(10), shifted(x)) })
+	})
+	bothSides(t, "too late for spawn data", 1, 2, func(ticks int) bool {
+		return skips(func(s showcase) { s.show(3, vec{}); s.ticks(ticks); s.data(3, lasting(5), shifted(2)) })
+	})
+	bothSides(t, "a blend at the spawn, and no frame", 2, 3, func(duration int32) bool {
+		return skips(func(s showcase) { s.show(3, vec{}); s.blendTo(3, 2, duration) })
+	})
+	bothSides(t, "too late for 1.19.4 to time a first blend of 20 ticks from the spawn", 8, 10, func(ticks int) bool {
+		s := newShowcase(t, 762)
+		s.show(3, vec{})
+		s.ticks(ticks)
+		s.data(3, lasting(20), shifted(2))
+		return s.finds(rule.BlendSkipped)
+	})
+	pair := func(framesBefore int, duration int32, apart time.Duration) bool {
+		return skips(func(s showcase) {
+			for i := range framesBefore {
+				s.blendTo(prop, float64(i+1), duration)
+				s.ticks(int(duration))
+			}
+			s.blendTo(prop, 8, duration)
+			s.wait(apart)
+			s.blendTo(prop, 9, duration)
+		})
+	}
+	bothSides(t, "sent in one server tick", 16*ms, 14*ms, func(apart time.Duration) bool { return pair(0, 4, apart) })
+	bothSides(t, "too long for jitter to merge", 5, 6, func(duration int32) bool { return pair(0, duration, 20*ms) })
+	bothSides(t, "not yet an animation", 3, 2, func(frames int) bool { return pair(frames, 4, 0) })
+	doubled := func(times int, apart time.Duration) bool {
+		return skips(func(s showcase) {
+			for i := range times {
+				s.blendTo(prop, float64(i)+0.5, 2)
+				s.blendTo(prop, float64(i)+1, 2)
+				s.wait(apart)
+			}
+		})
+	}
+	bothSides(t, "doubled too often for jitter", 4, 5, func(times int) bool { return doubled(times, 100*ms) })
+	bothSides(t, "too soon for two frames", 160*ms, 140*ms, func(apart time.Duration) bool { return doubled(8, apart) })
+	bothSides(t, "too late for two frames", 290*ms, 310*ms, func(apart time.Duration) bool { return doubled(8, apart) })
+}

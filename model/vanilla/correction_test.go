@@ -322,7 +322,7 @@ func TestEndlessTeleportsAreBounded(t *testing.T) {
 	}
 	s.world.End()
 	waiting := max(len(those[*correction](s.world.detectors)[0].confirms.waiting), len(those[*ackStalled](s.world.detectors)[0].confirms.waiting))
-	if listed := s.ledger.Teleports(); len(listed) != 1000 || listed[999].To.X() != 2999 || waiting > maxUnconfirmed {
+	if listed := s.ledger.Teleports(); len(listed) != 1000 || listed[999].To.X() != 2999 || waiting > 64 {
 		t.Errorf("%d listed, %d waiting", len(listed), waiting)
 	}
 }

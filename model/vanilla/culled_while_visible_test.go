@@ -42,3 +42,24 @@ func TestCulledWhileVisible(t *testing.T) {
 		}},
 	)
 }
+
+func TestCulledWhileVisibleThresholds(t *testing.T) {
+	culled := func(kind string, by ...float64) bool {
+		s := newShowcase(t, 769)
+		s.spawn(3, kind, vec{})
+		s.data(3, boxed(1, 1), shifted(by...))
+		return s.finds(rule.CulledWhileVisible)
+	}
+	bothSides(t, "a text sticks out", 0.99, 1.01, func(x float64) bool { return culled("text_display", x) })
+	bothSides(t, "an item sticks out", 0.74, 0.76, func(x float64) bool { return culled("item_display", x) })
+	bothSides(t, "a block sticks out east", 0.24, 0.26, func(x float64) bool { return culled("block_display", x) })
+	bothSides(t, "a block sticks out above", 0.74, 0.76, func(y float64) bool { return culled("block_display", 0, y) })
+	bothSides(t, "a block sticks out south", 0.24, 0.26, func(z float64) bool { return culled("block_display", 0, 0, z) })
+	bothSides(t, "the box follows too late", 5, 6, func(ticks int) bool {
+		s := newShowcase(t, 769)
+		s.data(prop, boxed(1, 1), shifted(3))
+		s.ticks(ticks)
+		s.data(prop, boxed(8, 1))
+		return s.finds(rule.CulledWhileVisible)
+	})
+}

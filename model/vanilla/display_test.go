@@ -10,7 +10,6 @@ import (
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
-	"ticktap/model/vanilla/internal/client"
 )
 
 // Scenes stand a fifth of the way into a tick.
@@ -89,7 +88,7 @@ func TestPartialMetadataIsNoTransform(t *testing.T) {
 	s := newShowcase(t, 769)
 	s.server(&event.Metadata{ID: prop, Partial: true, Transform: event.Transform{Translation: vec{9}}})
 	s.ticks(2)
-	if d := s.entity(prop).Display; d.Now != model.Transform(client.Identity) || !d.Partial {
+	if d := s.entity(prop).Display; d.Now != (model.Transform{Scale: vec{1, 1, 1}, LeftRotation: event.NoRotation, RightRotation: event.NoRotation}) || !d.Partial {
 		t.Errorf("%+v", d)
 	}
 }

@@ -3,6 +3,8 @@ package vanilla
 import (
 	"slices"
 	"strings"
+	"testing"
+	"time"
 
 	"ticktap/model"
 	"ticktap/model/rule"
@@ -29,4 +31,29 @@ func (s *scene) untroubled() {
 			s.Errorf("false alarm: %s: %s", f.Rule.Name, f.Message)
 		}
 	}
+}
+
+const ms = time.Millisecond
+
+// bothSides plays a scene on each side of a threshold. It must report false for the first value and true for the second.
+func bothSides[T any](t *testing.T, name string, no, yes T, play func(T) bool) {
+	t.Helper()
+	if play(no) {
+		t.Errorf("%s: true at %v, want false", name, no)
+	}
+	if !play(yes) {
+		t.Errorf("%s: false at %v, want true", name, yes)
+	}
+}
+
+// finds ends the scene and reports whether it raised a rule.
+func (s *scene) finds(r *rule.Rule) bool {
+	s.ticks(60)
+	s.world.End()
+	return s.hasFound(r)
+}
+
+// hasFound reports whether a rule has been raised so far.
+func (s *scene) hasFound(r *rule.Rule) bool {
+	return slices.ContainsFunc(s.ledger.Findings(), func(f model.Finding) bool { return f.Rule == r })
 }

@@ -177,6 +177,21 @@ func TestOffsetThatTurnsWithTheView(t *testing.T) {
 	}
 }
 
+func TestOffsetTurnsAboutACrouchingPlayersEyes(t *testing.T) {
+	s := stroll{
+		duration: 1,
+		path: func(n int) pose {
+			return pose{Look: event.Look{Yaw: 4 * float64(n), Pitch: 30 * math.Sin(float64(n)/10)}}
+		},
+		place: func(_ int, _, b pose) vec {
+			sin, cos := math.Sincos(b.Pitch * math.Pi / 180)
+			return turnByYaw(vec{0, 1.27 - sin, cos}, b.Yaw)
+		},
+		between: func(s *scene) { s.server(&event.Metadata{ID: me, Set: event.FieldPose, Pose: 5}) },
+	}.play(t)
+	s.about("pivot", s.onlyFollower().Pivot, 1.27, 0)
+}
+
 func TestFollowerOfAPlayerWhoSwervesJumpsAndSlides(t *testing.T) {
 	poses, velocity := make([]pose, 402), vec{}
 	for n := 21; n < len(poses); n++ {

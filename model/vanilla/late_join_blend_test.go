@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/google/uuid"
+
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
@@ -72,4 +73,21 @@ func TestTwoViewersProveALateJoin(t *testing.T) {
 			t.Errorf("%s: the connection's own ledger was changed", c.name)
 		}
 	}
+}
+
+func TestLateJoinBlendThresholds(t *testing.T) {
+	bothSides(t, "a long blend", 9, 10, func(duration int32) bool {
+		s := newShowcase(t, 769)
+		s.show(3, vec{}, startIn(0), lasting(duration), shifted(4))
+		return s.finds(rule.LateJoinBlend)
+	})
+	chained := func(ticks int) bool {
+		s := newShowcase(t, 769)
+		s.show(3, vec{}, lasting(40), shifted(4))
+		s.ticks(ticks)
+		s.blendTo(3, 0, 40)
+		return s.finds(rule.LateJoinBlend)
+	}
+	bothSides(t, "too late for a first blend", 5, 6, chained)
+	bothSides(t, "soon enough for the next of a chain", 42, 41, chained)
 }

@@ -25,6 +25,10 @@ func TestMoveDrift(t *testing.T) {
 		}
 		land("pig", 5, true).raised(rule.MoveDrift, "3.00 blocks")
 		land("pig", 3.4, true).untroubled()
+		land("pig", 3.49, true).untroubled()
+		land("pig", 3.51, true).raised(rule.MoveDrift, "1.51 blocks")
+		land("pig", 9.99, true).raised(rule.MoveDrift, "7.99 blocks")
+		land("pig", 10.01, true).untroubled()
 		land("pig", 20, true).untroubled()
 		land("pig", 5, false).untroubled()
 		land("item", 5, true).untroubled()

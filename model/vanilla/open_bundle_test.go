@@ -15,6 +15,6 @@ func TestOpenBundle(t *testing.T) {
 		s.server(&event.Bundle{})
 		return s
 	}
-	lasting(45).raised(rule.OpenBundle, "still open after 2s")
-	lasting(35).untroubled()
+	lasting(41).raised(rule.OpenBundle, "still open after 2s")
+	lasting(40).untroubled()
 }

@@ -2,6 +2,7 @@ package vanilla
 
 import (
 	"testing"
+	"time"
 
 	"ticktap/model/event"
 	"ticktap/model/rule"
@@ -25,4 +26,14 @@ func TestOrphan(t *testing.T) {
 	outlive(30).untroubled()
 	outlive(60, &event.Teleport{ID: 3, Pos: vec{4}}).untroubled()
 	outlive(60, &event.Passengers{ID: 4, Riders: []int32{3}}).untroubled()
+}
+
+func TestOrphanThresholds(t *testing.T) {
+	bothSides(t, "data long after the vehicle went", 1990*ms, 2010*ms, func(d time.Duration) bool {
+		s := withNameTag(t)
+		s.server(&event.Remove{IDs: []int32{2}})
+		s.wait(d)
+		s.server(&event.Metadata{ID: 3, Set: event.FieldContent, ContentHash: 1})
+		return s.finds(rule.Orphan)
+	})
 }

@@ -41,3 +41,13 @@ func TestDismountsThatAreMeant(t *testing.T) {
 	s.mount(2, 3)
 	s.untroubled()
 }
+
+func TestParentDroppedThresholds(t *testing.T) {
+	bothSides(t, "seated again too late", 2, 3, func(ticks int) bool {
+		s := withNameTag(t)
+		s.mount(2, 4)
+		s.ticks(ticks)
+		s.mount(2, 4, 3)
+		return s.finds(rule.ParentDropped)
+	})
+}

@@ -2,6 +2,7 @@ package vanilla
 
 import (
 	"testing"
+	"time"
 
 	"ticktap/model/event"
 	"ticktap/model/rule"
@@ -30,6 +31,10 @@ func TestRespawnFlicker(t *testing.T) {
 	blink("text_display", 5, 120, 0, 0).untroubled()
 	blink("text_display", 5, 20, 10, 0).untroubled()
 	blink("text_display", 5, 20, 0, 2).untroubled()
+	blink("text_display", 3, 20, 5, 0).raised(rule.RespawnFlicker, "3 times in 2.5 s")
+	blink("text_display", 3, 20, 6, 0).untroubled()
+	blink("text_display", 3, 99, 0, 0).raised(rule.RespawnFlicker, "3 times in 9.9 s")
+	blink("text_display", 3, 101, 0, 0).untroubled()
 	blink("arrow", 5, 20, 0, 0).untroubled()
 }
 
@@ -59,4 +64,18 @@ func TestAStreamOfParticlesNeverLeavesItsPlaceEmpty(t *testing.T) {
 		}
 		s.untroubled()
 	}
+}
+
+func TestRespawnFlickerThresholds(t *testing.T) {
+	blinks := func(apart time.Duration, dx float64) bool {
+		s := newScene(t, 769)
+		for i := range int32(4) {
+			s.spawn(2+i, "text_display", vec{dx * float64(i%2)})
+			s.wait(apart)
+			s.server(&event.Remove{IDs: []int32{2 + i}})
+		}
+		return s.finds(rule.RespawnFlicker)
+	}
+	bothSides(t, "in one place", 0.13, 0.12, func(dx float64) bool { return blinks(time.Second, dx) })
+	bothSides(t, "separate blinks", 24*ms, 26*ms, func(apart time.Duration) bool { return blinks(apart, 0) })
 }

@@ -68,3 +68,16 @@ func TestRigMismatch(t *testing.T) {
 		}},
 	)
 }
+
+func TestRigMismatchThresholds(t *testing.T) {
+	bothSides(t, "a habit", 2, 3, func(times int) bool {
+		s := newShowcase(t, 769)
+		s.show(3, vec{})
+		for i := range times {
+			s.ticks(6)
+			s.blendTo(prop, float64(i+1), 4)
+			s.blendTo(3, float64(i+1), 6)
+		}
+		return s.finds(rule.RigMismatch)
+	})
+}

@@ -8,7 +8,6 @@ import (
 
 	"ticktap/model"
 	"ticktap/model/event"
-	"ticktap/model/vanilla/internal/client"
 )
 
 type vec = event.Vec
@@ -29,11 +28,24 @@ type pose struct {
 
 // resolve returns where a teleport to b leads from a.
 func (a pose) resolve(b pose, relative event.Relative) pose {
-	to := client.Pose{Pos: a.pos, Look: a.Look}.Resolve(client.Pose{Pos: b.pos, Look: b.Look}, relative)
-	return pose{to.Pos, to.Look}
+	for i, axis := range []event.Relative{event.RelativeX, event.RelativeY, event.RelativeZ} {
+		if relative&axis != 0 {
+			b.pos[i] += a.pos[i]
+		}
+	}
+	if relative&event.RelativeYaw != 0 {
+		b.Yaw += a.Yaw
+	}
+	if relative&event.RelativePitch != 0 {
+		b.Pitch += a.Pitch
+	}
+	return b
 }
 
-func turnByYaw(v vec, yaw float64) vec { return client.Orient(v, event.Look{Yaw: yaw}) }
+func turnByYaw(v vec, yaw float64) vec {
+	sin, cos := math.Sincos(yaw * math.Pi / 180)
+	return vec{v[0]*cos - v[2]*sin, v[1], v[2]*cos + v[0]*sin}
+}
 
 var kinds = map[string]*event.EntityType{
 	"player":      playerType,
@@ -125,7 +137,11 @@ func (s *scene) expectPath(id int32, xs ...float64) {
 	s.Helper()
 	for i, x := range xs {
 		s.ticks(1)
-		if got := s.world.env.ByID(id).Pose.Pos[0]; math.Abs(got-x) > 1e-4 {
+		// A frame ends where the tick before it has put the entity.
+		tick, ahead := s.world.Status().Tick, s.world.Clone(s.ledger.Clone())
+		ahead.Advance(s.now.Truncate(tick) + tick)
+		e, _ := ahead.Entity(strconv.Itoa(int(id)))
+		if got := e.Drawn.Vec[0]; !e.Drawn.Known || math.Abs(got-x) > 1e-4 {
 			s.Errorf("after tick %d of %v, x is %.4f", i+1, xs, got)
 		}
 	}

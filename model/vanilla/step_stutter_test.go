@@ -32,6 +32,7 @@ func TestLateStepFreezesALivingEntity(t *testing.T) {
 
 func TestStepStutterLookAlikes(t *testing.T) {
 	stepsAfter(t, 777, "player", 2, 2, 2, 2).untroubled()
+	stepsAfter(t, 777, "player", 2, 2, 4, 2).untroubled()
 	stepsAfter(t, 777, "player", 2, 2, 12, 2).untroubled()
 	stepsAfter(t, 776, "player", 2, 2, 3, 1, 2).untroubled()
 	stepsAfter(t, 777, "item_display", 2, 2, 3, 1, 2).untroubled()

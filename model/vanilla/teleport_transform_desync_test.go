@@ -1,6 +1,7 @@
 package vanilla
 
 import (
+	"strings"
 	"testing"
 
 	"ticktap/model/rule"
@@ -39,4 +40,14 @@ func TestTeleportTransformDesync(t *testing.T) {
 			s.data(prop, shifted(-3))
 		}},
 	)
+}
+
+func TestTeleportTransformDesyncThresholds(t *testing.T) {
+	bothSides(t, "meant to cancel a move of 3", -2.69, -2.71, func(x float64) bool {
+		s := newShowcase(t, 770)
+		s.teleport(prop, vec{3})
+		s.data(prop, shifted(x))
+		s.ticks(1)
+		return strings.Contains(s.raised(rule.TeleportTransformDesync, "on arrival").Message, "meant to cancel")
+	})
 }

@@ -6,7 +6,6 @@ import (
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
-	"ticktap/model/vanilla/internal/client"
 )
 
 func TestRidesThatAreNeverMade(t *testing.T) {
@@ -58,7 +57,7 @@ func TestRidesThatAreRepairedOrMoot(t *testing.T) {
 func TestAStackPastTheLimitIsNotCalledACycle(t *testing.T) {
 	s := newScene(t, 769)
 	s.spawn(10, "pig", vec{})
-	for id := int32(11); id <= 10+client.MaxStack; id++ {
+	for id := int32(11); id <= 10+512; id++ {
 		s.spawn(id, "pig", vec{})
 		s.mount(id-1, id)
 	}
@@ -102,4 +101,31 @@ func TestADroppedRiderIsHeadingNowhere(t *testing.T) {
 	s.ticks(10)
 	s.expect("predicted", s.entity(3).Predicted, vec{3, 1.8})
 	s.expect("wire", s.entity(3).Wire, vec{})
+}
+
+func TestUnresolvedParentThresholds(t *testing.T) {
+	bothSides(t, "the vehicle comes too late", 19, 20, func(ticks int) bool {
+		s := withNameTag(t)
+		s.mount(5, 3)
+		s.ticks(ticks)
+		s.spawn(5, "pig", vec{})
+		s.mount(5, 3)
+		return s.finds(rule.UnresolvedParent)
+	})
+	bothSides(t, "the list is sent again too late", 2, 3, func(ticks int) bool {
+		s := withNameTag(t)
+		s.mount(5, 3)
+		s.spawn(5, "pig", vec{})
+		s.ticks(ticks)
+		s.mount(5, 3)
+		return s.finds(rule.UnresolvedParent)
+	})
+	bothSides(t, "seated too late on a vehicle that was spawned anew", 7, 8, func(ticks int) bool {
+		s := withNameTag(t)
+		s.server(&event.Remove{IDs: []int32{2}})
+		s.spawn(2, "player", vec{})
+		s.ticks(ticks)
+		s.mount(2, 3)
+		return s.finds(rule.UnresolvedParent)
+	})
 }
