@@ -108,15 +108,27 @@ type Viewer struct {
 	Ledger *Ledger
 }
 
-// Among returns v's ledger in the light of all the viewers, which may include
+// JoinedMidBlend reports whether w was given only the end of a long blend.
+// If not, [Viewer.ComparedWith] has nothing to add.
+func JoinedMidBlend(w World) bool { return len(joinedBlends(w)) > 0 }
+
+func joinedBlends(w World) (joined []LongBlend) {
+	if witness, ok := w.(BlendWitness); ok {
+		_, joined = witness.LongBlends()
+	}
+	return joined
+}
+
+// Among is [Viewer.ComparedWith].
+//
+// Deprecated: Use [Viewer.ComparedWith].
+func (v Viewer) Among(all []Viewer) *Ledger { return v.ComparedWith(all) }
+
+// ComparedWith returns v's ledger after a comparison with all the viewers, which may include
 // v. Where v was given only the end of a blend that another was still playing,
 // that is a copy with a late-join-blend warning; otherwise it is v.Ledger.
-func (v Viewer) Among(all []Viewer) *Ledger {
-	witness, ok := v.World.(BlendWitness)
-	if !ok {
-		return v.Ledger
-	}
-	_, joined := witness.LongBlends()
+func (v Viewer) ComparedWith(all []Viewer) *Ledger {
+	joined := joinedBlends(v.World)
 	if len(joined) == 0 {
 		return v.Ledger
 	}
@@ -133,7 +145,8 @@ func (v Viewer) Among(all []Viewer) *Ledger {
 		played, _ := witness.LongBlends()
 		for _, b := range played {
 			for _, j := range joins[b.UUID] {
-				if proved[j] || j.Target != b.Target || j.At < b.At-viewerSkew || j.At >= b.Until-viewerSkew {
+				stillPlaying := j.At >= b.At-viewerSkew && j.At < b.Until-viewerSkew
+				if proved[j] || j.Target != b.Target || !stillPlaying {
 					continue
 				}
 				if ledger == v.Ledger {
@@ -160,6 +173,10 @@ func (l *Ledger) proveLateJoin(j LongBlend, other string, left time.Duration) {
 	} else {
 		l.Counters.Ghosts++
 		f = l.Raise(Sighting{Rule: rule.LateJoinBlend, Group: "proved", Entity: j.Entity, At: j.At, Size: left.Seconds(), Packets: [3]int{j.Packet}})
+		// Playing this connection never raises it, so it has no number to wait for.
+		if l.Sightings--; f != nil && f.Count == 1 {
+			f.Sighting = 0
+		}
 	}
 	if f != nil {
 		f.Severity = rule.Warning

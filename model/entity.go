@@ -99,6 +99,8 @@ type Entity struct {
 	Depth Measure `json:"depth"`
 	// Motion says in a few words how the client moves this entity.
 	Motion string `json:"motion"`
+	// ClientPredicts is true if the client moves it ahead of the server. Depth is then the replay depth.
+	ClientPredicts bool `json:"-"`
 
 	// Display is the blend of a Minecraft display entity.
 	Display *Display `json:"display,omitempty"`

@@ -40,6 +40,7 @@ type Finding struct {
 	// Packets are the numbers of the first packets behind the finding.
 	Packets []int
 	// Sighting is the ledger's count of sightings when this was first raised, which can be long after At.
+	// It is 0 for a finding that comes from comparing connections.
 	Sighting int
 
 	worst    float64

@@ -101,8 +101,13 @@ func (l *Ledger) Clone() *Ledger {
 	return &c
 }
 
-// Knowing returns l with what a later ledger has counted and found. It is only for reading.
-func (l *Ledger) Knowing(later *Ledger) *Ledger {
+// Knowing is [Ledger.WithResultsOf].
+//
+// Deprecated: Use [Ledger.WithResultsOf].
+func (l *Ledger) Knowing(later *Ledger) *Ledger { return l.WithResultsOf(later) }
+
+// WithResultsOf returns l with what a later ledger has counted and found. It is only for reading.
+func (l *Ledger) WithResultsOf(later *Ledger) *Ledger {
 	c := *later
 	c.Counters.Packets, c.Counters.Buffered = l.Counters.Packets, l.Counters.Buffered
 	c.Ping, c.moves, c.costs = l.Ping, l.moves, l.costs

@@ -3,20 +3,17 @@ package replay
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"time"
 
 	"ticktap/decode"
-	"ticktap/decode/game"
-	"ticktap/decode/minecraft"
+	"ticktap/internal/app/kind"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
-	"ticktap/model/snapshot"
-	"ticktap/model/vanilla"
 	"ticktap/replay/record"
-	"ticktap/replay/ttap"
 )
 
 // Connection is the analysis of one client's traffic.
@@ -29,7 +26,7 @@ type Connection struct {
 	// Settings are the conditions that the tap noted, such as the simulated lag.
 	Settings []record.KeyValue
 	// Earlier are the latest of the conditions that held before those.
-	Earlier []Spell
+	Earlier []EarlierSettings
 	// Kick is what a Minecraft server said as it disconnected the player, and CloseReason why the source saw the connection end.
 	Kick, CloseReason string
 	World             model.World
@@ -38,48 +35,47 @@ type Connection struct {
 	joined, ended bool
 	options       Options
 	decoder       decode.Any
-	// game is the decoder of a WebSocket connection, which may resume an earlier one's session.
-	game *game.Decoder
 	// emit hands decoded packets to the world. It is kept so that no packet allocates a closure.
 	emit func(*event.Packet)
 }
 
-// Spell is the conditions that held up to a moment.
-type Spell struct {
+// EarlierSettings are the conditions that held up to a moment.
+type EarlierSettings struct {
 	Until    time.Duration
 	Settings []record.KeyValue
 }
+
+// Spell is [EarlierSettings].
+//
+// Deprecated: Use [EarlierSettings].
+type Spell = EarlierSettings
 
 func newConnection(r *record.Record, o Options, earlier []*Connection) (*Connection, error) {
 	opening, err := record.Unmarshal[record.Opening](r.Data)
 	if err != nil {
 		return nil, err
 	}
-	c := &Connection{ID: r.Conn, Opening: opening, OpenedAt: r.Time, Ledger: model.NewLedger()}
-	switch opening.Game {
-	case record.Minecraft:
-		d := minecraft.New(opening)
-		if o.AsVersion != nil {
-			d.Assume(o.AsVersion)
-		}
-		c.decoder = decode.Wrap(d)
-		c.World = vanilla.New(c.Ledger, vanilla.Options{
-			ReplayMod: opening.Source == record.ReplayMod, MidConnection: opening.MidConnection, TeleportDuration: o.TeleportDuration,
-		})
-	case record.WebSocket:
-		c.game, c.options = game.New(opening, o.Mapping), o
-		for _, before := range slices.Backward(earlier) {
-			if before.game != nil && c.game.Follow(before.game) {
-				break
-			}
-		}
-		c.decoder = decode.Wrap(c.game)
-		c.World = snapshot.New(c.Ledger, o.Client)
-	default:
+	k := kind.Of(opening.Game)
+	if k.Start == nil {
 		return nil, fmt.Errorf("connection %d is of the kind %q, which this ticktap doesn't know", r.Conn, opening.Game)
 	}
+	c := &Connection{ID: r.Conn, Opening: opening, OpenedAt: r.Time, Ledger: model.NewLedger(), options: o}
+	c.decoder, c.World = k.Start(kind.Setup{
+		Opening: opening, Ledger: c.Ledger, Earlier: latestDecoders(earlier),
+		Client: o.Client, Mapping: o.Mapping, AsVersion: o.AsVersion, TeleportDuration: o.TeleportDuration,
+	})
 	c.emit = c.take
 	return c, nil
+}
+
+func latestDecoders(conns []*Connection) iter.Seq[decode.Any] {
+	return func(yield func(decode.Any) bool) {
+		for _, c := range slices.Backward(conns) {
+			if !yield(c.decoder) {
+				return
+			}
+		}
+	}
 }
 
 // take hands a packet to the world, and notes how the player came and went.
@@ -97,7 +93,10 @@ func (c *Connection) take(p *event.Packet) {
 
 // NeverJoined reports whether a Minecraft player is known not to have got into the game so far.
 func (c *Connection) NeverJoined() bool {
-	if c.Opening.Game != record.Minecraft || c.joined || c.Opening.MidConnection || c.World.Status().Entities > 0 {
+	if !kind.Of(c.Opening.Game).HasLogin {
+		return false
+	}
+	if c.joined || c.Opening.MidConnection || c.World.Status().Entities > 0 {
 		return false
 	}
 	return !slices.ContainsFunc(c.Ledger.Findings(), func(f model.Finding) bool {
@@ -116,18 +115,6 @@ func (c *Connection) Ending() string {
 	return ""
 }
 
-// Compared returns the ledger of each connection, with the faults that show only beside what the others saw.
-func Compared(conns []*Connection) []*model.Ledger {
-	viewers, ledgers := make([]model.Viewer, len(conns)), make([]*model.Ledger, len(conns))
-	for i, c := range conns {
-		viewers[i] = model.Viewer{Name: fmt.Sprint("connection ", c.ID), World: c.World, Ledger: c.Ledger}
-	}
-	for i, v := range viewers {
-		ledgers[i] = v.Among(viewers)
-	}
-	return ledgers
-}
-
 func (c *Connection) clone() *Connection {
 	if c.Closed {
 		return c // it never changes again
@@ -136,7 +123,6 @@ func (c *Connection) clone() *Connection {
 	twin.Ledger = c.Ledger.Clone()
 	twin.World = c.World.Clone(twin.Ledger)
 	twin.decoder = c.decoder.Clone()
-	twin.game, _ = decode.As[*game.Decoder](twin.decoder)
 	twin.emit = twin.take
 	return &twin
 }
@@ -185,6 +171,12 @@ func (c *Connection) end(at time.Duration) {
 	}
 }
 
+// gapFixes replace the rule's general advice.
+var gapFixes = map[record.LossCause]string{
+	record.SizeCap:         "Record again with a larger --max-size, or with 0 for no cap.",
+	record.MessageTooLarge: "The game got it all. Send it in smaller messages to have it recorded.",
+}
+
 func (c *Connection) gap(r *record.Record) error {
 	loss, err := record.Unmarshal[record.Loss](r.Data)
 	if err != nil {
@@ -198,12 +190,7 @@ func (c *Connection) gap(r *record.Record) error {
 		if loss.Bytes > 0 {
 			f.Message = fmt.Sprintf("%d bytes of %s", loss.Bytes, f.Message)
 		}
-		switch {
-		case loss.Reason == ttap.ErrCapped.Error():
-			f.Fix = "Record again with a larger --max-size, or with 0 for no cap."
-		case strings.Contains(loss.Reason, record.OverLimit):
-			f.Fix = "The game got it all. Send it in smaller messages to have it recorded."
-		}
+		f.Fix = cmp.Or(gapFixes[loss.Cause()], f.Fix)
 	}
 	return nil
 }
@@ -211,8 +198,8 @@ func (c *Connection) gap(r *record.Record) error {
 const (
 	// maxSettings bounds the settings kept. A tap notes a handful.
 	maxSettings = 64
-	// maxSpells bounds the earlier conditions kept.
-	maxSpells = 16
+	// maxEarlier bounds the earlier conditions kept.
+	maxEarlier = 16
 	// oneChange is the time within which several settings count as one change.
 	oneChange = 10 * time.Millisecond
 )
@@ -224,7 +211,7 @@ func (c *Connection) change(at time.Duration, setting record.KeyValue) {
 		since = c.Earlier[n-1].Until
 	}
 	if c.Settings = withSetting(before, setting); at-since > oneChange && !slices.Equal(before, c.Settings) {
-		c.Earlier = append(slices.Clip(c.Earlier[max(0, len(c.Earlier)+1-maxSpells):]), Spell{at, before})
+		c.Earlier = append(slices.Clip(c.Earlier[max(0, len(c.Earlier)+1-maxEarlier):]), EarlierSettings{at, before})
 	}
 }
 

@@ -25,10 +25,19 @@ func (s *stray) take(r *record.Record) {
 		return
 	}
 	s.messages, s.to, s.text = s.messages+1, r.Time, s.text || r.Kind == record.Text
-	if b := r.Data[0]; b == '{' || b == '[' || b >= 0x80 && b <= 0x9f || b >= 0xdc && b <= 0xdf {
+	if startsDocument(r.Data[0]) {
 		s.packed++
 	}
 }
+
+// startsDocument reports whether b begins a map or a list, in JSON or MessagePack.
+func startsDocument(b byte) bool {
+	isJSON := b == '{' || b == '['
+	shortPacked, longPacked := b >= 0x80 && b <= 0x9f, b >= 0xdc && b <= 0xdf
+	return isJSON || shortPacked || longPacked
+}
+
+func (s *stray) looksLikeWebSocket() bool { return s.text || s.external || s.packed == s.messages }
 
 // findStrays also returns the kind of game, if an opening that is left tells it.
 func findStrays(log *ttap.Log) (strays []*stray, game record.Game, err error) {
@@ -63,10 +72,10 @@ func restoreOpenings(log *ttap.Log, as *protocol.Version) (warnings []string, er
 		switch {
 		case s.messages == 0:
 			continue
-		case game == record.WebSocket || game == "" && (s.text || s.external || s.packed == s.messages):
+		case game == record.WebSocket || game == "" && s.looksLikeWebSocket():
 			o.Game, o.External = record.WebSocket, s.external
 			outcome = "is read without its address and whatever the game said first"
-		case as != nil:
+		case as != nil && (game == record.Minecraft || game == ""):
 			o.Game, o.Protocol, o.MidConnection = record.Minecraft, as.Number, true
 			outcome = "is read as Minecraft " + as.Name + " in mid-play, without the entities spawned until then"
 		default:

@@ -105,6 +105,11 @@ func (s *Session) Connections() []*Connection {
 	return nil
 }
 
+// concerns reports whether r is for all connections, or for one that was asked for.
+func (s *Session) concerns(r *record.Record) bool {
+	return r.Conn == 0 || s.options.Conn == 0 || r.Conn == s.options.Conn
+}
+
 // wanted reports whether r's connection was asked for, or may hold what that one needs to be decoded.
 func (s *Session) wanted(r *record.Record) bool {
 	if s.options.Conn == 0 || r.Conn == s.options.Conn {
@@ -236,7 +241,7 @@ func (s *Session) route(r *record.Record) error {
 	if r.Kind == record.Mark && len(s.marks) < maxMarks {
 		s.marks = append(s.marks, Mark{r.Time, string(r.Data)})
 	}
-	if r.Kind == record.Gap && s.gap == "" && (r.Conn == 0 || s.options.Conn == 0 || r.Conn == s.options.Conn) {
+	if r.Kind == record.Gap && s.gap == "" && s.concerns(r) {
 		loss, _ := record.Unmarshal[record.Loss](r.Data) // without its reason it is still a gap
 		s.gap = fmt.Sprintf("traffic is missing at %s (%s)", timecode.Format(r.Time), loss.Reason)
 	}

@@ -10,6 +10,7 @@ import (
 	"ticktap/decode/guess"
 	"ticktap/decode/mapping"
 	"ticktap/decode/message"
+	"ticktap/internal/app/kind"
 	"ticktap/internal/helper/hint"
 	"ticktap/replay/record"
 	"ticktap/replay/ttap"
@@ -52,8 +53,8 @@ func NewSurveyor(log *ttap.Log) *Surveyor {
 	return &Surveyor{cursor: log.Cursor(ttap.Position{}), guesser: guess.New(), conns: map[int]*surveyed{}}
 }
 
-// errNotWebSocket ends a survey early: a recording holds one kind of game.
-var errNotWebSocket = errors.New("not a WebSocket recording")
+// errNotMapped ends a survey early: a recording holds one kind of game.
+var errNotMapped = errors.New("this kind of game has no mappings")
 
 // Look reads the records that have come since the last call. It reports
 // whether there is nothing more to wait for.
@@ -64,7 +65,7 @@ func (s *Surveyor) Look() (done bool, err error) {
 			err = s.take(&r)
 		}
 	}
-	if errors.Is(err, errNotWebSocket) {
+	if errors.Is(err, errNotMapped) {
 		return true, nil
 	}
 	return s.final || s.guesser.Settled() || s.answers.placed, err
@@ -90,8 +91,8 @@ func (s *Surveyor) take(r *record.Record) error {
 		return err
 	case record.Open:
 		o, err := record.Unmarshal[record.Opening](r.Data)
-		if err == nil && o.Game != record.WebSocket {
-			return errNotWebSocket
+		if err == nil && !kind.Of(o.Game).Mapped {
+			return errNotMapped
 		}
 		s.conns[r.Conn] = &surveyed{opening: o}
 		return err

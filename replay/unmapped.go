@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"ticktap/decode/value"
+	"ticktap/internal/app/kind"
 	"ticktap/model"
 	"ticktap/model/rule"
 	"ticktap/replay/record"
@@ -22,6 +23,9 @@ func describeShapes(shapes []string) string {
 
 // unmapped raises its finding once, for a connection that has had messages but never an entity.
 func (c *Connection) unmapped(at time.Duration, shapes string) {
+	if !kind.Of(c.Opening.Game).Mapped {
+		return
+	}
 	if c.Opening.External {
 		shapes = c.options.decoderFault
 	} else if c.hadEntities() {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"ticktap/internal/helper/timecode"
-	"ticktap/model/owner"
 )
 
 // detailsPane shows all that is known of the selected entity.
@@ -64,7 +63,7 @@ func (p *detailsPane) view(width, height int) panel {
 	}
 	pair("state", t.state(e.State).Render(string(e.State)), "error", measure(e.Error, 3, ""))
 	depthUnit := " ticks"
-	if strings.HasPrefix(e.Motion, owner.Motion) {
+	if e.ClientPredicts {
 		depthUnit = " inputs"
 	}
 	pair("speed", measure(e.Speed, 2, " "+inert(cmp.Or(s.status.Unit, "units"))+"/s"), "depth", measure(e.Depth, 1, depthUnit))

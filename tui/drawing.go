@@ -207,7 +207,7 @@ func (d *drawing) name(e *model.Entity, ink braille.Ink) {
 
 // wire is an entity's wire position in the world. A stream's child has only an offset.
 func (s *scene) wire(e *model.Entity) model.Point {
-	if e.Parent != "" && s.isStream() {
+	if e.Parent != "" && s.kind().ChildOffsets {
 		return model.Point{}
 	}
 	return e.Wire

@@ -25,7 +25,7 @@ func (a *app) header() string {
 			version = "protocol " + strconv.Itoa(s.status.Protocol)
 		}
 		first, client := cmp.Or(version, "version "+unknown), s.status.Client
-		if s.isStream() {
+		if s.kind().AssumedClient {
 			// Everything drawn depends on the client assumed, so it is the last to go.
 			first, client = t.dim.Render("as ")+inert(client), ""
 		}
@@ -38,7 +38,7 @@ func (a *app) header() string {
 		if move := s.conn.Ledger.CurrentSegment(); move != "" {
 			parts = append(parts, t.dim.Render("move ")+cut(inert(move), a.width/5))
 		}
-		if s.isStream() {
+		if s.kind().AssumedClient {
 			parts = append(parts, number(1/s.status.Tick.Seconds(), 0, 4)+t.dim.Render(" Hz"))
 		} else if s.status.TPS.Known {
 			parts = append(parts, t.dim.Render("TPS ")+measure(s.status.TPS, 1, ""))

@@ -80,7 +80,8 @@ func (p *mapPane) click(column, row int) {
 // plane returns the axes to show. A flat game, whose every z is 0, has only x and y.
 func (p *mapPane) plane() plane {
 	s := p.scene
-	if s.isStream() && p.side == 0 && !slices.ContainsFunc(s.entities, func(e model.Entity) bool { return e.Wire.Vec[2] != 0 || e.Drawn.Vec[2] != 0 }) {
+	usesZ := func(e model.Entity) bool { return e.Wire.Vec[2] != 0 || e.Drawn.Vec[2] != 0 }
+	if s.kind().MayBeFlat && p.side == 0 && !slices.ContainsFunc(s.entities, usesZ) {
 		return plane{0, 1, false}
 	}
 	return [...]plane{{0, 2, false}, {0, 1, true}, {2, 1, true}}[p.side]
@@ -128,7 +129,7 @@ func (p *mapPane) view(width, height int) panel {
 		scale = strings.TrimSuffix(scale, "s")
 	}
 	compass := fmt.Sprintf("%c→ %c%c ", "xyz"[on.across], "xyz"[on.down], arrow)
-	if !s.isStream() && p.side == 0 {
+	if s.kind().HasNorth && p.side == 0 {
 		compass = "N↑ "
 	}
 	out.lines = append(out.lines, t.dim.Render(spread(scale, compass, width)))

@@ -5,10 +5,10 @@ import (
 	"time"
 
 	"ticktap/internal/app/debugger"
+	"ticktap/internal/app/kind"
 	"ticktap/model"
 	"ticktap/model/rule"
 	"ticktap/replay"
-	"ticktap/replay/record"
 )
 
 // scene is the moment on screen, and the selection that the panes share.
@@ -109,7 +109,13 @@ func (s *scene) history() ([]debugger.Moment, time.Duration) {
 	return s.moments, s.span
 }
 
-func (s *scene) isStream() bool { return s.conn != nil && s.conn.Opening.Game == record.WebSocket }
+// kind describes the connection in view. Until that opens, it has nothing.
+func (s *scene) kind() *kind.Kind {
+	if s.conn == nil {
+		return &kind.Kind{}
+	}
+	return kind.Of(s.conn.Opening.Game)
+}
 
 func (s *scene) choose(id string) {
 	s.debug.Select(id)

@@ -174,7 +174,7 @@ func (t *Tracker) depth() model.Measure {
 // Describe fills in how the client shows its own player at now.
 func (t *Tracker) Describe(e *model.Entity, now, tick time.Duration) {
 	e.Drawn, e.Predicted, e.Depth = model.Point{}, model.Point{}, t.depth()
-	e.State, e.Motion = model.Idle, Motion
+	e.State, e.Motion, e.ClientPredicts = model.Idle, Motion, true
 	if len(t.pending) > 0 {
 		e.State = model.Extrapolated
 	}

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"ticktap/decode/value"
+	"ticktap/internal/app/kind"
 	"ticktap/replay/record"
 	"ticktap/replay/ttap"
 )
@@ -103,7 +104,7 @@ func claim(r *record.Record) (record.Opening, bool) {
 		return record.Opening{}, false
 	}
 	o, err := record.Unmarshal[record.Opening](r.Data)
-	if err != nil || o.Game != record.WebSocket {
+	if err != nil || !kind.Of(o.Game).Mapped {
 		return o, false
 	}
 	o.External = true

@@ -59,16 +59,6 @@ type Header struct {
 	Value string `json:"value"`
 }
 
-// Loss says what a gap stands for.
-type Loss struct {
-	// Bytes is 0 when the amount is unknown.
-	Bytes  int64  `json:"bytes,omitempty"`
-	Reason string `json:"reason"`
-}
-
-// OverLimit is in the reason of a [Loss] that is due to a message's size.
-const OverLimit = "over the limit"
-
 // Ping is the client's round trip: the simulated lag plus the upstream socket's.
 type Ping struct {
 	Micros int64 `json:"us"`

@@ -5,10 +5,11 @@ import (
 	"fmt"
 
 	"ticktap/internal/helper/timecode"
+	"ticktap/replay/record"
 )
 
 // ErrCapped is in what [Log.Err] and [Log.Finish] return once the file has reached its cap.
-var ErrCapped = errors.New("the recording has reached its size cap")
+var ErrCapped = errors.New(record.SizeCap.Phrase())
 
 // capReserve is room for the chunk that ends a capped file.
 const capReserve = 256

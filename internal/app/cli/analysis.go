@@ -11,6 +11,7 @@ import (
 
 	"ticktap/decode/mapping"
 	"ticktap/decode/minecraft/protocol"
+	"ticktap/internal/app/kind"
 	"ticktap/internal/app/report"
 	"ticktap/internal/helper/hint"
 	"ticktap/internal/helper/timecode"
@@ -125,27 +126,17 @@ func (a *analysis) with(cmd *cobra.Command, path string, use func(input) error) 
 	return err
 }
 
-// idleFlags returns the flags that are for another kind of game, and names that kind.
-func idleFlags(game record.Game) (names []string, meant string) {
-	if game == record.WebSocket {
-		return []string{"as-version"}, "Minecraft"
-	}
-	return []string{"client", "set", "map", "decoder"}, "WebSocket games"
-}
-
-// hideIdleFlags keeps them out of the help of a command that has one kind of game.
+// hideIdleFlags keeps the flags of other kinds out of the help of a command that has one kind of game.
 func hideIdleFlags(cmd *cobra.Command, game record.Game) {
-	idle, _ := idleFlags(game)
-	for _, name := range idle {
-		cmd.Flags().Lookup(name).Hidden = true
+	for _, flag := range kind.Of(game).IdleFlags() {
+		cmd.Flags().Lookup(flag.Name).Hidden = true
 	}
 }
 
 func warnOfIdleFlags(cmd *cobra.Command, game record.Game) {
-	idle, meant := idleFlags(game)
-	for _, name := range idle {
-		if game != "" && cmd.Flags().Changed(name) {
-			say(cmd, "warning: --%s changes nothing here: it is for %s", name, meant)
+	for _, flag := range kind.Of(game).IdleFlags() {
+		if game != "" && cmd.Flags().Changed(flag.Name) {
+			say(cmd, "warning: --%s changes nothing here: it is for %s", flag.Name, flag.For)
 		}
 	}
 }

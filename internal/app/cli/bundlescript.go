@@ -27,8 +27,8 @@ func writeBundleScript(w io.Writer, name string, e tui.Excerpt, clip *ttap.Log) 
 	}
 	script := fmt.Sprintf("# Prove it: ticktap check %[1]s.ttap --script %[1]s.ticktap\n# See it:   ticktap replay %[1]s.ttap --script %[1]s.ticktap\n"+
 		"seek end\nexpect %s\n", name, expectation)
-	c := s.Connection(e.Conn)
-	if c != nil && c != s.Connections()[0] {
+	c := s.Result(e.Conn)
+	if c != nil && c.ID != s.Connections()[0].ID {
 		script += fmt.Sprintf("conn %d\n", c.ID)
 	}
 	if e.Finding != nil {

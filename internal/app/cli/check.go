@@ -56,7 +56,7 @@ func (e *expectations) compile(orHealthy bool) error {
 func (e *expectations) judge(out io.Writer, s *replay.Session) (verdict error) {
 	var first *replay.Connection
 	if conns := s.Connections(); len(conns) > 0 {
-		first = conns[0]
+		first = s.Result(conns[0].ID)
 	}
 	v := query.VerdictOf(s, first, "")
 	for _, condition := range e.conditions {

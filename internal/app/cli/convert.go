@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ticktap/decode/mapping"
+	"ticktap/internal/app/kind"
 	"ticktap/internal/helper/hint"
 	"ticktap/replay/jsonl"
 	"ticktap/replay/mcpr"
@@ -103,7 +104,7 @@ func (c *conversion) writeReplayMod(cmd *cobra.Command, in input) error {
 	if err != nil {
 		return err
 	}
-	if show.Opening.Game != record.Minecraft {
+	if !kind.Of(show.Opening.Game).ReplayMod {
 		return hint.With(errors.New("only Minecraft connections can be written for ReplayMod"), "write a .ttap or .jsonl file instead")
 	}
 	if err := show.Readable(); err != nil {

@@ -4,11 +4,11 @@ import (
 	"math"
 	"time"
 
+	"ticktap/internal/app/kind"
 	"ticktap/internal/app/report"
 	"ticktap/internal/helper/timecode"
 	"ticktap/model/rule"
 	"ticktap/replay"
-	"ticktap/replay/record"
 )
 
 // narrateEvery is how often a headless tap looks for news.
@@ -34,7 +34,7 @@ func (r *liveRun) narrate(session *replay.Session) error {
 		if err := session.PlayTo(math.MaxInt64); err != nil {
 			return err
 		}
-		for _, c := range session.Connections() {
+		for _, c := range session.Results() {
 			if told[c.ID] == nil {
 				told[c.ID] = &news{findings: map[findingID]bool{}}
 			}
@@ -66,7 +66,7 @@ func (r *liveRun) tell(c *replay.Connection, now time.Duration, told *news) {
 		say(r.cmd, "connection %d: %s", c.ID, report.Describe(c))
 	}
 	// Until something is placed, the messages may only be waiting for a guess.
-	guessing := c.Opening.Game == record.WebSocket && !c.Closed && c.World.Status().Entities == 0
+	guessing := kind.Of(c.Opening.Game).Mapped && !c.Closed && c.World.Status().Entities == 0
 	for _, f := range c.Ledger.Findings() {
 		if guessing && f.Rule == rule.Undecoded {
 			continue

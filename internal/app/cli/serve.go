@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ticktap/internal/app/kind"
 	"ticktap/internal/helper/hint"
 	"ticktap/internal/helper/timecode"
 	"ticktap/replay"
-	"ticktap/replay/record"
 	"ticktap/tap"
 	"ticktap/tap/serve"
 )
@@ -69,9 +69,13 @@ func (s *serving) run(cmd *cobra.Command, path string, rec *replay.Recording) er
 	}
 	warn(cmd, path, show.Lacks())
 
-	game, scheme, address := "a WebSocket game", "ws://", "127.0.0.1:8081"
-	if show.Opening.Game == record.Minecraft {
-		game, scheme, address = "Minecraft "+serve.Releases(show.Version), "", "127.0.0.1:25566"
+	k := kind.Of(show.Opening.Game)
+	if k.Serving == nil {
+		return fmt.Errorf("can't serve %s: there is no server for %s", path, k.Games)
+	}
+	game := k.Serving.Name
+	if show.Version != nil {
+		game += " " + serve.Releases(show.Version)
 	}
 	ctx, stop := interruptible(cmd)
 	defer stop()
@@ -79,7 +83,7 @@ func (s *serving) run(cmd *cobra.Command, path string, rec *replay.Recording) er
 		ctx, stop = context.WithTimeout(ctx, s.duration.Duration)
 		defer stop()
 	}
-	listener, err := tap.Listen(cmp.Or(s.listen, address))
+	listener, err := tap.Listen(cmp.Or(s.listen, k.Serving.Address))
 	if err != nil {
 		return err
 	}
@@ -87,7 +91,7 @@ func (s *serving) run(cmd *cobra.Command, path string, rec *replay.Recording) er
 		say(cmd, "warning: anyone who can reach %s gets all that the server sent, chat included", local)
 	}
 	say(cmd, "serving connection %d of %s: %s, %s long", show.Conn, path, game, timecode.Format(show.Length()))
-	say(cmd, "join %s%s", scheme, listener.Addr())
+	say(cmd, "join %s%s", k.Serving.Scheme, listener.Addr())
 	server := serve.Server{Show: show, Speed: s.speed, Origins: s.origins, Tell: func(line string) { say(cmd, "%s", line) }}
 	return server.Serve(ctx, listener)
 }

@@ -75,11 +75,9 @@ func watch(s *replay.Session, w Window, original bool) (seen, error) {
 			}
 		}
 	}
-	for _, c := range s.Connections() {
-		for _, f := range c.Ledger.Findings() {
-			if f.Rule != rule.Undecoded && f.Rule != rule.UnusedRule && f.Rule != rule.Unmapped {
-				out.facts = append(out.facts, fact{subject: subject{c.ID, f.At, f.Rule.Name, f.Entity}, words: fmt.Sprint(f.Severity, f.Count, f.Blame)})
-			}
+	for _, f := range s.Findings() {
+		if f.Rule != rule.Undecoded && f.Rule != rule.UnusedRule && f.Rule != rule.Unmapped {
+			out.facts = append(out.facts, fact{subject: subject{f.Conn, f.At, f.Rule.Name, f.Entity}, words: fmt.Sprint(f.Severity, f.Count, f.Blame)})
 		}
 	}
 	out.from = s.From()

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"ticktap/internal/app/kind"
 	"ticktap/internal/helper/hint"
 	"ticktap/model/event"
 	"ticktap/replay"
@@ -87,8 +88,13 @@ func rewrite(log *ttap.Log, o replay.Options, w Window, how Redaction, cut time.
 		if r == nil {
 			break
 		}
-		if c := s.Connection(r.Conn); r.Conn == 0 || c != nil && (o.Conn == 0 || c.ID == o.Conn) {
-			x.note(r, c)
+		c := s.Connection(r.Conn)
+		wanted := c != nil && (o.Conn == 0 || c.ID == o.Conn)
+		if r.Conn != 0 && !wanted {
+			continue
+		}
+		if err := x.note(r, c); err != nil {
+			return nil, err
 		}
 	}
 	if len(x.games) == 0 {
@@ -133,19 +139,32 @@ func (x *rewriter) opening(o record.Opening) record.Opening {
 	return record.Opening{Game: o.Game, Source: record.Source(x.filler.word(string(o.Source))), Protocol: writtenAs(o.Protocol), MidConnection: o.MidConnection}
 }
 
+func (x *rewriter) familyOf(o record.Opening) (family, error) {
+	switch k := kind.Of(o.Game); k.Redaction {
+	case kind.AsMinecraftPackets:
+		return newMinecraft(x.filler, o), nil
+	case kind.AsNativeStream:
+		return newStream(x.filler, x.ids, x.options.Client), nil
+	default:
+		return nil, fmt.Errorf("a clip can't be redacted for %s", k.Games)
+	}
+}
+
 // note takes the records that aren't traffic. Each is made anew from the fields that are allowed.
-func (x *rewriter) note(r *record.Record, c *replay.Connection) {
+func (x *rewriter) note(r *record.Record, c *replay.Connection) error {
 	out := record.Record{Time: r.Time, Conn: r.Conn, Kind: r.Kind, Dir: r.Dir}
 	// The session has read the payloads that it uses, so an unreadable one is of no consequence.
 	switch r.Kind {
 	case record.Open:
 		if x.games[c.ID] != nil {
-			return
+			return nil
 		}
+		game, err := x.familyOf(c.Opening)
+		if err != nil {
+			return err
+		}
+		x.games[c.ID] = game
 		out.Data = record.Marshal(x.opening(c.Opening))
-		if x.games[c.ID] = newStream(x.filler, x.ids, x.options.Client); c.Opening.Game == record.Minecraft {
-			x.games[c.ID] = newMinecraft(x.filler, c.Opening)
-		}
 	case record.Close:
 	case record.Gap:
 		loss, _ := record.Unmarshal[record.Loss](r.Data)
@@ -158,17 +177,18 @@ func (x *rewriter) note(r *record.Record, c *replay.Connection) {
 	case record.Setting:
 		kv, _ := record.Unmarshal[record.KeyValue](r.Data)
 		if !slices.Contains([]string{"lag", "jitter", "loss", "seed"}, kv.Key) || strings.Trim(kv.Value, "0123456789.%µnms") != "" {
-			return
+			return nil
 		}
 		out.Data = record.Marshal(kv)
 	default:
-		return
+		return nil
 	}
 	if it := x.item(out, nil); r.Time < x.cut && (r.Kind == record.RoundTrip || r.Kind == record.Mark) {
 		x.latest[slot{r.Conn, r.Kind}] = it
 	} else {
 		x.items = append(x.items, it)
 	}
+	return nil
 }
 
 func (x *rewriter) encode() error {

@@ -27,15 +27,11 @@ func Finding(log *ttap.Log, o replay.Options, number int) (Window, error) {
 	if err := s.PlayTo(log.Horizon()); err != nil {
 		return Window{}, err
 	}
-	ledgers, count := replay.Compared(s.Connections()), 0
-	for v, c := range s.Connections() {
-		for _, f := range ledgers[v].Findings() {
-			if count++; count == number {
-				return WindowOf(log, o, c.ID, f)
-			}
-		}
+	all := s.Findings()
+	if number < 1 || number > len(all) {
+		return Window{}, hint.With(fmt.Errorf("there is no finding %d: it has %d", number, len(all)), "'ticktap report' numbers the findings")
 	}
-	return Window{}, hint.With(fmt.Errorf("there is no finding %d: it has %d", number, count), "'ticktap report' numbers the findings")
+	return WindowOf(log, o, all[number-1].Conn, all[number-1].Finding)
 }
 
 // WindowOf returns the window for a finding of a connection.

@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 
+	"ticktap/internal/app/kind"
 	"ticktap/internal/app/playback"
 	"ticktap/internal/app/query"
 	"ticktap/internal/helper/hint"
 	"ticktap/replay"
-	"ticktap/replay/record"
 )
 
 // This file holds the commands that choose what to look at and what to assume.
@@ -121,8 +121,8 @@ func (d *Debugger) assume(preset string, changes []string) (string, error) {
 	if o.Client, err = o.Client.With(preset, changes); err != nil {
 		return "", err
 	}
-	if c := d.loadedConn(); c != nil && c.Opening.Game == record.Minecraft {
-		return "", errors.New("a Minecraft client is known from its version; presets and settings are for WebSocket games")
+	if c := d.loadedConn(); c != nil && !kind.Of(c.Opening.Game).AssumedClient {
+		return "", fmt.Errorf("a %s client is known from its version; presets and settings are for WebSocket games", kind.Of(c.Opening.Game).Games)
 	}
 	d.timeline.Restart(o)
 	d.revision, d.broken = d.revision+1, nil

@@ -220,13 +220,13 @@ func (d *Debugger) ConnID() int {
 // Conn is the connection in view at the position, or nil before it opens.
 // At a finding, its ledger has counted that finding.
 func (d *Debugger) Conn() *replay.Connection {
-	c := d.session.Connection(d.ConnID())
+	c := d.session.Result(d.ConnID())
 	if c == nil || d.hindsight == nil {
 		return c
 	}
-	knowing := *c
-	knowing.Ledger = c.Ledger.Knowing(d.hindsight.ledger)
-	return &knowing
+	counted := *c
+	counted.Ledger = c.Ledger.WithResultsOf(d.hindsight.ledger)
+	return &counted
 }
 
 // loadedConn is the connection in view as far as it is loaded, or nil.
@@ -236,7 +236,7 @@ var errNoConnection = errors.New("no connection is open at this moment")
 
 // Findings are those of the connection in all that is loaded, so that going back to one doesn't hide the next.
 func (d *Debugger) Findings() []model.Finding {
-	if c := d.loadedConn(); c != nil {
+	if c := d.timeline.Head().Result(d.ConnID()); c != nil {
 		return c.Ledger.Findings()
 	}
 	return nil
@@ -244,12 +244,12 @@ func (d *Debugger) Findings() []model.Finding {
 
 // FirstFinding is the number that a report gives the first of [Debugger.Findings].
 func (d *Debugger) FirstFinding() int {
-	number, id := 1, d.ConnID()
-	for _, c := range d.timeline.Head().Connections() {
+	number, id, head := 1, d.ConnID(), d.timeline.Head()
+	for _, c := range head.Connections() {
 		if c.ID == id {
 			break
 		}
-		number += c.Ledger.FindingCount()
+		number += head.Result(c.ID).Ledger.FindingCount()
 	}
 	return number
 }

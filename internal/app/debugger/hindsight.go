@@ -16,16 +16,22 @@ type hindsight struct {
 
 // covers reports whether the position is still between the fault and its being certain.
 func (h *hindsight) covers(d *Debugger) bool {
-	now := d.session.Now()
-	return h != nil && h.conn == d.ConnID() && h.revision == d.revision && now >= h.from && now < h.until
+	if h == nil {
+		return false
+	}
+	sameAnalysis, now := h.conn == d.ConnID() && h.revision == d.revision, d.session.Now()
+	return sameAnalysis && now >= h.from && now < h.until
 }
 
 // countSighting makes the counters and findings include a sighting that is dated to the position.
 func (d *Debugger) countSighting(number int) {
+	if number == 0 {
+		return
+	}
 	id, at := d.ConnID(), d.player.At()
 	later, err := d.timeline.ForkAfterSighting(id, number, at)
 	// What can't be read has been reported by the head, which came this way first.
-	if c := later.Connection(id); err == nil && c != nil && later.Now() > at {
+	if c := later.Result(id); err == nil && c != nil && later.Now() > at {
 		d.hindsight = &hindsight{c.Ledger, number, id, d.revision, at, later.Now()}
 	}
 }

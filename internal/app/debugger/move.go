@@ -92,17 +92,13 @@ func (d *Debugger) seek(args string) (string, error) {
 
 // seekFinding takes the numbers that the report gives, which run on from one connection to the next.
 func (d *Debugger) seekFinding(number int) error {
-	total := 0
-	for _, c := range d.timeline.Head().Connections() {
-		findings := c.Ledger.Findings()
-		if i := number - total - 1; i >= 0 && i < len(findings) {
-			d.chosen = c.ID
-			d.GoToFinding(findings[i])
-			return nil
-		}
-		total += len(findings)
+	all := d.timeline.Head().Findings()
+	if number < 1 || number > len(all) {
+		return fmt.Errorf("there is no finding %d; the recording has %d", number, len(all))
 	}
-	return fmt.Errorf("there is no finding %d; the recording has %d", number, total)
+	d.chosen = all[number-1].Conn
+	d.GoToFinding(all[number-1].Finding)
+	return nil
 }
 
 var stepUnits = []string{"tick", "packet", "finding"}

@@ -94,7 +94,7 @@ type Segment struct {
 }
 
 // VerdictOf sums up a session. selected is an entity of the connection in view, which may be nil,
-// and which stands in for the session's own.
+// and which stands in for that one of the session's results.
 func VerdictOf(s *replay.Session, inView *replay.Connection, selected string) *Verdict {
 	v := &Verdict{AtMs: timecode.Millis(s.Now()), Connections: len(s.Connections()), Entity: EntityOf(&model.Entity{})}
 	v.DurationMs, v.Ping, v.TPS = v.AtMs, math.NaN(), math.NaN()
@@ -103,32 +103,35 @@ func VerdictOf(s *replay.Session, inView *replay.Connection, selected string) *V
 		e, _ := inView.World.Entity(selected)
 		v.Entity, v.Ping, v.TPS = EntityOf(&e), number(inView.Ledger.Ping), number(inView.World.Status().TPS)
 	}
-	for _, c := range s.Connections() {
+	for _, c := range s.Results() {
 		if inView != nil && c.ID == inView.ID {
 			c = inView
 		}
 		v.conns = append(v.conns, c)
+		v.addConnection(c)
 	}
-	for i, ledger := range replay.Compared(v.conns) {
-		v.addConnection(v.conns[i], ledger)
+	for _, f := range replay.NumberFindings(v.conns) {
+		v.addFinding(f)
 	}
 	v.Grouped = v.Counters
 	return v
 }
 
-func (v *Verdict) addConnection(c *replay.Connection, ledger *model.Ledger) {
+func (v *Verdict) addFinding(f replay.NumberedFinding) {
+	v.Findings = append(v.Findings, Episode{FindingOf(&f.Finding), f.Number, f.Conn, f.Entity, timecode.Millis(f.At), f.Count, f.Finding})
+	switch f.Severity {
+	case rule.Warning:
+		v.Warnings++
+	case rule.Error:
+		v.Errors++
+	}
+}
+
+func (v *Verdict) addConnection(c *replay.Connection) {
+	ledger := c.Ledger
 	v.add(ledger.Counters)
 	v.bodies += ledger.BodyCorrections()
 	v.unknown = append(v.unknown, ledger.Unknown()...)
-	for _, f := range ledger.Findings() {
-		v.Findings = append(v.Findings, Episode{FindingOf(&f), len(v.Findings) + 1, c.ID, f.Entity, timecode.Millis(f.At), f.Count, f})
-		switch f.Severity {
-		case rule.Warning:
-			v.Warnings++
-		case rule.Error:
-			v.Errors++
-		}
-	}
 	for _, s := range ledger.Segments() {
 		i := slices.IndexFunc(v.Segments, func(known Segment) bool { return known.Name == s.Name })
 		if i < 0 {

@@ -4,16 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
-	"ticktap/decode/minecraft/protocol"
+	"ticktap/internal/app/kind"
 	"ticktap/internal/helper/hint"
 	"ticktap/model"
 	"ticktap/model/rule"
 	"ticktap/replay"
-	"ticktap/replay/record"
 )
 
 // kinds are those of all events. A test keeps the list whole.
@@ -58,26 +56,19 @@ func WordsAfter(start string) (quoted []string) {
 
 // Suits fails if the condition names an entity type that c's game doesn't have. Either may be nil.
 func (f *Filter[Env]) Suits(c *replay.Connection) error {
-	if f == nil || c == nil || c.Opening.Game != record.Minecraft {
+	if f == nil || c == nil {
+		return nil
+	}
+	types := kind.Of(c.Opening.Game).Types
+	if types == nil {
 		return nil
 	}
 	for _, c := range f.compared {
-		if c.field == "type" && !isMinecraftType(c.text) {
-			return hint.With(fmt.Errorf("%q, %w", f, c.never()), "Minecraft's types are written as item_display, with no prefix")
+		if c.field == "type" && !types.Has(c.text) {
+			return hint.With(fmt.Errorf("%q, %w", f, c.never()), types.Advice)
 		}
 	}
 	return nil
-}
-
-// isMinecraftType takes the types of any version, so that one check can serve several.
-func isMinecraftType(name string) bool {
-	for _, number := range slices.Backward(protocol.Numbers()) {
-		v, _ := protocol.Lookup(number)
-		if _, ok := v.EntityTypeID(name); ok || strings.HasPrefix(name, "unknown") {
-			return true
-		}
-	}
-	return false
 }
 
 // CompileForEvents is [Compile] for a condition that [MatchEvent] will try, which sees no findings.

@@ -8,10 +8,11 @@ import (
 	"strings"
 	"time"
 
+	"ticktap/internal/app/kind"
 	"ticktap/internal/helper/build"
 	"ticktap/internal/helper/safetext"
+	"ticktap/model"
 	"ticktap/model/rule"
-	"ticktap/replay/record"
 )
 
 // limits keep a document small, whatever the recording. All but the first are for each connection.
@@ -95,10 +96,7 @@ func newChapter(c Connection, most limits) chapter {
 func (c Connection) knows(counter string) bool { return !slices.Contains(c.Unknown, counter) }
 
 func (c Connection) facts() []fact {
-	game, client, decoding := "WebSocket", c.Client, c.Decoding
-	if c.Kind == record.Minecraft {
-		game = fmt.Sprintf("Minecraft %s (protocol %d)", cmp.Or(c.Version, "of an unknown version"), c.Protocol)
-	}
+	client, decoding := c.Client, c.Decoding
 	if c.Assumes != "" {
 		client += " (" + c.Assumes + ")"
 	}
@@ -106,7 +104,7 @@ func (c Connection) facts() []fact {
 		decoding = "a guessed mapping"
 	}
 	facts := []fact{
-		{"Game", game}, {"Client assumed", client}, {"Source", string(c.Source)}, {"Read through", decoding},
+		{"Game", kind.Of(c.Kind).Label(model.Status{Version: c.Version, Protocol: c.Protocol})}, {"Client assumed", client}, {"Source", string(c.Source)}, {"Read through", decoding},
 		{"Simulated link", c.link}, {"At the end", strings.Join(c.conditions(), ", ")}, {"Note", strings.Join(c.Notes, "; ")},
 		{"Disconnected with", c.Kick},
 	}

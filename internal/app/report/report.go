@@ -2,16 +2,13 @@
 package report
 
 import (
-	"cmp"
-	"fmt"
 	"strconv"
-	"strings"
 	"time"
 
+	"ticktap/internal/app/kind"
 	"ticktap/internal/helper/timecode"
 	"ticktap/model"
 	"ticktap/model/event"
-	"ticktap/model/owner"
 	"ticktap/model/rule"
 	"ticktap/replay"
 	"ticktap/replay/record"
@@ -129,17 +126,15 @@ func New(name string, s *replay.Session, play func(*replay.Session) error) (*Rep
 	}
 	ends[conn] = last
 	r := &Report{Schema: schema, Duration: Millis(s.Now()), Connections: []Connection{}, name: name, from: s.From()}
-	ledgers, number := replay.Compared(s.Connections()), 0
-	for v, c := range s.Connections() {
-		compared := *c
-		compared.Ledger = ledgers[v]
-		out := newConnection(&compared, ends[c.ID])
+	results, findings := s.Results(), map[int][]Finding{}
+	for _, f := range replay.NumberFindings(results) {
+		findings[f.Conn] = append(findings[f.Conn], newFinding(f))
+	}
+	for _, c := range results {
+		out := newConnection(c, ends[c.ID])
+		out.Findings = append(out.Findings, findings[c.ID]...)
 		out.from = max(c.OpenedAt, r.from)
 		out.until = max(ends[c.ID], out.from)
-		for i := range out.Findings {
-			number++
-			out.Findings[i].Number = number
-		}
 		r.Connections = append(r.Connections, out)
 	}
 	return r, nil
@@ -161,41 +156,28 @@ func newConnection(c *replay.Connection, end time.Duration) Connection {
 	}
 	out.addLink(c)
 	out.Kick, out.NeverJoined, out.ending, out.bodies = c.Kick, c.NeverJoined(), c.Ending(), c.Ledger.BodyCorrections()
-	if self, ok := c.World.Entity(status.Self); ok && strings.HasPrefix(self.Motion, owner.Motion) {
+	if self, ok := c.World.Entity(status.Self); ok && self.ClientPredicts {
 		out.Depth = self.Depth
-	}
-	for _, f := range c.Ledger.Findings() {
-		finding := Finding{
-			Rule: f.Rule, Severity: f.Severity, Entity: f.Entity, At: Millis(f.At), Until: Millis(f.Until),
-			Count: f.Count, Message: f.Message, Fix: f.Fix, Packets: f.Packets,
-			Blame: f.Blame, Numbers: map[string]model.Measure{},
-		}
-		for _, n := range f.Numbers {
-			finding.Numbers[n.Name] = model.Number(n.Value)
-		}
-		if all := f.Entities(); len(all) > 1 {
-			finding.Entities = all
-		}
-		out.Findings = append(out.Findings, finding)
 	}
 	return out
 }
 
+func newFinding(f replay.NumberedFinding) Finding {
+	finding := Finding{
+		Number: f.Number, Rule: f.Rule, Severity: f.Severity, Entity: f.Entity, At: Millis(f.At), Until: Millis(f.Until),
+		Count: f.Count, Message: f.Message, Fix: f.Fix, Packets: f.Packets,
+		Blame: f.Blame, Numbers: map[string]model.Measure{},
+	}
+	for _, n := range f.Numbers {
+		finding.Numbers[n.Name] = model.Number(n.Value)
+	}
+	if all := f.Entities(); len(all) > 1 {
+		finding.Entities = all
+	}
+	return finding
+}
+
 // Describe names a connection's game, player and server. The text may come from the game.
 func Describe(c *replay.Connection) string {
-	if c.Opening.Game == record.WebSocket {
-		return strings.TrimSpace("WebSocket " + cmp.Or(c.Opening.URL, c.Opening.Server))
-	}
-	status := c.World.Status()
-	text := fmt.Sprintf("Minecraft %s (protocol %d)", status.Version, status.Protocol)
-	if status.Version == "" {
-		text = fmt.Sprintf("Minecraft, protocol %d", status.Protocol)
-	}
-	if status.Player != "" {
-		text += ", " + status.Player
-	}
-	if c.Opening.Server != "" {
-		text += " on " + c.Opening.Server
-	}
-	return text
+	return kind.Of(c.Opening.Game).Title(c.Opening, c.World.Status())
 }

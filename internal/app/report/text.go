@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ticktap/replay/record"
+	"ticktap/internal/app/kind"
 )
 
 func writeText(w io.Writer, r *Report) error {
@@ -68,7 +68,7 @@ func (p *page) connection(c Connection) {
 
 func (c Connection) conditions() []string {
 	facts := []string{"ping " + figure(c.Ping, 1, " ms")}
-	if c.TPS.Known || c.Kind == record.Minecraft {
+	if c.TPS.Known || kind.Of(c.Kind).HasTPS {
 		facts = append(facts, "TPS "+figure(c.TPS, 1, ""))
 	}
 	facts = append(facts, "entities "+strconv.Itoa(c.Entities))

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"ticktap/model"
-	"ticktap/model/owner"
 	"ticktap/replay"
 )
 
@@ -156,7 +155,7 @@ func (t *trace) sample(at time.Duration, e model.Entity, present bool) {
 	if !present {
 		return
 	}
-	t.kind, t.local, t.predicts = e.Type, e.Local, strings.HasPrefix(e.Motion, owner.Motion)
+	t.kind, t.local, t.predicts = e.Type, e.Local, e.ClientPredicts
 	i := column(at, t.from, t.until, buckets)
 	if e.Error.Known {
 		t.errors[i].add(e.Error.Value)

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 
+	"ticktap/internal/app/kind"
 	"ticktap/internal/helper/hint"
 	"ticktap/replay"
-	"ticktap/replay/record"
 	"ticktap/replay/ttap"
 )
 
@@ -67,10 +67,14 @@ func (j Job) Run(ctx context.Context) (*Result, error) {
 	}
 	j.Options.Conn = first.ID
 	r := &Result{Schema: 1, Conn: first.ID, Sweeps: []Sweep{}}
-	if first.Opening.Game == record.Minecraft {
+	switch k := kind.Of(first.Opening.Game); k.Tuning {
+	case kind.TuneDisplays:
 		return r, j.minecraft(ctx, r)
+	case kind.TuneSnapshotClient:
+		return r, j.stream(ctx, r)
+	default:
+		return nil, fmt.Errorf("there are no settings to tune for %s", k.Games)
 	}
-	return r, j.stream(ctx, r)
 }
 
 func (j Job) firstConnection() (*replay.Connection, error) {

@@ -1,0 +1,71 @@
+package kind
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ticktap/decode"
+	"ticktap/decode/minecraft"
+	"ticktap/decode/minecraft/protocol"
+	"ticktap/model"
+	"ticktap/model/vanilla"
+	"ticktap/replay/record"
+)
+
+var minecraftKind = Kind{
+	Game:  record.Minecraft,
+	Games: "Minecraft",
+	Start: startMinecraft,
+	Title: minecraftTitle,
+	Label: func(s model.Status) string {
+		return fmt.Sprintf("Minecraft %s (protocol %d)", cmp.Or(s.Version, "of an unknown version"), s.Protocol)
+	},
+	Flags: []string{"as-version"},
+
+	HasLogin: true,
+	HasTPS:   true,
+	HasNorth: true,
+	Types:    &Types{Has: isMinecraftType, Advice: "Minecraft's types are written as item_display, with no prefix"},
+
+	Tuning:    TuneDisplays,
+	Redaction: AsMinecraftPackets,
+	Serving:   &Serving{Name: "Minecraft", Address: "127.0.0.1:25566"},
+	ReplayMod: true,
+}
+
+func startMinecraft(s Setup) (decode.Any, model.World) {
+	d := minecraft.New(s.Opening)
+	if s.AsVersion != nil {
+		d.Assume(s.AsVersion)
+	}
+	return decode.Wrap(d), vanilla.New(s.Ledger, vanilla.Options{
+		ReplayMod: s.Opening.Source == record.ReplayMod, MidConnection: s.Opening.MidConnection, TeleportDuration: s.TeleportDuration,
+	})
+}
+
+func minecraftTitle(o record.Opening, s model.Status) string {
+	text := fmt.Sprintf("Minecraft %s (protocol %d)", s.Version, s.Protocol)
+	if s.Version == "" {
+		text = fmt.Sprintf("Minecraft, protocol %d", s.Protocol)
+	}
+	if s.Player != "" {
+		text += ", " + s.Player
+	}
+	if o.Server != "" {
+		text += " on " + o.Server
+	}
+	return text
+}
+
+// isMinecraftType takes the types of any version, so that one check can serve several.
+func isMinecraftType(name string) bool {
+	for _, number := range slices.Backward(protocol.Numbers()) {
+		v, _ := protocol.Lookup(number)
+		if _, ok := v.EntityTypeID(name); ok || strings.HasPrefix(name, "unknown") {
+			return true
+		}
+	}
+	return false
+}

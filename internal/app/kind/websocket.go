@@ -1,0 +1,43 @@
+package kind
+
+import (
+	"cmp"
+	"strings"
+
+	"ticktap/decode"
+	"ticktap/decode/game"
+	"ticktap/model"
+	"ticktap/model/snapshot"
+	"ticktap/replay/record"
+)
+
+var webSocketKind = Kind{
+	Game:  record.WebSocket,
+	Games: "WebSocket games",
+	Start: startWebSocket,
+	Title: func(o record.Opening, _ model.Status) string {
+		return strings.TrimSpace("WebSocket " + cmp.Or(o.URL, o.Server))
+	},
+	Label: func(model.Status) string { return "WebSocket" },
+	Flags: []string{"client", "set", "map", "decoder"},
+
+	Mapped:        true,
+	AssumedClient: true,
+	ChildOffsets:  true,
+	MayBeFlat:     true,
+
+	Tuning:    TuneSnapshotClient,
+	Redaction: AsNativeStream,
+	Serving:   &Serving{Name: "a WebSocket game", Scheme: "ws://", Address: "127.0.0.1:8081"},
+}
+
+// startWebSocket lets the connection resume the session of an earlier one.
+func startWebSocket(s Setup) (decode.Any, model.World) {
+	d := game.New(s.Opening, s.Mapping)
+	for earlier := range s.Earlier {
+		if before, ok := decode.As[*game.Decoder](earlier); ok && d.Follow(before) {
+			break
+		}
+	}
+	return decode.Wrap(d), snapshot.New(s.Ledger, s.Client)
+}
