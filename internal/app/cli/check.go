@@ -1,89 +1,43 @@
 package cli
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"math"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"ticktap/internal/app/debugger"
-	"ticktap/internal/app/query"
-	"ticktap/internal/helper/hint"
-	"ticktap/model/rule"
+	"ticktap/internal/app/verdict"
 	"ticktap/replay"
 	"ticktap/tui"
 )
 
-// errFailed is a check that didn't hold. It has said why already.
-var errFailed = errors.New("the check failed")
-
-// healthy is what is expected when nothing else is.
-const healthy = "warnings + errors == 0"
-
-// expectations holds the conditions that a recording must meet.
+// expectations holds the flags that say what a recording must meet.
 type expectations struct {
-	sources    []string
-	conditions []*query.Filter[query.Verdict]
-	allowGaps  bool
+	sources []string
+	check   verdict.Check
 }
 
 func (e *expectations) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&e.sources, "expect", nil, "fail unless `EXPR` holds, such as 'corrections <= 2' (repeatable)")
-	cmd.Flags().BoolVar(&e.allowGaps, "allow-gaps", false, "let expectations pass although traffic is missing from the recording")
+	cmd.Flags().BoolVar(&e.check.AllowGaps, "allow-gaps", false, "let expectations pass although traffic is missing from the recording")
 }
 
 // compile checks the expressions before any work is done. With none, it expects health if orHealthy is set.
 func (e *expectations) compile(orHealthy bool) error {
 	if len(e.sources) == 0 && orHealthy {
-		e.sources = []string{healthy}
+		e.sources = []string{verdict.Healthy}
 	}
-	for _, source := range e.sources {
-		condition, err := query.Compile[query.Verdict](source)
-		if condition == nil {
-			return cmp.Or(err, errors.New("--expect is empty"))
-		}
-		e.conditions = append(e.conditions, condition)
-	}
-	return nil
+	return e.check.Expect(e.sources...)
 }
 
-// judge tries every condition on a finished session.
-func (e *expectations) judge(out io.Writer, s *replay.Session) (verdict error) {
-	var first *replay.Connection
-	if conns := s.Connections(); len(conns) > 0 {
-		first = s.Result(conns[0].ID)
+// judge prints the verdict on a finished session. script may be nil.
+func (e *expectations) judge(cmd *cobra.Command, s *replay.Session, script *verdict.Script) error {
+	warning, err := e.check.Run(cmd.OutOrStdout(), s, script)
+	if warning != "" {
+		say(cmd, "warning: %s", warning)
 	}
-	v := query.VerdictOf(s, first, "")
-	for _, condition := range e.conditions {
-		text, holds, err := debugger.Expect(v, condition)
-		if err != nil {
-			return err
-		}
-		if _, err := fmt.Fprintln(out, text); err != nil {
-			return err
-		}
-		if !holds {
-			verdict = errFailed
-		}
-	}
-	return verdict
-}
-
-// pass is the last word when all has held: what is missing from a recording may have held the fault.
-func (e *expectations) pass(cmd *cobra.Command, s *replay.Session) error {
-	switch {
-	case s.Gap() == "":
-	case e.allowGaps || strings.Contains(strings.Join(e.sources, " "), rule.RecordingGap.Name):
-		say(cmd, "warning: only part was judged: %s", s.Gap())
-	default:
-		return hint.With(errors.New("an incomplete recording can't pass: "+s.Gap()), "record it again, or add --allow-gaps to judge what is there")
-	}
-	return nil
+	return err
 }
 
 func checkCommand() *cobra.Command {
@@ -105,32 +59,20 @@ func checkCommand() *cobra.Command {
 			}
 			return a.with(cmd, args[0], func(in input) error {
 				timeline := replay.NewTimeline(in.Log, in.options)
+				var run *verdict.Script
 				// Only a script seeks, so only it needs the checkpoints that loading takes.
 				if script.path != "" {
 					if _, err := timeline.Load(math.MaxInt); err != nil {
 						return fmt.Errorf("%s: %w", in.path, err)
 					}
+					run = &verdict.Script{Name: script.path, Run: func() (verdict.Tally, error) {
+						return script.run(cmd, tui.New(tui.Options{Timeline: timeline, Title: filepath.Base(in.path), Paused: true}))
+					}}
 				}
 				if err := in.finish(timeline.Head()); err != nil {
 					return err
 				}
-				verdict := expect.judge(cmd.OutOrStdout(), timeline.Head())
-				if script.path != "" && (verdict == nil || errors.Is(verdict, errFailed)) {
-					tally, err := script.run(cmd, tui.New(tui.Options{Timeline: timeline, Title: filepath.Base(in.path), Paused: true}))
-					switch {
-					case err != nil:
-						return err
-					case tally.Failed > 0:
-						return errFailed
-					case tally.Tried+len(expect.conditions) == 0:
-						say(cmd, "warning: nothing was checked, for %s has no expect; a bare check is 'expect %s'", script.path, healthy)
-						return nil
-					}
-				}
-				if verdict != nil {
-					return verdict
-				}
-				return expect.pass(cmd, timeline.Head())
+				return expect.judge(cmd, timeline.Head(), run)
 			})
 		},
 	}

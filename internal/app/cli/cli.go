@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"ticktap/internal/app/verdict"
 	"ticktap/internal/helper/build"
 	"ticktap/internal/helper/hint"
 	"ticktap/internal/helper/safetext"
@@ -32,7 +33,7 @@ func Main(args []string) int {
 	if err == nil {
 		return exitOK
 	}
-	if errors.Is(err, errFailed) {
+	if errors.Is(err, verdict.ErrFailed) {
 		return exitFailed
 	}
 	advice := hint.Of(err)
@@ -115,14 +116,6 @@ func warn(cmd *cobra.Command, path string, warnings []string) {
 
 func sayRaw(w io.Writer, line string) {
 	_, _ = fmt.Fprintln(w, safetext.Line(line)) // with standard error gone, there is nobody to tell
-}
-
-// withAdvice puts an error and its hint on one line.
-func withAdvice(err error) string {
-	if advice := hint.Of(err); advice != "" {
-		return err.Error() + "; " + advice
-	}
-	return err.Error()
 }
 
 // needs accepts exactly the named arguments.

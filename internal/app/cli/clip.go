@@ -69,14 +69,14 @@ func clipCommand() *cobra.Command {
 
 func writeClip(cmd *cobra.Command, in input, out *output, w clip.Window, how clip.Redaction) error {
 	var summary clip.Summary
-	err := out.writeLog(func(log *ttap.Log) (err error) {
+	err := out.WriteLog(func(log *ttap.Log) (err error) {
 		summary, err = clip.Write(log, in.Log, in.options, w, how)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	info, err := os.Stat(out.path)
+	info, err := os.Stat(out.Path)
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func writeClip(cmd *cobra.Command, in input, out *output, w clip.Window, how cli
 		say(cmd, "warning: the clip differs from the original (%d in all), first in %s; --no-redact is exact", n, safetext.Line(summary.Differences[0]))
 	}
 	text := fmt.Sprintf("%s: %s to %s, %.1f KB\n%s\n",
-		out.path, timecode.Format(summary.From), timecode.Format(summary.To), float64(info.Size())/1000, summary)
+		out.Path, timecode.Format(summary.From), timecode.Format(summary.To), float64(info.Size())/1000, summary)
 	if kept := summary.KeptIDs(); kept != "" {
 		text += kept + "; if any is a name, add --hide-ids\n"
 	}

@@ -45,7 +45,7 @@ func convertCommand() *cobra.Command {
 				if err := write(in); err != nil {
 					return fmt.Errorf("can't convert %s: %w", in.path, err)
 				}
-				say(cmd, "wrote %s", c.out.path)
+				say(cmd, "wrote %s", c.out.Path)
 				return nil
 			})
 		},
@@ -60,7 +60,7 @@ func convertCommand() *cobra.Command {
 
 func (c *conversion) writer(cmd *cobra.Command) (func(input) error, error) {
 	const advice = "name the output with -o FILE, ending in .ttap, .jsonl or .mcpr"
-	switch strings.ToLower(filepath.Ext(c.out.path)) {
+	switch strings.ToLower(filepath.Ext(c.out.Path)) {
 	case ".ttap":
 		return c.writeTTAP, nil
 	case ".jsonl":
@@ -68,14 +68,14 @@ func (c *conversion) writer(cmd *cobra.Command) (func(input) error, error) {
 	case ".mcpr":
 		return func(in input) error { return c.writeReplayMod(cmd, in) }, nil
 	}
-	if c.out.path == "" {
+	if c.out.Path == "" {
 		return nil, hint.With(errors.New("there is nowhere to write to"), advice)
 	}
-	return nil, hint.With(fmt.Errorf("the name %s doesn't say which format to write", c.out.path), advice)
+	return nil, hint.With(fmt.Errorf("the name %s doesn't say which format to write", c.out.Path), advice)
 }
 
 func (c *conversion) writeTTAP(in input) error {
-	return c.out.writeLog(func(log *ttap.Log) error {
+	return c.out.WriteLog(func(log *ttap.Log) error {
 		_, err := in.copyTo(log, in.options.Mapping)
 		log.Advance(in.Log.Horizon())
 		return err
@@ -88,7 +88,7 @@ func (c *conversion) writeJSONLines(in input) error {
 	if c.mapFile != "" {
 		given = in.options.Mapping
 	}
-	return c.out.writeFile(func(w io.Writer) error {
+	return c.out.Write(func(w io.Writer) error {
 		lines := jsonl.NewWriter(w)
 		last, err := in.copyTo(lines, given)
 		if end := in.Log.Horizon(); err == nil && end > last {
@@ -110,7 +110,7 @@ func (c *conversion) writeReplayMod(cmd *cobra.Command, in input) error {
 	if err := show.Readable(); err != nil {
 		return err
 	}
-	if err := c.out.writeFile(func(w io.Writer) error { return mcpr.Export(w, in.Log, show.Conn) }); err != nil {
+	if err := c.out.Write(func(w io.Writer) error { return mcpr.Export(w, in.Log, show.Conn) }); err != nil {
 		return err
 	}
 	if warn(cmd, in.path, show.Lacks()); c.conn == 0 && show.Others > 0 {

@@ -1,25 +1,18 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"io"
-	"net/url"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"ticktap/internal/app/demo"
-	"ticktap/replay/record"
-	"ticktap/tap"
-	"ticktap/tap/link"
-	"ticktap/tap/mcproxy"
-	"ticktap/tap/wsproxy"
+	"ticktap/internal/app/live"
 )
 
 func demoCommand() *cobra.Command {
-	var l live
+	var l liveFlags
 	var list bool
 	cmd := &cobra.Command{
 		Use:     "demo [SCENE]",
@@ -41,9 +34,7 @@ func demoCommand() *cobra.Command {
 			scene.Length = max(scene.Length, l.duration.Duration)
 			warnOfIdleFlags(cmd, scene.Game)
 			l.fallBackOn(cmd, scene.Link)
-			return l.run(cmd, source{title: "demo " + scene.Name, run: func(ctx context.Context, r *tap.Recorder, notify func(error)) error {
-				return playScene(ctx, scene, r, l.link, notify)
-			}})
+			return l.run(cmd, live.Demo(scene))
 		},
 	}
 	l.addFlags(cmd)
@@ -59,36 +50,4 @@ func listScenes(w io.Writer) error {
 		}
 	}
 	return table.Flush()
-}
-
-// playScene runs a scene's server, the proxy and the scene's client, all on loopback.
-func playScene(ctx context.Context, scene demo.Scene, r *tap.Recorder, network *link.Link, notify func(error)) error {
-	const anyPort = "127.0.0.1:0"
-	server, err := tap.Listen(anyPort)
-	if err != nil {
-		return err
-	}
-	defer server.Close()
-	front, err := tap.Listen(anyPort)
-	if err != nil {
-		return err
-	}
-	defer front.Close()
-
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return scene.Serve(ctx, server) })
-	group.Go(func() error {
-		if scene.Game == record.WebSocket {
-			target := &url.URL{Scheme: "ws", Host: server.Addr().String()}
-			return (&wsproxy.Proxy{Target: target, Recorder: r, Link: network, Notify: notify}).Serve(ctx, front)
-		}
-		return (&mcproxy.Proxy{Server: server.Addr().String(), Recorder: r, Link: network, Notify: notify}).Serve(ctx, front)
-	})
-	group.Go(func() error {
-		defer stop()
-		return scene.Play(ctx, front.Addr().String())
-	})
-	return group.Wait()
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ticktap/internal/app/demo"
+	"ticktap/internal/helper/hint"
 	"ticktap/internal/helper/statedir"
 	"ticktap/recordings"
 	"ticktap/tui"
@@ -43,7 +44,7 @@ func showHome(cmd *cobra.Command, screen screenFlags) error {
 		again.SetArgs(append(commands[chosen], fmt.Sprint("--ascii=", o.ASCII)))
 		o.Cursor, o.Notice = chosen, ""
 		if err := again.ExecuteContext(ctx); err != nil {
-			o.Notice = withAdvice(err)
+			o.Notice = hint.Line(err)
 		}
 	}
 	return nil

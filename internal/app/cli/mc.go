@@ -7,13 +7,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"ticktap/internal/app/account"
+	"ticktap/internal/app/live"
 	"ticktap/replay/record"
 	"ticktap/tap"
+	"ticktap/tap/link"
 	"ticktap/tap/mcproxy"
 )
 
 func mcCommand() *cobra.Command {
-	var l live
+	var l liveFlags
 	var listen string
 	var credentials account.Options
 	var share bool
@@ -43,8 +45,8 @@ func mcCommand() *cobra.Command {
 				return err
 			}
 			defer listener.Close()
-			return l.run(cmd, source{server, listener.Addr().String(), func(ctx context.Context, r *tap.Recorder, notify func(error)) error {
-				proxy := mcproxy.Proxy{Server: server, Recorder: r, Link: l.link, Notify: notify, Account: keyring, ShareAccount: share}
+			return l.run(cmd, live.Source{Title: server, Join: listener.Addr().String(), Run: func(ctx context.Context, r *tap.Recorder, network *link.Link, notify func(error)) error {
+				proxy := mcproxy.Proxy{Server: server, Recorder: r, Link: network, Notify: notify, Account: keyring, ShareAccount: share}
 				return proxy.Serve(ctx, listener)
 			}})
 		},

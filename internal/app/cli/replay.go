@@ -44,7 +44,7 @@ func replayCommand() *cobra.Command {
 						return err
 					}
 				}
-				view.OnClip(bundler{log: in.Log}.save)
+				view.OnClip(saveBundle(in.Log))
 				return view.Run(ctx)
 			})
 		},

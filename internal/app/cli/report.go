@@ -32,8 +32,8 @@ func reportCommand() *cobra.Command {
 		Args:    needs("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !cmd.Flags().Changed("format") {
-				if format = formatOf[strings.ToLower(filepath.Ext(out.path))]; format == "" {
-					return hint.With(fmt.Errorf("the name %s doesn't say which format to write", out.path), "end it in .txt, .json, .md or .html, or give --format")
+				if format = formatOf[strings.ToLower(filepath.Ext(out.Path))]; format == "" {
+					return hint.With(fmt.Errorf("the name %s doesn't say which format to write", out.Path), "end it in .txt, .json, .md or .html, or give --format")
 				}
 			}
 			write, err := report.Writer(format)
@@ -48,10 +48,10 @@ func reportCommand() *cobra.Command {
 					}
 					return write(w, r, report.Source{Path: in.path, Flags: givenFlags(a), Log: in.Log, Options: in.options})
 				}
-				if out.path == "" || out.path == "-" {
+				if out.Path == "" || out.Path == "-" {
 					return fill(cmd.OutOrStdout())
 				}
-				return out.writeFile(fill)
+				return out.Write(fill)
 			})
 		},
 	}

@@ -5,13 +5,15 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"sync/atomic"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"ticktap/tap"
+	"ticktap/internal/app/bundle"
+	"ticktap/internal/app/live"
+	"ticktap/replay/ttap"
 	"ticktap/tap/link"
+	"ticktap/tui"
 )
 
 // screenFlags are those of every command that opens the screen.
@@ -28,15 +30,8 @@ func (f *screenFlags) onlyASCII() bool {
 
 // controls lets the screen steer a live tap.
 type controls struct {
+	*live.Pipeline
 	link *link.Link
-	// recorder is nil until the tap has started.
-	recorder atomic.Pointer[tap.Recorder]
-}
-
-func (c *controls) Mark(name string) {
-	if r := c.recorder.Load(); r != nil {
-		r.Mark(name)
-	}
 }
 
 func (c *controls) SetLink(key, value string) error {
@@ -47,4 +42,9 @@ func (c *controls) SetLink(key, value string) error {
 	}
 	c.link.Set(now)
 	return nil
+}
+
+// saveBundle is what the screen calls to make a bug report in the current folder.
+func saveBundle(log *ttap.Log) func(tui.Excerpt) (string, error) {
+	return func(e tui.Excerpt) (string, error) { return bundle.Writer{Log: log}.Save(bundle.Excerpt(e)) }
 }

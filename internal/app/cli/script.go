@@ -14,6 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ticktap/internal/app/debugger"
+	"ticktap/internal/app/outfile"
+	"ticktap/internal/app/verdict"
 	"ticktap/internal/dev/ansisvg"
 	"ticktap/internal/helper/hint"
 	"ticktap/internal/helper/textfile"
@@ -51,10 +53,10 @@ func (f *scriptFlags) addFlags(cmd *cobra.Command, usage string) {
 	cmd.Flags().StringVar(&f.folder, "out-dir", "", "let the script save screenshots in this `FOLDER`")
 }
 
-func (f *scriptFlags) run(cmd *cobra.Command, screen *tui.Screen) (debugger.Tally, error) {
+func (f *scriptFlags) run(cmd *cobra.Command, screen *tui.Screen) (verdict.Tally, error) {
 	script, err := readText(f.path, "--script takes a text file with one command a line")
 	if err != nil {
-		return debugger.Tally{}, err
+		return verdict.Tally{}, err
 	}
 	d := screen.Debugger()
 	d.Add(debugger.Command{
@@ -98,7 +100,7 @@ func (f *scriptFlags) screenshot(cmd *cobra.Command, screen *tui.Screen, name st
 		return "", err
 	}
 	temporary := ".ticktap-" + rand.Text()
-	if err = root.WriteFile(temporary, []byte(content+"\n"), private); err == nil {
+	if err = root.WriteFile(temporary, []byte(content+"\n"), outfile.Private); err == nil {
 		err = root.Rename(temporary, name)
 	}
 	if err != nil {

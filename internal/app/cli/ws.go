@@ -13,16 +13,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ticktap/internal/app/live"
 	"ticktap/internal/helper/credential"
 	"ticktap/internal/helper/hint"
 	"ticktap/replay/record"
 	"ticktap/tap"
+	"ticktap/tap/link"
 	"ticktap/tap/wsproxy"
 )
 
 // wsFlags holds the flags of the WebSocket tap.
 type wsFlags struct {
-	live
+	liveFlags
 	listen, ca        string
 	insecure, connect bool
 	headers, texts    []string
@@ -83,10 +85,10 @@ func (w *wsFlags) proxy(cmd *cobra.Command, target *url.URL, trust *tls.Config) 
 		return err
 	}
 	defer listener.Close()
-	return w.run(cmd, source{
-		title: credential.URL(target.String()), join: "ws://" + listener.Addr().String(),
-		run: func(ctx context.Context, r *tap.Recorder, notify func(error)) error {
-			return (&wsproxy.Proxy{Target: target, TLS: trust, Name: name, Recorder: r, Link: w.link, Notify: notify}).Serve(ctx, listener)
+	return w.run(cmd, live.Source{
+		Title: credential.URL(target.String()), Join: "ws://" + listener.Addr().String(),
+		Run: func(ctx context.Context, r *tap.Recorder, network *link.Link, notify func(error)) error {
+			return (&wsproxy.Proxy{Target: target, TLS: trust, Name: name, Recorder: r, Link: network, Notify: notify}).Serve(ctx, listener)
 		},
 	})
 }
@@ -104,10 +106,10 @@ func (w *wsFlags) join(cmd *cobra.Command, target *url.URL, trust *tls.Config) e
 		return err
 	}
 	defer client.Close()
-	return w.run(cmd, source{
-		title: credential.URL(target.String()),
-		run: func(ctx context.Context, r *tap.Recorder, _ func(error)) error {
-			client.Run(ctx, r, w.link, w.texts)
+	return w.run(cmd, live.Source{
+		Title: credential.URL(target.String()),
+		Run: func(ctx context.Context, r *tap.Recorder, network *link.Link, _ func(error)) error {
+			client.Run(ctx, r, network, w.texts)
 			return nil
 		},
 	})

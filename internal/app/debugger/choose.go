@@ -10,6 +10,7 @@ import (
 	"ticktap/internal/app/kind"
 	"ticktap/internal/app/playback"
 	"ticktap/internal/app/query"
+	"ticktap/internal/app/verdict"
 	"ticktap/internal/helper/hint"
 	"ticktap/replay"
 )
@@ -80,14 +81,14 @@ func (d *Debugger) print(source string) (string, error) {
 		}
 		return value.Show(&s)
 	}
-	value, err := query.CompileValue[query.Verdict](source)
+	value, err := query.CompileValue[verdict.Facts](source)
 	if err == nil {
 		err = value.NeedsEntity(there)
 	}
 	if err != nil {
 		return "", err
 	}
-	return value.Show(d.verdict())
+	return value.Show(d.facts())
 }
 
 func (d *Debugger) chooseConnection(args string) (string, error) {

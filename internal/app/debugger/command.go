@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ticktap/internal/app/query"
+	"ticktap/internal/app/verdict"
 	"ticktap/internal/helper/hint"
 	"ticktap/model/snapshot"
 )
@@ -43,7 +44,7 @@ func (d *Debugger) selectable() (all []string) {
 }
 
 func (d *Debugger) builtIn() []Command {
-	entity, world, verdict := query.Names[query.Entity](), query.Names[query.World](), query.Names[query.Verdict]()
+	entity, world, facts := query.Names[query.Entity](), query.Names[query.World](), query.Names[verdict.Facts]()
 	linkCommand := func(key, args, summary string) Command {
 		return Command{key, args, summary, nil, func(value string) (string, error) { return d.setLink(key, value) }}
 	}
@@ -60,8 +61,8 @@ func (d *Debugger) builtIn() []Command {
 		{"continue", "", "run to the next breakpoint, or else to the end", nil, d.resume},
 		{"select", "ID|EXPR", "choose an entity by id, label or UUID, or the first for which the condition holds", d.selectable, d.choose},
 		{"filter", "[EXPR]", "show only the entities for which the condition holds; alone, show all", sortedWords(entity, world), d.setFilter},
-		{"print", "EXPR", "show a value of the selected entity or the connection", sortedWords(world, verdict), d.print},
-		{"expect", "EXPR", "check a condition on all that has happened so far", sortedWords(verdict), d.expect},
+		{"print", "EXPR", "show a value of the selected entity or the connection", sortedWords(world, facts), d.print},
+		{"expect", "EXPR", "check a condition on all that has happened so far", sortedWords(facts), d.expect},
 		{"conn", "N", "look at another connection", nil, d.chooseConnection},
 		{"client", "PRESET", "assume another client, and recompute", snapshot.Presets, func(a string) (string, error) { return d.assume(a, nil) }},
 		{"set", "KEY=VALUE...", "change the assumed client's settings, and recompute", snapshot.Keys, func(a string) (string, error) { return d.assume("", settingsIn(a)) }},

@@ -11,6 +11,7 @@ import (
 
 	"ticktap/internal/app/playback"
 	"ticktap/internal/app/query"
+	"ticktap/internal/app/verdict"
 	"ticktap/model"
 	"ticktap/replay"
 )
@@ -60,7 +61,7 @@ type Debugger struct {
 	// hunting runs to the next breakpoint as fast as possible.
 	hunting bool
 
-	tally    Tally
+	tally    verdict.Tally
 	history  history
 	commands []Command
 	notices  []string

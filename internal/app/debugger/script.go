@@ -2,61 +2,39 @@ package debugger
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"ticktap/internal/app/query"
+	"ticktap/internal/app/verdict"
 	"ticktap/internal/helper/safetext"
 )
 
-// verdict sums up the recording as far as the position, with the selected entity.
-func (d *Debugger) verdict() *query.Verdict { return query.VerdictOf(d.session, d.Conn(), d.atHand()) }
-
-// maxBehind is how many findings a failure quotes.
-const maxBehind = 10
-
-// Expect tries a condition on a verdict, and returns what to tell the user and whether it holds.
-func Expect(v *query.Verdict, condition *query.Filter[query.Verdict]) (string, bool, error) {
-	o, err := v.Judge(condition)
-	if o.Holds || err != nil {
-		return "ok    " + condition.String(), o.Holds, err
-	}
-	lines := append([]string{"FAIL  " + condition.String()}, o.Values...)
-	for _, e := range o.Behind[:min(len(o.Behind), maxBehind)] {
-		lines = append(lines, e.String())
-	}
-	if more := len(o.Behind) - maxBehind; more > 0 {
-		lines = append(lines, fmt.Sprintf("and %d more", more))
-	}
-	for i := range lines {
-		lines[i] = safetext.Line(lines[i])
-	}
-	return strings.Join(lines, "\n      "), false, nil
-}
+// facts sums up the recording as far as the position, with the selected entity.
+func (d *Debugger) facts() *verdict.Facts { return verdict.FactsOf(d.session, d.Conn(), d.atHand()) }
 
 func (d *Debugger) expect(source string) (string, error) {
-	condition, err := query.Compile[query.Verdict](source)
+	condition, err := query.Compile[verdict.Facts](source)
+	if condition == nil {
+		return "", cmp.Or(err, errors.New("expect needs a condition"))
+	}
+	outcome, err := d.facts().Judge(condition)
 	if err != nil {
 		return "", err
 	}
-	text, holds, err := Expect(d.verdict(), condition)
-	if d.tally.Tried++; !holds && err == nil {
-		d.tally.Failed++
-	}
-	return text, err
+	d.tally.Add(outcome)
+	return outcome.String(), nil
 }
-
-// Tally counts expectations.
-type Tally struct{ Tried, Failed int }
 
 // RunScript runs commands, one a line, writes what they say to out, and returns
 // how its expectations fared. It stops at a wrong line, which the error names.
 //
 // Until a line moves it, a script looks at the end of the recording, so that a
 // lone expectation judges all of it. Its first move starts from the beginning.
-func (d *Debugger) RunScript(script string, out io.Writer) (Tally, error) {
+func (d *Debugger) RunScript(script string, out io.Writer) (verdict.Tally, error) {
 	if err := d.Settle(); err != nil {
 		return d.tally, err
 	}

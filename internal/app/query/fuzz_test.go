@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"ticktap/internal/app/query"
+	"ticktap/internal/app/verdict"
 )
 
 func FuzzExpression(f *testing.F) {
@@ -13,8 +14,8 @@ func FuzzExpression(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		var v query.Verdict
-		filter, err := query.Compile[query.Verdict](source)
+		var v verdict.Facts
+		filter, err := query.Compile[verdict.Facts](source)
 		if filter != nil { // a blank source gives none
 			_, err = v.Judge(filter)
 		}

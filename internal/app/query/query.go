@@ -60,6 +60,33 @@ func (f *Filter[Env]) Uses(names ...string) bool {
 	return slices.ContainsFunc(f.names, func(name string) bool { return slices.Contains(names, name) })
 }
 
+// Mentions is [Filter.Uses] that also counts a name after a dot.
+func (f *Filter[Env]) Mentions(names ...string) bool {
+	return f.Uses(names...) || slices.ContainsFunc(f.members, func(name string) bool { return slices.Contains(names, name) })
+}
+
+// Texts returns what the condition has in quotes. The caller must not change them.
+func (f *Filter[Env]) Texts() []string { return f.texts }
+
+// Quotes reports whether the condition has the text in quotes.
+func (f *Filter[Env]) Quotes(text string) bool { return slices.Contains(f.texts, text) }
+
+// CheckTexts tries each text that a field is compared with, and says where the first bad one is.
+func (f *Filter[Env]) CheckTexts(field string, check func(text string) error) error {
+	for _, c := range f.compared {
+		if c.field != field {
+			continue
+		}
+		if err := check(c.text); err != nil {
+			return fmt.Errorf("%q, column %d: %w", f, c.column, err)
+		}
+	}
+	return nil
+}
+
+// Operands returns the source of each side of the condition's comparisons.
+func (f *Filter[Env]) Operands() []string { return operands(f.String()) }
+
 func (f *Filter[Env]) String() string { return f.program.Source().String() }
 
 // Match reports whether the condition holds for env.
@@ -88,4 +115,12 @@ func describe(source string, err error) error {
 		return fmt.Errorf("column %d of %q: %s", located.Column+1, source, located.Message)
 	}
 	return fmt.Errorf("%q: %w", source, err)
+}
+
+// NeedsEntity fails if the expression is about the selected entity and none is there.
+func (f *Filter[Env]) NeedsEntity(there bool) error {
+	if !there && f.Uses(Names[Entity]()...) {
+		return hint.With(fmt.Errorf("%q: no entity is selected, or it isn't there at this moment", f), `write entity("ID").NAME, or select one first`)
+	}
+	return nil
 }

@@ -78,7 +78,8 @@ type World struct {
 	Ghosts      float64 `expr:"ghosts"`
 }
 
-func number(m model.Measure) float64 {
+// Number returns a measure as expressions see it: NaN if it is unknown.
+func Number(m model.Measure) float64 {
 	if !m.Known {
 		return math.NaN()
 	}
@@ -97,7 +98,7 @@ func EntityOf(e *model.Entity) Entity {
 	return Entity{
 		ID: e.ID, Type: e.Type, Label: e.Label, UUID: e.UUID, Parent: e.Parent, Local: e.Local, State: string(e.State),
 		Wire: pointOf(e.Wire), Drawn: pointOf(e.Drawn), Predicted: pointOf(e.Predicted),
-		Error: number(e.Error), Speed: number(e.Speed), Depth: number(e.Depth), Updates: e.Updates,
+		Error: Number(e.Error), Speed: Number(e.Speed), Depth: Number(e.Depth), Updates: e.Updates,
 	}
 }
 
@@ -110,10 +111,10 @@ func FindingOf(f *model.Finding) Finding {
 func SubjectOf(c *replay.Connection, at time.Duration) Subject {
 	l := c.Ledger
 	counter := func(name string, n int) float64 {
-		return number(model.Measure{Value: float64(n), Known: l.Knows(name)})
+		return Number(model.Measure{Value: float64(n), Known: l.Knows(name)})
 	}
 	return Subject{Entity: EntityOf(&model.Entity{}), World: World{
-		Conn: c.ID, AtMs: timecode.Millis(at), Ping: number(l.Ping), TPS: number(c.World.Status().TPS), Move: l.CurrentSegment(),
+		Conn: c.ID, AtMs: timecode.Millis(at), Ping: Number(l.Ping), TPS: Number(c.World.Status().TPS), Move: l.CurrentSegment(),
 		Undecoded: counter("undecoded", l.Counters.Undecoded), Corrections: counter("corrections", l.Counters.Corrections),
 		HardSnaps: counter("hard_snaps", l.Counters.HardSnaps), Starved: counter("starved", l.Counters.Starved),
 		Unresolved: counter("unresolved", l.Counters.Unresolved), Ghosts: counter("ghosts", l.Counters.Ghosts),

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"ticktap/internal/app/verdict"
 	"ticktap/model"
 	"ticktap/model/rule"
 )
@@ -43,7 +44,8 @@ type Side struct {
 	// Connected is the sum of the connections' lengths, which the rates are averaged over.
 	Connected Millis `json:"connected_ms"`
 
-	conns []Connection
+	conns    []Connection
+	coverage verdict.Coverage
 }
 
 // Row is one figure in both recordings.
@@ -113,13 +115,9 @@ func newSide(r *Report) Side {
 	s := Side{Name: r.name, Connections: len(r.Connections), conns: r.Connections}
 	for _, c := range r.Connections {
 		s.Connected += Millis(c.until - c.from)
+		s.coverage.Add(c.Unknown)
 	}
 	return s
-}
-
-// knows reports whether every connection can tell the counter. A sum over only some would pass for the whole.
-func (s Side) knows(counter string) bool {
-	return len(s.conns) > 0 && !slices.ContainsFunc(s.conns, func(c Connection) bool { return !c.knows(counter) })
 }
 
 func (s Side) tally(count int) Tally {
@@ -127,7 +125,7 @@ func (s Side) tally(count int) Tally {
 }
 
 func (s Side) counter(index int, name string) Tally {
-	if !s.knows(name) {
+	if !s.coverage.Tells(name) {
 		return Tally{}
 	}
 	sum := 0
@@ -160,15 +158,15 @@ func (s Side) sightings(r *rule.Rule) (t RuleTally) {
 func (s Side) couldSee(r *rule.Rule) bool {
 	switch r {
 	case rule.Undecoded, rule.UnknownVersion, rule.Encrypted, rule.RecordingGap:
-		return s.knows("undecoded")
+		return s.coverage.Tells("undecoded")
 	case rule.Correction, rule.AckStalled:
-		return s.knows("corrections")
+		return s.coverage.Tells("corrections")
 	case rule.HardSnap:
-		return s.knows("hard_snaps")
+		return s.coverage.Tells("hard_snaps")
 	case rule.Starved:
-		return s.knows("starved")
+		return s.coverage.Tells("starved")
 	}
-	return s.knows("sampled")
+	return s.coverage.Tells("sampled")
 }
 
 func (s Side) moves() map[string]SegmentRate {
@@ -186,7 +184,7 @@ func (s Side) moves() map[string]SegmentRate {
 	rates := map[string]SegmentRate{}
 	for name, sum := range sums {
 		rates[name] = SegmentRate{Runs: sum.Runs}
-		if n := float64(sum.Corrections); s.knows("corrections") {
+		if n := float64(sum.Corrections); s.coverage.Tells("corrections") {
 			rates[name] = SegmentRate{sum.Runs, model.Number(n), model.Number(n / float64(sum.Runs)), sum.Largest}
 		}
 	}

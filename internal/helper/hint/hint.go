@@ -19,3 +19,11 @@ func Of(err error) string {
 	h, _ := errors.AsType[hinted](err)
 	return h.advice
 }
+
+// Line puts an error and its hint on one line.
+func Line(err error) string {
+	if advice := Of(err); advice != "" {
+		return err.Error() + "; " + advice
+	}
+	return err.Error()
+}

@@ -1,4 +1,4 @@
-package cli
+package bundle
 
 import (
 	"fmt"
@@ -7,17 +7,17 @@ import (
 	"strconv"
 	"time"
 
+	"ticktap/internal/app/verdict"
 	"ticktap/internal/helper/timecode"
 	"ticktap/model"
 	"ticktap/replay"
 	"ticktap/replay/ttap"
-	"ticktap/tui"
 )
 
-// writeBundleScript writes a script that fails while the finding is there, and ends on its
+// writeScript writes a script that fails while the finding is there, and ends on its
 // moment and entity. Those are looked up in the clip, which may have renamed the entity.
-func writeBundleScript(w io.Writer, name string, e tui.Excerpt, clip *ttap.Log) error {
-	expectation, until := healthy, e.At
+func writeScript(w io.Writer, name string, e Excerpt, clip *ttap.Log) error {
+	expectation, until := verdict.Healthy, e.At
 	if e.Finding != nil {
 		expectation, until = fmt.Sprintf("found(%q) == 0", e.Finding.Rule.Name), ttap.MaxTime
 	}

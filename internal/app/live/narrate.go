@@ -1,4 +1,4 @@
-package cli
+package live
 
 import (
 	"math"
@@ -14,23 +14,24 @@ import (
 // narrateEvery is how often a headless tap looks for news.
 const narrateEvery = 200 * time.Millisecond
 
-// narrate stands in for the screen: it tells of connections and findings on
-// standard error until the recording is finished.
-func (r *liveRun) narrate(session *replay.Session) error {
-	say(r.cmd, "tapping %s", r.title)
-	if r.join != "" {
-		say(r.cmd, "join %s", r.join)
+// Narrate stands in for the screen: it tells of connections and findings
+// until the recording is finished.
+func (p *Pipeline) Narrate() error {
+	session := replay.NewSession(p.options.Log, p.options.Analysis)
+	p.options.Say("tapping %s", p.options.Source.Title)
+	if p.options.Source.Join != "" {
+		p.options.Say("join %s", p.options.Source.Join)
 	}
 	ticker := time.NewTicker(narrateEvery)
 	defer ticker.Stop()
 	told := map[int]*news{}
-	for live := true; live || len(r.notices) > 0; {
+	for live := true; live || len(p.notices) > 0; {
 		select {
-		case notice := <-r.notices:
-			say(r.cmd, "warning: %s", notice)
+		case notice := <-p.notices:
+			p.options.Say("warning: %s", notice)
 		case <-ticker.C:
 		}
-		live = r.log.Live()
+		live = p.options.Log.Live()
 		if err := session.PlayTo(math.MaxInt64); err != nil {
 			return err
 		}
@@ -38,7 +39,7 @@ func (r *liveRun) narrate(session *replay.Session) error {
 			if told[c.ID] == nil {
 				told[c.ID] = &news{findings: map[findingID]bool{}}
 			}
-			r.tell(c, session.Now(), told[c.ID])
+			p.tell(c, session.Now(), told[c.ID])
 		}
 	}
 	return nil
@@ -56,14 +57,14 @@ type findingID struct {
 	at     time.Duration
 }
 
-func (r *liveRun) tell(c *replay.Connection, now time.Duration, told *news) {
+func (p *Pipeline) tell(c *replay.Connection, now time.Duration, told *news) {
 	if told.closed {
 		return
 	}
 	// A connection is announced once it has had the time to name its player.
 	if !told.opened && (c.Closed || c.World.Status().Self != "" || now-c.OpenedAt > time.Second) {
 		told.opened = true
-		say(r.cmd, "connection %d: %s", c.ID, report.Describe(c))
+		p.options.Say("connection %d: %s", c.ID, report.Describe(c))
 	}
 	// Until something is placed, the messages may only be waiting for a guess.
 	guessing := kind.Of(c.Opening.Game).Mapped && !c.Closed && c.World.Status().Entities == 0
@@ -73,14 +74,14 @@ func (r *liveRun) tell(c *replay.Connection, now time.Duration, told *news) {
 		}
 		if id := (findingID{f.Rule, f.Entity, f.At}); f.Severity > rule.Info && !told.findings[id] {
 			told.findings[id] = true
-			say(r.cmd, "connection %d at %s: %s: %s. %s", c.ID, timecode.Format(f.At), f.Rule.Name, f.Message, f.Fix)
+			p.options.Say("connection %d at %s: %s: %s. %s", c.ID, timecode.Format(f.At), f.Rule.Name, f.Message, f.Fix)
 		}
 	}
 	if c.Closed {
 		told.closed = true
 		if ending := c.Ending(); ending != "" {
-			say(r.cmd, "connection %d: %.500s", c.ID, ending)
+			p.options.Say("connection %d: %.500s", c.ID, ending)
 		}
-		say(r.cmd, "connection %d closed after %d packets", c.ID, c.Ledger.Counters.Packets)
+		p.options.Say("connection %d closed after %d packets", c.ID, c.Ledger.Counters.Packets)
 	}
 }

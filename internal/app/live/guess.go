@@ -1,4 +1,4 @@
-package cli
+package live
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 
 	"ticktap/replay"
 	"ticktap/replay/record"
+	"ticktap/replay/ttap"
 )
 
 const (
@@ -17,16 +18,17 @@ const (
 	shapesAfter = 5 * time.Second
 )
 
-// liveGuess writes a mapping into a live recording as soon as one fits, and again
+// guesser writes a mapping into a live recording as soon as one fits, and again
 // when a better one does. The analysis then starts again with it, so that replay equals what was seen.
-type liveGuess struct {
-	*liveRun
+type guesser struct {
+	log                 *ttap.Log
+	notify              func(error)
 	surveyor            *replay.Surveyor
 	done, guessed, told bool
 }
 
 // watch looks until ctx ends or nothing more can be learnt. Guesses go to set.
-func (g *liveGuess) watch(ctx context.Context, set func(key, value string)) {
+func (g *guesser) watch(ctx context.Context, set func(key, value string)) {
 	ticker := time.NewTicker(surveyEvery)
 	defer ticker.Stop()
 	for !g.done {
@@ -40,7 +42,7 @@ func (g *liveGuess) watch(ctx context.Context, set func(key, value string)) {
 }
 
 // look takes whatever guess there is if it is the last look.
-func (g *liveGuess) look(set func(key, value string), last bool) {
+func (g *guesser) look(set func(key, value string), last bool) {
 	if g.done {
 		return
 	}
@@ -62,7 +64,7 @@ func (g *liveGuess) look(set func(key, value string), last bool) {
 }
 
 // explain says why there is nothing to show, if so.
-func (g *liveGuess) explain(set func(key, value string)) {
+func (g *guesser) explain(set func(key, value string)) {
 	if fault := g.surveyor.DecoderFault(); fault != "" && !g.told {
 		g.told = true
 		g.notify(errors.New(fault))

@@ -1,0 +1,97 @@
+// Package bundle writes what a bug report needs: a redacted clip, its Markdown report and its script.
+package bundle
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"ticktap/internal/app/clip"
+	"ticktap/internal/app/outfile"
+	"ticktap/internal/app/report"
+	"ticktap/model"
+	"ticktap/replay"
+	"ticktap/replay/ttap"
+)
+
+// Writer makes bundles from one recording.
+type Writer struct {
+	Log *ttap.Log
+	// Folder is where the files go; empty is the current one.
+	Folder string
+}
+
+// Excerpt is the part of the recording that a bundle is about.
+type Excerpt struct {
+	Options replay.Options
+	Conn    int
+	// Finding is nil when there is only the moment At.
+	Finding *model.Finding
+	At      time.Duration
+	// Selected is the entity to select at that moment, or zero.
+	Selected model.Entity
+}
+
+var suffixes = []string{".ttap", ".md", ".ticktap"}
+
+// Save writes the files under a free name, and returns what to tell the user.
+func (b Writer) Save(e Excerpt) (string, error) {
+	topic, w, err := b.window(e)
+	if err != nil {
+		return "", err
+	}
+	stem := b.freeStem(topic)
+	path := stem + ".ttap"
+	var summary clip.Summary
+	err = outfile.File{Path: path}.WriteLog(func(log *ttap.Log) (err error) {
+		summary, err = clip.Write(log, b.Log, e.Options, w, clip.Redact)
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	written, err := replay.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = written.Log.Close() }() // it was only read
+	name := filepath.Base(stem)
+	err = outfile.File{Path: stem + ".md"}.Write(func(w io.Writer) error {
+		return report.Markdown(w, name+".ttap", written.Log, replay.Options{})
+	})
+	if err == nil {
+		err = outfile.File{Path: stem + ".ticktap"}.Write(func(w io.Writer) error { return writeScript(w, name, e, written.Log) })
+	}
+	done := fmt.Sprintf("wrote %s, .md and .ticktap, without names, chat or addresses", path)
+	if kept := summary.KeptIDs(); kept != "" {
+		done += "; " + kept
+	}
+	if len(summary.Differences) > 0 {
+		done += "; it differs from the original in " + summary.Differences[0]
+	}
+	return done, err
+}
+
+// window returns what to name the files after, and what to keep.
+func (b Writer) window(e Excerpt) (topic string, w clip.Window, err error) {
+	if e.Finding == nil {
+		w.Conn = e.Conn
+		w.From, w.To = clip.Around(model.Finding{At: e.At})
+		return "clip", w, nil
+	}
+	w, err = clip.WindowOf(b.Log, e.Options, e.Conn, *e.Finding)
+	return e.Finding.Rule.Name, w, err
+}
+
+// freeStem returns a name that none of the three files has yet.
+func (b Writer) freeStem(name string) string {
+	for n := 1; ; n++ {
+		stem := filepath.Join(b.Folder, fmt.Sprintf("%s-%d", name, n))
+		if !slices.ContainsFunc(suffixes, func(suffix string) bool { _, err := os.Lstat(stem + suffix); return err == nil }) {
+			return stem
+		}
+	}
+}

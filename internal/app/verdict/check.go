@@ -1,0 +1,96 @@
+// Package verdict decides whether a recording answers a question, and whether the answer is yes.
+// check, --expect, scripts and diff all ask here. Every reason for "no answer" is in answer.go.
+package verdict
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"ticktap/internal/app/query"
+	"ticktap/replay"
+)
+
+// ErrFailed is a check that didn't hold. It has said why already. Any other error means that there is no answer.
+var ErrFailed = errors.New("the check failed")
+
+// Healthy is what is expected when nothing else is.
+const Healthy = "warnings + errors == 0"
+
+// Check is the conditions that a whole recording must meet.
+type Check struct {
+	// AllowGaps lets it pass although traffic is missing.
+	AllowGaps  bool
+	conditions []*Condition
+}
+
+// Expect adds conditions. It compiles them, so that a wrong one is known before any work is done.
+func (c *Check) Expect(sources ...string) error {
+	for _, source := range sources {
+		condition, err := query.Compile[Facts](source)
+		if condition == nil {
+			return cmp.Or(err, errors.New("--expect is empty"))
+		}
+		c.conditions = append(c.conditions, condition)
+	}
+	return nil
+}
+
+// Tally counts expectations.
+type Tally struct{ Tried, Failed int }
+
+// Add counts one more.
+func (t *Tally) Add(o Outcome) {
+	if t.Tried++; !o.Holds {
+		t.Failed++
+	}
+}
+
+// Script is a file of commands, whose expectations are part of a check.
+type Script struct {
+	Name string
+	Run  func() (Tally, error)
+}
+
+// Run tries every condition on a finished session and writes the outcomes to out. Then it
+// runs the script, which may be nil. A check that passes may come with a warning.
+func (c *Check) Run(out io.Writer, s *replay.Session, script *Script) (warning string, err error) {
+	tally, err := c.try(out, s)
+	if err != nil {
+		return "", err
+	}
+	if script != nil {
+		more, err := script.Run()
+		if err != nil {
+			return "", err
+		}
+		if tally.Tried+more.Tried == 0 {
+			return fmt.Sprintf("nothing was checked, for %s has no expect; a bare check is 'expect %s'", script.Name, Healthy), nil
+		}
+		tally.Failed += more.Failed
+	}
+	if tally.Failed > 0 {
+		return "", ErrFailed
+	}
+	return c.canPass(s)
+}
+
+func (c *Check) try(out io.Writer, s *replay.Session) (tally Tally, err error) {
+	var first *replay.Connection
+	if conns := s.Connections(); len(conns) > 0 {
+		first = s.Result(conns[0].ID)
+	}
+	facts := FactsOf(s, first, "")
+	for _, condition := range c.conditions {
+		outcome, err := facts.Judge(condition)
+		if err != nil {
+			return tally, err
+		}
+		if _, err := fmt.Fprintln(out, outcome); err != nil {
+			return tally, err
+		}
+		tally.Add(outcome)
+	}
+	return tally, nil
+}

@@ -1,0 +1,103 @@
+package verdict
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ticktap/internal/app/query"
+	"ticktap/internal/helper/safetext"
+	"ticktap/model/rule"
+)
+
+// Condition is a compiled expectation.
+type Condition = query.Filter[Facts]
+
+// Outcome is the result of an expectation that has an answer.
+type Outcome struct {
+	Holds bool
+
+	condition *Condition
+	// values are the sides of its comparisons, as "corrections is 3", and behind the findings that it is about.
+	values []string
+	behind []Episode
+}
+
+// Judge tries an expectation. One that the recording can't answer is an error, never a pass.
+func (v *Facts) Judge(f *Condition) (Outcome, error) {
+	if err := v.canAnswer(f); err != nil {
+		return Outcome{}, err
+	}
+	holds, err := f.Match(v)
+	if err != nil {
+		return Outcome{}, err
+	}
+	o := Outcome{Holds: holds, condition: f}
+	if !holds {
+		o.values, o.behind = v.valuesIn(f), v.findingsBehind(f)
+	}
+	return o, nil
+}
+
+func (v *Facts) valuesIn(f *Condition) (values []string) {
+	for _, source := range f.Operands() {
+		if operand, err := query.CompileValue[Facts](source); err == nil {
+			if value, err := operand.Show(v); err == nil {
+				values = append(values, source+" is "+value)
+			}
+		}
+	}
+	usesTotal := f.Uses("corrections") || f.Uses("counters") && f.Mentions("corrections")
+	if v.bodies > 0 && usesTotal {
+		values = append(values, fmt.Sprintf("rigid-body corrections are %d of them, and only a hard snap among those is a finding", v.bodies))
+	}
+	return values
+}
+
+// rulesBehind are the rules that each counter counts.
+var rulesBehind = map[string][]*rule.Rule{
+	"undecoded": {rule.Undecoded}, "corrections": {rule.Correction, rule.HardSnap}, "hard_snaps": {rule.HardSnap},
+	"per_run": {rule.Correction}, "largest": {rule.Correction},
+	"starved": {rule.Starved, rule.StepStutter}, "unresolved": {rule.UnresolvedParent},
+	"ghosts": {rule.GhostReplay, rule.GhostRetimed, rule.TeleportTransformDesync, rule.LateJoinBlend, rule.Orphan},
+}
+
+func (v *Facts) findingsBehind(f *Condition) (behind []Episode) {
+	var counted []*rule.Rule
+	for name, rules := range rulesBehind {
+		if f.Mentions(name) {
+			counted = append(counted, rules...)
+		}
+	}
+	namesRule := slices.ContainsFunc(f.Texts(), func(text string) bool { return rule.Named(text) != nil })
+	aboutAll := !namesRule && f.Uses("findings", "warnings", "errors")
+	for _, e := range v.Findings {
+		asked := slices.Contains(counted, e.Source.Rule) || f.Quotes(e.Rule)
+		notable := e.Source.Severity > rule.Info || v.Warnings+v.Errors == 0
+		if asked || aboutAll && notable {
+			behind = append(behind, e)
+		}
+	}
+	return behind
+}
+
+// maxBehind is how many findings a failure quotes.
+const maxBehind = 10
+
+// String is what to tell the user.
+func (o Outcome) String() string {
+	if o.Holds {
+		return "ok    " + o.condition.String()
+	}
+	lines := append([]string{"FAIL  " + o.condition.String()}, o.values...)
+	for _, e := range o.behind[:min(len(o.behind), maxBehind)] {
+		lines = append(lines, e.String())
+	}
+	if more := len(o.behind) - maxBehind; more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", more))
+	}
+	for i := range lines {
+		lines[i] = safetext.Line(lines[i])
+	}
+	return strings.Join(lines, "\n      ")
+}
