@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"errors"
 	"os"
 
@@ -21,9 +22,13 @@ type job struct {
 	replayMod bool
 	unseen    int
 
-	warnings []string
-	err      error
+	warnings   []string
+	incomplete string
+	err        error
 }
+
+// Incomplete is called by [record.Incomplete].
+func (j *job) Incomplete(why string) { j.incomplete = cmp.Or(j.incomplete, why) }
 
 // startImport takes over f when it succeeds.
 func startImport(convert importer, f *os.File, size int64) (*Recording, error) {
@@ -77,7 +82,7 @@ func (r *Recording) follow(step func() error) (err error) {
 				err = step()
 			}
 		}
-		r.job, r.Warnings = nil, j.warnings
+		r.job, r.Warnings, r.Incomplete = nil, j.warnings, cmp.Or(r.Incomplete, j.incomplete)
 		if err = errors.Join(err, j.err, j.file.Close()); err != nil {
 			return err
 		}

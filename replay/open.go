@@ -31,6 +31,8 @@ type Recording struct {
 	Log *ttap.Log
 	// Warnings say what is missing from a cut or damaged file.
 	Warnings []string
+	// Incomplete is the first of the warnings which means that traffic is missing, or empty.
+	Incomplete string
 
 	// job is nil unless an import is under way.
 	job *job
@@ -147,7 +149,7 @@ func read(f *os.File, as *protocol.Version) (*Recording, error) {
 			return nil, err
 		}
 		more, err := restoreOpenings(log, as)
-		return &Recording{Log: log, Warnings: append(warnings, more...)}, err
+		return &Recording{Log: log, Warnings: append(warnings, more...), Incomplete: log.Cut()}, err
 	}
 	convert := importerFor(head, os.DirFS(filepath.Dir(f.Name())), as)
 	switch {

@@ -82,7 +82,12 @@ func Import(r io.Reader, beside fs.FS, sink record.Sink) (warnings []string, err
 	if err := im.verdict(readErr); err != nil {
 		return nil, err
 	}
-	return im.warnings(readErr), im.write(sink)
+	warnings = im.warnings(readErr)
+	// A socket that is only listed comes last among them, and may be no part of the game.
+	if lost := readErr != nil || im.detached != "" || im.untimed+im.unreadable > 0; lost {
+		record.Incomplete(sink, warnings[0])
+	}
+	return warnings, im.write(sink)
 }
 
 const recordAgain = "open the Network panel in Chrome before the page connects, play, and export the HAR; or record with 'ticktap ws URL'"

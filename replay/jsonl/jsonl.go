@@ -52,7 +52,7 @@ func Import(r io.Reader, sink record.Sink) (warnings []string, err error) {
 		}
 		err := im.line(text)
 		if errors.Is(err, errUnfinished) && splitter.unterminated && len(im.closed) > 0 {
-			warnings = append(warnings, fmt.Sprintf("line %d is cut off, and was left out", im.number))
+			warnings = append(warnings, record.Incomplete(sink, fmt.Sprintf("line %d is cut off, and was left out", im.number)))
 		} else if err != nil {
 			return nil, cmp.Or(lines.Err(), fmt.Errorf("line %d: %w", im.number, err))
 		}

@@ -81,7 +81,7 @@ func importArchive(r io.ReaderAt, size int64, sink record.Sink) ([]string, error
 
 	im := importer{sink: sink}
 	if !whole {
-		im.warn("the replay is cut short: its ZIP directory is missing")
+		im.lose("the replay is cut short: its ZIP directory is missing")
 	}
 	opening, err := readOpening(files)
 	if err != nil {
@@ -118,17 +118,22 @@ func (im *importer) warn(format string, args ...any) {
 	im.warnings = append(im.warnings, fmt.Sprintf(format, args...))
 }
 
+// lose warns that packets are missing.
+func (im *importer) lose(format string, args ...any) {
+	im.warnings = append(im.warnings, record.Incomplete(im.sink, fmt.Sprintf(format, args...)))
+}
+
 func (im *importer) copyPackets(packets *packetReader) error {
 	for count := 0; ; count++ {
 		at, data, err := packets.next()
 		if err != nil {
 			switch {
 			case errors.Is(err, io.ErrUnexpectedEOF):
-				im.warn("the replay ends in mid-stream, after %d packets", count)
+				im.lose("the replay ends in mid-stream, after %d packets", count)
 			case errors.Is(err, errTooMany), errors.Is(err, inflation.ErrTooLarge):
-				im.warn("only the replay's first %d packets were read: %v", count, err)
+				im.lose("only the replay's first %d packets were read: %v", count, err)
 			case !errors.Is(err, io.EOF):
-				im.warn("the replay is damaged (%v); %d packets were read", err, count)
+				im.lose("the replay is damaged (%v); %d packets were read", err, count)
 			}
 			return im.markUntil(im.lastMarker())
 		}

@@ -175,9 +175,9 @@ func (im *importer) noteEnd(err error) {
 	switch {
 	case errors.Is(err, io.EOF):
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		im.warnings = append(im.warnings, fmt.Sprintf("the capture is cut short after %d frames", im.frames))
+		im.warnings = append(im.warnings, record.Incomplete(im.sink, fmt.Sprintf("the capture is cut short after %d frames", im.frames)))
 	default:
-		im.warnings = append(im.warnings, fmt.Sprintf("the capture is damaged after %d frames: %v", im.frames, err))
+		im.warnings = append(im.warnings, record.Incomplete(im.sink, fmt.Sprintf("the capture is damaged after %d frames: %v", im.frames, err)))
 	}
 }
 

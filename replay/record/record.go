@@ -77,3 +77,12 @@ type Sink interface {
 	// Append stores a copy of r.
 	Append(r Record) error
 }
+
+// Incomplete tells sink that its source is cut short or has lost messages, so that no check
+// passes on it. It returns why, for the importer's warnings. A sink that cares has a method of this name.
+func Incomplete(sink Sink, why string) string {
+	if s, ok := sink.(interface{ Incomplete(why string) }); ok {
+		s.Incomplete(why)
+	}
+	return why
+}

@@ -47,7 +47,11 @@ type Log struct {
 	live     bool
 	start    time.Time
 	failure  error
+	cut      string
 }
+
+// Cut says where an opened file stops, if it lacks its end. Otherwise it is empty.
+func (l *Log) Cut() string { return l.cut }
 
 // Horizon is the time up to which the log is complete: no record before it is yet to come.
 func (l *Log) Horizon() time.Duration {

@@ -90,7 +90,8 @@ func (s *scan) chunks() error {
 	}
 	switch {
 	case !s.closed:
-		s.warn("the recording is cut short or still being written: it ends at " + timecode.Format(s.log.horizon))
+		s.log.cut = "the recording is cut short or still being written: it ends at " + timecode.Format(s.log.horizon)
+		s.warn(s.log.cut)
 	case offset < s.size:
 		s.warn(fmt.Sprintf("%d bytes after the end of the recording are ignored", s.size-offset))
 	}
