@@ -135,10 +135,8 @@ func (k *Keyring) renew(ctx context.Context, stale entry) (entry, error) {
 	}
 	// The new refresh token is kept even if a later step fails.
 	renewed := old
-	if tokens.Refresh != "" {
-		renewed.RefreshToken = tokens.Refresh
-	}
-	g, err := k.services.game(ctx, tokens.Access)
+	renewed.RefreshToken = tokens.RefreshToken
+	g, err := k.services.game(ctx, tokens.AccessToken)
 	if err == nil {
 		renewed.game = g
 	}

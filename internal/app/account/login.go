@@ -40,17 +40,17 @@ func (s *services) login(ctx context.Context, clientID string, show func(Prompt)
 		return Profile{}, hint.With(errors.New("the client id is not a UUID"), "copy the Azure app's 'Application (client) ID', not a secret")
 	}
 	e := entry{ClientID: id.String()}
-	code, err := s.deviceCode(ctx, e.ClientID)
+	code, prompt, err := s.deviceCode(ctx, e.ClientID)
 	if err != nil {
 		return Profile{}, err
 	}
-	show(Prompt{code.URL, code.UserCode, code.life()})
+	show(prompt)
 	tokens, err := s.awaitConsent(ctx, e.ClientID, code)
 	if err != nil {
 		return Profile{}, err
 	}
-	e.RefreshToken = tokens.Refresh
-	if e.game, err = s.game(ctx, tokens.Access); err != nil {
+	e.RefreshToken = tokens.RefreshToken
+	if e.game, err = s.game(ctx, tokens.AccessToken); err != nil {
 		return Profile{}, err
 	}
 	return e.Profile, c.update(func(entries []entry) []entry {

@@ -8,19 +8,25 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	at "ticktap/internal/app/account/accounttest"
 	"ticktap/internal/helper/hint"
 )
 
-// world is a stand-in, an empty cache, and a clock that only waiting moves.
+// world is a stand-in, an empty cache, and a clock for the age of tokens.
 type world struct {
 	*at.StandIn
 	t        *testing.T
 	services *services
 	now      time.Time
-	waits    []time.Duration
+
+	signingIn bool
+	asked     time.Time
+	waits     []time.Duration
+	shown     Prompt
+	profile   Profile
 }
 
 func newWorld(t *testing.T) *world {
@@ -32,15 +38,28 @@ func newWorld(t *testing.T) *world {
 	w.services, err = newServices()
 	must(t, err)
 	w.services.now = func() time.Time { return w.now }
-	w.services.wait = func(ctx context.Context, d time.Duration) error {
-		w.now, w.waits = w.now.Add(d), append(w.waits, d/time.Second)
-		return ctx.Err()
-	}
+	w.services.client.Transport = w
 	return w
 }
 
-func (w *world) login() error {
-	_, err := w.services.login(w.t.Context(), at.ClientID, func(Prompt) {})
+// RoundTrip notes the seconds that passed before each poll.
+func (w *world) RoundTrip(r *http.Request) (*http.Response, error) {
+	if w.signingIn {
+		if r.URL.Path == at.Token {
+			w.waits = append(w.waits, time.Since(w.asked)/time.Second)
+		}
+		w.asked = time.Now()
+	}
+	return http.DefaultTransport.RoundTrip(r)
+}
+
+// login runs in a bubble, where the waits between polls take no real time.
+func (w *world) login() (err error) {
+	synctest.Test(w.t, func(t *testing.T) {
+		w.signingIn = true
+		w.profile, err = w.services.login(t.Context(), at.ClientID, func(p Prompt) { w.shown = p })
+		w.signingIn = false
+	})
 	return err
 }
 
@@ -101,12 +120,10 @@ func TestLoginPollsAsTold(t *testing.T) {
 	w := newWorld(t)
 	pending := oauthError("authorization_pending")
 	w.Plan(at.Token, pending, oauthError("slow_down"), pending, at.Answer(503, ""), rateLimit)
-	var shown Prompt
-	p, err := w.services.login(t.Context(), at.ClientID, func(p Prompt) { shown = p })
-	must(t, err)
-	equal(t, p.Name, "Alex")
-	equal(t, shown, Prompt{"https://www.microsoft.com/link", "ABCD1234", 15 * time.Minute})
-	equal(t, fmt.Sprintf("%d", w.waits), "[0 5 10 10 20 42]")
+	must(t, w.login())
+	equal(t, w.profile.Name, "Alex")
+	equal(t, w.shown, Prompt{"https://www.microsoft.com/link", "ABCD1234", 15 * time.Minute})
+	equal(t, fmt.Sprintf("%d", w.waits), "[1 1 6 6 12 42]")
 }
 
 func TestLoginStopsWhenTheCodeRunsOut(t *testing.T) {
@@ -114,7 +131,7 @@ func TestLoginStopsWhenTheCodeRunsOut(t *testing.T) {
 	w.Plan(at.DeviceCode, at.Answer(200, `{"device_code":"SECRET","user_code":"A","verification_uri":"https://x.example","expires_in":12}`))
 	w.Plan(at.Token, slices.Repeat([]http.HandlerFunc{oauthError("authorization_pending")}, 9)...)
 	fails(t, w.login(), "the code expired")
-	equal(t, fmt.Sprintf("%d", w.waits), "[0 5 5 2]")
+	equal(t, fmt.Sprintf("%d", w.waits), "[5 5]")
 }
 
 func TestLoginIsCancelled(t *testing.T) {
@@ -122,7 +139,6 @@ func TestLoginIsCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	_, err := w.services.login(ctx, at.ClientID, func(Prompt) { cancel() })
 	equal(t, errors.Is(err, context.Canceled), true)
-	equal(t, wait(ctx, time.Hour), context.Canceled)
 }
 
 func TestDocumentedRefusals(t *testing.T) {
@@ -169,6 +185,7 @@ func TestEveryStepSurvivesEveryBadAnswer(t *testing.T) {
 		"outage":     {at.Answer(503, "SECRET"), "try again later"},
 		"echo":       {at.Answer(418, `{"error":"SECRET","errorMessage":"SECRET"}`), "HTTP 418"},
 		"portal":     {at.Answer(200, "<html>SECRET"), "not the documented one"},
+		"null":       {at.Answer(200, "null"), "not the documented one"},
 		"hollow":     {at.Answer(200, "{}"), "not the documented one"},
 		"huge":       {at.Answer(500, strings.Repeat(" ", maxAnswer+1)), "not the documented one"},
 		"redirect":   {http.RedirectHandler("/elsewhere?SECRET", http.StatusTemporaryRedirect).ServeHTTP, "never followed"},
@@ -195,7 +212,9 @@ func TestASilentServiceTimesOut(t *testing.T) {
 	equal(t, w.services.client.Timeout, requestTimeout)
 	w.services.client.Timeout = time.Nanosecond
 	w.Plan(at.DeviceCode, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
-	fails(t, w.login(), "for a code: no answer from login.microsoftonline.com: timed out")
+	// Not in a bubble, whose clock stands still while a socket is waited for.
+	_, err := w.services.login(t.Context(), at.ClientID, func(Prompt) {})
+	fails(t, err, "for a code: no answer from login.microsoftonline.com: timed out")
 }
 
 // Nothing is sent here: the addresses are only parsed.

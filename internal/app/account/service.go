@@ -98,11 +98,10 @@ type services struct {
 	client  *http.Client
 	standIn string
 	now     func() time.Time
-	wait    func(context.Context, time.Duration) error
 }
 
 func newServices() (*services, error) {
-	s := &services{now: time.Now, wait: wait, client: &http.Client{
+	s := &services{now: time.Now, client: &http.Client{
 		Timeout: requestTimeout,
 		// A redirect would carry the request's token to wherever it points.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -120,15 +119,6 @@ func newServices() (*services, error) {
 func isLoopback(host string) bool {
 	ip, err := netip.ParseAddr(host)
 	return host == "localhost" || err == nil && ip.IsLoopback()
-}
-
-func wait(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
 }
 
 func (s *services) postForm(ctx context.Context, to step, form url.Values) (answer, error) {

@@ -125,7 +125,7 @@ func (s *StandIn) choose(r *http.Request, body string) http.HandlerFunc {
 	)
 	switch {
 	case path == DeviceCode && isForm(r, body, scope):
-		return ok(`{"device_code":%q,"user_code":"ABCD1234","verification_uri":"https://www.microsoft.com/link","expires_in":900,"interval":5}`, issue("device"))
+		return ok(`{"device_code":%q,"user_code":"ABCD1234","verification_uri":"https://www.microsoft.com/link","expires_in":900,"interval":1}`, issue("device"))
 	case path == Token && isForm(r, body, "&grant_type=urn:ietf:params:oauth:grant-type:device_code&device_code="+held("device")):
 		return ok(microsoft, issue("microsoft"), issue("refresh"))
 	case path == Token && isForm(r, body, scope+"&grant_type=refresh_token&refresh_token="+held("refresh")):
