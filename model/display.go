@@ -167,7 +167,8 @@ const viewerSkew = 100 * time.Millisecond
 func (l *Ledger) proveLateJoin(j LongBlend, other string, left time.Duration) {
 	var f *Finding
 	if i := slices.IndexFunc(l.findings, func(f *Finding) bool {
-		return f.Rule == rule.LateJoinBlend && f.affects(j.Entity) && f.At <= j.At && j.At <= f.Until
+		coversJoin := f.At <= j.At && j.At <= f.Until
+		return f.Rule == rule.LateJoinBlend && f.affects(j.Entity) && coversJoin
 	}); i >= 0 {
 		f = l.own(i)
 	} else {

@@ -23,7 +23,8 @@ type Segment struct {
 }
 
 func (s *Segment) add(distance Measure) {
-	if s.Corrections == 0 || distance.Known && (!s.Largest.Known || distance.Value > s.Largest.Value) {
+	larger := distance.Known && (!s.Largest.Known || distance.Value > s.Largest.Value)
+	if s.Corrections == 0 || larger {
 		s.Largest = distance
 	}
 	s.Corrections++

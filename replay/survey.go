@@ -60,7 +60,7 @@ var errNotMapped = errors.New("this kind of game has no mappings")
 // whether there is nothing more to wait for.
 func (s *Surveyor) Look() (done bool, err error) {
 	var r record.Record
-	for more := true; more && err == nil && (!s.hasty || !s.final); {
+	for more := true; more && err == nil && !s.hasEnough(); {
 		if more, err = s.cursor.Next(&r, ttap.MaxTime); more {
 			err = s.take(&r)
 		}
@@ -70,6 +70,8 @@ func (s *Surveyor) Look() (done bool, err error) {
 	}
 	return s.final || s.guesser.Settled() || s.answers.placed, err
 }
+
+func (s *Surveyor) hasEnough() bool { return s.hasty && s.final }
 
 // Next returns a guess to store in a growing recording: the first, or one that is clearly better.
 func (s *Surveyor) Next(last bool) (mapping string, ok bool) {
@@ -179,7 +181,8 @@ func (o Options) For(log *ttap.Log) (Options, error) {
 // replacedBy reports whether a mapping that a session meets in its recording takes over. A live
 // tap revises its guesses, but nothing replaces a mapping that was chosen or written by hand.
 func (o Options) replacedBy(r *record.Record) bool {
-	return o.Mapping == nil || o.Mapping.Guessed && o.met && r.Time > o.metAt
+	metEarlier := o.met && r.Time > o.metAt
+	return o.Mapping == nil || o.Mapping.Guessed && metEarlier
 }
 
 func parseStored(text string) (*mapping.Mapping, error) {

@@ -36,8 +36,10 @@ func (b *bounds) add(x, z float64) {
 	if !b.filled {
 		*b = bounds{x, z, x, z, true}
 	}
+	outsideX := x < b.minX || x > b.maxX
+	outsideZ := z < b.minZ || z > b.maxZ
 	// Nearly every place is inside already, and comparing is quicker than min and max.
-	if x < b.minX || x > b.maxX || z < b.minZ || z > b.maxZ {
+	if outsideX || outsideZ {
 		b.minX, b.maxX = min(b.minX, x), max(b.maxX, x)
 		b.minZ, b.maxZ = min(b.minZ, z), max(b.maxZ, z)
 	}
@@ -52,7 +54,9 @@ func (c *camera) fit(b bounds, width, height float64) {
 	const smallestView = 6 // units: a lone entity gets some surroundings
 	need := max(max(b.maxX-b.minX, smallestView)/width, max(b.maxZ-b.minZ, smallestView)/height)
 	halfW, halfH := c.scale*(width/2-1), c.scale*(height/2-1)
-	inside := b.minX >= c.x-halfW && b.maxX <= c.x+halfW && b.minZ >= c.z-halfH && b.maxZ <= c.z+halfH
+	fitsX := b.minX >= c.x-halfW && b.maxX <= c.x+halfW
+	fitsZ := b.minZ >= c.z-halfH && b.maxZ <= c.z+halfH
+	inside := fitsX && fitsZ
 	if c.scale > 0 && inside && need*3 > c.scale {
 		return
 	}

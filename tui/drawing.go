@@ -115,12 +115,15 @@ func (d *drawing) trails(moments []debugger.Moment) {
 			if sample.ID != s.selected {
 				ink = inkTrail
 			}
+			ownTrail := ink == inkOwnTrail && !s.hides(s.selected)
+			recentTrail := s.now-m.At < trailLength && s.narrowing == ""
 			// A display is seen where its transform puts it.
-			if at := cmp.Or(sample.Model, sample.Drawn); at.Known && (ink == inkOwnTrail && !s.hides(s.selected) || s.now-m.At < trailLength && s.narrowing == "") {
+			if at := cmp.Or(sample.Model, sample.Drawn); at.Known && (ownTrail || recentTrail) {
 				x, y := d.dot(at)
 				d.Dot(x, y, ink)
 			}
-			if m.At == s.now && sample.Model.Known && sample.Model != sample.Drawn && !s.hides(sample.ID) {
+			modelDiffers := sample.Model.Known && sample.Model != sample.Drawn
+			if m.At == s.now && modelDiffers && !s.hides(sample.ID) {
 				d.mark(sample.Model, modelMark, inkPredicted)
 			}
 		}

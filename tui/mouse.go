@@ -20,7 +20,9 @@ const (
 
 func (a *app) slotAt(m tea.Mouse) (slot, bool) {
 	for _, s := range a.slots {
-		if m.X >= s.x && m.X < s.x+s.width && m.Y >= s.y && m.Y < s.y+s.height {
+		inColumns := m.X >= s.x && m.X < s.x+s.width
+		inRows := m.Y >= s.y && m.Y < s.y+s.height
+		if inColumns && inRows {
 			return s, true
 		}
 	}
@@ -47,7 +49,8 @@ func (a *app) click(m tea.Mouse) {
 			a.view.focus = s.pane
 		}
 		x, y := m.X-s.x-1, m.Y-s.y-1
-		if c, ok := s.pane.(clickable); ok && x >= 0 && y >= 0 && x < s.width-2 && y < s.height-2 {
+		inColumns, inRows := x >= 0 && x < s.width-2, y >= 0 && y < s.height-2
+		if c, ok := s.pane.(clickable); ok && inColumns && inRows {
 			c.click(x, y)
 		}
 	}

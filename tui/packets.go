@@ -110,7 +110,8 @@ func (p *packetsPane) update() {
 	was, i := p.fetched, p.indexOf(now.around)
 	nearEdge := now.around != was.around && (i < p.height || i >= len(p.rows)-p.height)
 	playing := !d.Player().Paused() && now.search != (debugger.PacketSearch{}) && (now.at-was.at).Abs() < refetchAfter
-	if now.search != was.search || now.conn != was.conn || now.revision != was.revision || nearEdge && !playing {
+	outdated := now.search != was.search || now.conn != was.conn || now.revision != was.revision
+	if outdated || nearEdge && !playing {
 		p.rows, p.complete, p.err = d.Packets(now.search, now.around, packetsAround)
 		p.fetched = now
 	}

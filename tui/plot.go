@@ -39,7 +39,10 @@ func (s *scene) trace(id string) trace {
 
 // arrived reports whether a position came between sample i and the one before.
 func (tr trace) arrived(i int) bool {
-	return i > 0 && tr.samples[i] != nil && (tr.samples[i-1] == nil || tr.samples[i-1].Updates != tr.samples[i].Updates)
+	if i <= 0 || tr.samples[i] == nil {
+		return false
+	}
+	return tr.samples[i-1] == nil || tr.samples[i-1].Updates != tr.samples[i].Updates
 }
 
 func (tr trace) column(i, columns int) int {

@@ -126,7 +126,8 @@ func (p *prompt) guide(width int) string {
 		choices, chosen = p.app.debug.Complete(line), -1
 	}
 	name, args, _ := strings.Cut(line, " ")
-	if c, err := p.app.debug.Find(name); err == nil && name != "" && p.choices == nil && (len(choices) == 0 || args == "") {
+	nothingToComplete := p.choices == nil && (len(choices) == 0 || args == "")
+	if c, err := p.app.debug.Find(name); err == nil && name != "" && nothingToComplete {
 		return " " + t.bold.Render(strings.TrimSpace(c.Name+" "+c.Args)) + t.dim.Render("  "+c.Summary)
 	}
 	words := make([]string, len(choices))

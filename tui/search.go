@@ -26,5 +26,6 @@ func matches(e *model.Entity, word string) bool {
 	// Shorter words, ids above all, turn up by chance in most UUIDs.
 	const shortestInUUID = 5
 	has := func(s string) bool { return strings.Contains(strings.ToLower(s), word) }
-	return has(e.ID) || has(e.Type) || has(e.Label) || len(word) >= shortestInUUID && has(e.UUID)
+	named := has(e.ID) || has(e.Type) || has(e.Label)
+	return named || len(word) >= shortestInUUID && has(e.UUID)
 }

@@ -20,7 +20,9 @@ const unknown = "?"
 func inert(s string) string {
 	const longest = 2000 // more than a pane shows; a game's text can run to megabytes
 	return strings.Map(func(r rune) rune {
-		if r == 0x200d || r == 0xfe0f || r == 0x20e3 || r >= 0x1f3fb && r <= 0x1f3ff {
+		joinsEmoji := r == 0x200d || r == 0xfe0f || r == 0x20e3
+		skinTone := r >= 0x1f3fb && r <= 0x1f3ff
+		if joinsEmoji || skinTone {
 			return -1
 		}
 		if r >= 0x1f1e6 && r <= 0x1f1ff { // half of a flag
@@ -35,10 +37,10 @@ func cells(s string) (n int) {
 	styling := false
 	for _, r := range s {
 		switch {
-		case styling && (r == '[' || r == ';' || r >= '0' && r <= '9'):
+		case styling && isStyleParameter(r):
 		case styling && r == 'm', !styling && r == ansi.ESC:
 			styling = !styling
-		case !styling && (r >= ' ' && r <= '~' || r >= '⠀' && r <= '⣿' || r >= '─' && r <= '◯' || r == '·'):
+		case !styling && isOneCell(r):
 			n++
 		default:
 			return ansi.StringWidth(s)
@@ -164,4 +166,16 @@ func plural(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprint(n, " ", noun)
+}
+
+func isStyleParameter(r rune) bool {
+	digit := r >= '0' && r <= '9'
+	return digit || r == '[' || r == ';'
+}
+
+// isOneCell knows the characters that most of a screen is made of.
+func isOneCell(r rune) bool {
+	plain := r >= ' ' && r <= '~' || r == '·'
+	dots, shape := r >= '⠀' && r <= '⣿', r >= '─' && r <= '◯'
+	return plain || dots || shape
 }

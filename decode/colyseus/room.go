@@ -192,8 +192,9 @@ func (m *room) sections(r *wire.Reader) {
 }
 
 func (m *room) apply(f *frame, operations []byte) error {
+	awaitsState := m.state == nil && m.joined
 	// A full state stands alone: what it leaves out is gone.
-	if m.types != nil && (f.code == codeState || m.state == nil && m.joined) {
+	if m.types != nil && (f.code == codeState || awaitsState) {
 		m.state = schema.NewState(m.types)
 	}
 	switch {

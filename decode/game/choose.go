@@ -17,7 +17,8 @@ func IsNative(m *message.Message) bool {
 	}
 	first := m.Root.Get("entities").Index(0)
 	stamped := m.Root.Get("tick").Given() || m.Root.Get("time").Given()
-	return m.Root.Get("ticktap").Given() || stamped && first.Get("id").Given() && first.Get("pos").Kind() == value.Array
+	placesEntity := first.Get("id").Given() && first.Get("pos").Kind() == value.Array
+	return m.Root.Get("ticktap").Given() || stamped && placesEntity
 }
 
 func startsNative(first *record.Record) bool {
@@ -38,7 +39,8 @@ func startsPacked(first *record.Record) bool {
 // choose picks the protocol. The user's mapping wins over all; a guess only stands in where nothing else fits.
 func (d *Decoder) choose(first *record.Record) decode.Any {
 	m, framing := d.mapping, Detect(d.opening, first)
-	if m != nil && m.Guessed && (d.opening.External || framing == message.Colyseus || startsNative(first)) {
+	needsNoMapping := func() bool { return d.opening.External || framing == message.Colyseus || startsNative(first) }
+	if m != nil && m.Guessed && needsNoMapping() {
 		m = nil
 	}
 	switch {

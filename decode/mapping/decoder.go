@@ -135,8 +135,12 @@ func (d *Decoder) split(m *message.Message) {
 func (d *Decoder) applyRules() {
 	m := d.message
 	for i, r := range d.mapping.rules {
-		if r.fromClient != m.FromClient || r.events != nil && !slices.Contains(r.events, m.Event) ||
-			r.namespace != "" && r.namespace != m.Namespace || !d.holds(r.when) {
+		if r.fromClient != m.FromClient {
+			continue
+		}
+		otherEvent := r.events != nil && !slices.Contains(r.events, m.Event)
+		otherNamespace := r.namespace != "" && r.namespace != m.Namespace
+		if otherEvent || otherNamespace || !d.holds(r.when) {
 			continue
 		}
 		d.used[i] = max(d.used[i], matchedInVain)

@@ -115,8 +115,9 @@ func readRule(block entry) *rule {
 		block.fail("keep one of the two", "the rule has both group and columns")
 	}
 	r.fromClient = dir == "c2s" || dir == "" && r.input != nil
+	namesEntity := r.id != nil || r.pos != nil
 	// A rule that describes an entity without saying where means the message itself.
-	if r.lists == nil && r.input == nil && (r.id != nil || r.pos != nil) {
+	if r.lists == nil && r.input == nil && namesEntity {
 		r.lists = []list{{&path{text: "$"}, ""}}
 	}
 	if r.lists == nil && cmp.Or(r.self, r.input, r.mark, r.ack) == nil && r.remove == nil {

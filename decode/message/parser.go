@@ -2,6 +2,7 @@ package message
 
 import (
 	"bytes"
+	"strings"
 
 	"ticktap/decode/msgpack"
 	"ticktap/decode/value"
@@ -35,7 +36,7 @@ func (p *Parser) Parse(data []byte, text bool) (value.Value, error) {
 
 func looksLikeJSON(data []byte) bool {
 	data = bytes.TrimLeft(data, " \t\r\n")
-	return len(data) > 1 && (data[0] == '{' || data[0] == '[' || data[0] == '"')
+	return len(data) > 1 && strings.IndexByte(`{["`, data[0]) >= 0
 }
 
 // Clone returns a parser that goes on from here independently.

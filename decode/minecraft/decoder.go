@@ -216,7 +216,8 @@ func (d *Decoder) opaque(r *record.Record, emit func(*event.Packet)) {
 	}
 	// A player who quits, or a capture that stops, often does so in mid-packet.
 	phase := d.tracker.Phase(r.Dir)
-	if d.saidOpaque || (phase == protocol.Play || phase == protocol.Configuration) && framing.Unfinished(r.Data) {
+	pastLogin := phase == protocol.Play || phase == protocol.Configuration
+	if d.saidOpaque || pastLogin && framing.Unfinished(r.Data) {
 		return
 	}
 	d.saidOpaque = true

@@ -48,7 +48,8 @@ func (d *Decoder) values(entity int32) {
 			e.Partial = !d.skipValue(serializer)
 		}
 	}
-	if len(e.Mismatches) > 0 && (r.failed() || r.left() > 0 || e.Partial) {
+	misread := r.failed() || r.left() > 0 || e.Partial
+	if len(e.Mismatches) > 0 && misread {
 		// With a serializer id from another version the value isn't of the type
 		// that it claims, so what seemed to follow it can't be trusted.
 		*e = event.Metadata{ID: e.ID, Partial: true, Mismatches: e.Mismatches[:1]}

@@ -208,7 +208,8 @@ func (u *unconfirmed) begin(e *event.PlayerTeleport) {
 // confirmBy adds the confirmation that a move stands for.
 func (d *Decoder) confirmBy(m *event.PlayerMove) {
 	const slack = 0.01
-	if u := &d.world.teleport; u.waiting && m.HasPos && m.HasLook && (u.anywhere || m.Pos.Sub(u.pos).Len() < slack) {
+	hasPose := m.HasPos && m.HasLook
+	if u := &d.world.teleport; u.waiting && hasPose && (u.anywhere || m.Pos.Sub(u.pos).Len() < slack) {
 		u.waiting = false
 		d.add(&event.Confirm{TeleportID: u.id})
 	}

@@ -23,7 +23,10 @@ const (
 	extTimestamp  = 0xff
 )
 
-func isExtension(lead byte) bool { return 0xc7 <= lead && lead <= 0xc9 || 0xd4 <= lead && lead <= 0xd8 }
+func isExtension(lead byte) bool {
+	sized, fixed := 0xc7 <= lead && lead <= 0xc9, 0xd4 <= lead && lead <= 0xd8
+	return sized || fixed
+}
 
 // extension reads one. A marker adds nothing, and says only what the next value was in JavaScript.
 func (d *Decoder) extension() (marker bool, err error) {

@@ -67,11 +67,13 @@ func present(v value.Value) bool { return v.Kind() != value.Missing }
 // themselves only in a message that has no keys but ours.
 
 func (m *message) isHello() bool {
-	return m.version.Given() || m.tickRate.Given() || m.self.Given() && !m.foreign
+	namesSelf := m.self.Given() && !m.foreign
+	return m.version.Given() || m.tickRate.Given() || namesSelf
 }
 
 func (m *message) isSnapshot() bool {
-	return present(m.entities) || present(m.removed) || (present(m.tick) || present(m.time)) && !m.foreign
+	stamped := present(m.tick) || present(m.time)
+	return present(m.entities) || present(m.removed) || stamped && !m.foreign
 }
 
 func (d *Decoder) message(root value.Value) {

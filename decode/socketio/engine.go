@@ -34,7 +34,9 @@ func Recognise(o record.Opening, first *record.Record) bool {
 		return false
 	}
 	starts := func(s string) bool { return bytes.HasPrefix(first.Data, []byte(s)) }
-	return starts(`0{`) && bytes.Contains(first.Data, []byte(`"sid"`)) || starts("2probe") || starts(`42["`) || starts(`40{"`)
+	opens := starts(`0{`) && bytes.Contains(first.Data, []byte(`"sid"`))
+	alreadyOpen := starts("2probe") || starts(`42["`) || starts(`40{"`)
+	return opens || alreadyOpen
 }
 
 // Split yields the packets of a polling body, and whether each is text.

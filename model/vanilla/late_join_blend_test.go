@@ -61,12 +61,12 @@ func TestTwoViewersProveALateJoin(t *testing.T) {
 		late.ticks(100)
 
 		all := []model.Viewer{{Name: "early", World: early.world, Ledger: early.ledger}, {Name: "late", World: late.world, Ledger: late.ledger}}
-		got := all[1].Among(all)
+		got := all[1].ComparedWith(all)
 		f := got.Findings()
 		if warned := len(f) == 1 && f[0].Severity == rule.Warning && f[0].Numbers[0].Value == 2500 && got.Counters.Ghosts == 1; warned != c.warned || !warned && len(f) > 0 {
 			t.Errorf("%s: %+v", c.name, f)
 		}
-		if f := all[0].Among(all).Findings(); len(f) > 0 {
+		if f := all[0].ComparedWith(all).Findings(); len(f) > 0 {
 			t.Errorf("%s: the early viewer has %+v", c.name, f)
 		}
 		if f := late.ledger.Findings(); len(f) > 0 && f[0].Severity != rule.Info {

@@ -140,7 +140,8 @@ func (l *line) record() (r record.Record, err error) {
 	if l.conn != nil {
 		n, err := strconv.ParseFloat(string(l.conn), 64)
 		forAll := n == 0 && slices.Contains([]record.Kind{record.Mark, record.Gap, record.Setting}, r.Kind)
-		if err != nil || n != math.Trunc(n) || n > maxConn || n < 1 && !forAll {
+		outOfRange := n > maxConn || n < 1 && !forAll
+		if err != nil || n != math.Trunc(n) || outOfRange {
 			return r, hint.With(wrong("conn", "a whole number from 1", l.conn), `number the connections, or leave "conn" out if there is only one`)
 		}
 		r.Conn = int(n)

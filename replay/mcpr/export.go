@@ -104,7 +104,8 @@ type exporter struct {
 }
 
 func (ex *exporter) take(r *record.Record) error {
-	if ex.closed || r.Conn != ex.conn && (r.Conn != 0 || r.Kind != record.Mark) {
+	unrelated := r.Conn != ex.conn && (r.Conn != 0 || r.Kind != record.Mark)
+	if ex.closed || unrelated {
 		return nil
 	}
 	if r.Time.Milliseconds() > math.MaxInt32 {
@@ -134,8 +135,9 @@ func (ex *exporter) packet(r *record.Record) error {
 	phase := ex.tracker.Phase(r.Dir)
 	ex.tracker.Observe(r.Dir, r.Data)
 	id, n := protocol.VarInt(r.Data)
+	beforeLoginSuccess := phase < protocol.Login || phase == protocol.Login && id != loginSuccess
 	// The rest of a login sets up the socket, which a replay lacks.
-	if r.Dir != record.ToClient || n == 0 || phase < protocol.Login || phase == protocol.Login && id != loginSuccess {
+	if r.Dir != record.ToClient || n == 0 || beforeLoginSuccess {
 		return nil
 	}
 	ex.loggedIn = true

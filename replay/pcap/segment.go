@@ -137,7 +137,7 @@ func (d *dissector) segment(packet []byte, snapped int) (segment, bool) {
 // version4 passes over fragments. TCP avoids them, and they show as a gap.
 func (d *dissector) version4(packet []byte) (datagram, bool) {
 	ip := &d.ip4
-	if !decodes(ip, packet) || ip.Protocol != layers.IPProtocolTCP || ip.FragOffset != 0 || ip.Flags&layers.IPv4MoreFragments != 0 {
+	if !decodes(ip, packet) || ip.Protocol != layers.IPProtocolTCP || isFragment(ip) {
 		return datagram{}, false
 	}
 	return datagram{ip.SrcIP, ip.DstIP, ip.Payload, int(binary.BigEndian.Uint16(packet[2:]))}, true
@@ -164,4 +164,8 @@ func (d *dissector) version6(packet []byte) (datagram, bool) {
 		found.length = ipv6HeaderSize + int(ip.Length)
 	}
 	return found, next == layers.IPProtocolTCP
+}
+
+func isFragment(ip *layers.IPv4) bool {
+	return ip.FragOffset != 0 || ip.Flags&layers.IPv4MoreFragments != 0
 }

@@ -89,7 +89,9 @@ func parseHeader(b []byte) (header, bool) {
 		from: time.Duration(from) * time.Microsecond, to: time.Duration(to) * time.Microsecond,
 		sum: le.Uint32(b[40:]),
 	}
-	return h, h.size <= maxChunk && h.stored <= 2*maxChunk && from <= to && to <= uint64(MaxTime.Microseconds())
+	sizesFit := h.size <= maxChunk && h.stored <= 2*maxChunk
+	timesFit := from <= to && to <= uint64(MaxTime.Microseconds())
+	return h, sizesFit && timesFit
 }
 
 // appendRecord encodes r, whose time is delta after the record before it.

@@ -192,7 +192,8 @@ func (s *State) collect() {
 
 // closeHoles is due on leaving an array. A keyed collection can wait until it is half holes.
 func (s *State) closeHoles(n *Node) {
-	if n.Kind == Object || n.holes == 0 || n.places != nil && n.holes*2 < len(n.slots) {
+	fewHoles := n.places != nil && n.holes*2 < len(n.slots)
+	if n.Kind == Object || n.holes == 0 || fewHoles {
 		return
 	}
 	before := len(n.slots)

@@ -95,7 +95,11 @@ func (r *Reader) Index() int {
 
 // AtText reports whether a string comes next.
 func (r *Reader) AtText() bool {
-	return len(r.Rest) > 0 && (r.Rest[0]&0xe0 == 0xa0 || r.Rest[0] >= 0xd9 && r.Rest[0] <= 0xdb)
+	if len(r.Rest) == 0 {
+		return false
+	}
+	short, long := r.Rest[0]&0xe0 == 0xa0, r.Rest[0] >= 0xd9 && r.Rest[0] <= 0xdb
+	return short || long
 }
 
 // Text reads a string.

@@ -117,7 +117,9 @@ func isByteArray(data []byte) bool {
 // message has a cookie's shape, but is no secret and helps in a bug report.
 func isCookieKey(text []byte) bool {
 	for _, c := range text {
-		if (c < 'a' || c > 'z') && (c < '-' || c > ':') && c != '_' {
+		notLetter := c < 'a' || c > 'z'
+		notDigitOrSeparator := c < '-' || c > ':'
+		if notLetter && notDigitOrSeparator && c != '_' {
 			return false
 		}
 	}

@@ -51,7 +51,8 @@ func (s *Sieve) Compressed() bool { return s.tracker.Compressed(record.ToClient)
 // LoggingIn reports whether the client awaits the outcome of its login, and
 // stands where a frame can start.
 func (s *Sieve) LoggingIn() bool {
-	return s.tracker.Phase(record.ToClient) == protocol.Login && !s.open && !s.dismissed && s.skip == 0
+	undecided := !s.open && !s.dismissed
+	return s.tracker.Phase(record.ToClient) == protocol.Login && undecided && s.skip == 0
 }
 
 // Held returns the bytes that wait for the rest of their frame.

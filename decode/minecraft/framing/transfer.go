@@ -32,7 +32,8 @@ func hasTransfers(version *protocol.Version) bool {
 func parseTransfer(id int, body []byte) (Transfer, bool) {
 	host, rest, _ := cutBytes(body)
 	port, rest, ok := cutVarInt(rest)
-	return Transfer{string(host), uint16(port), id}, ok && len(rest) == 0 && port > 0 && port <= math.MaxUint16
+	validPort := port > 0 && port <= math.MaxUint16
+	return Transfer{string(host), uint16(port), id}, ok && len(rest) == 0 && validPort
 }
 
 // Packet returns the packet of a transfer that a [Sieve] caught.

@@ -109,7 +109,8 @@ func (t *Tracker) observeHandshake(body []byte) {
 	number, n := VarInt(body)
 	hostSize, m := VarInt(body[n:])
 	const portSize = 2
-	if n == 0 || m == 0 || hostSize < 0 || int(hostSize) > len(body)-n-m-portSize {
+	badHostSize := hostSize < 0 || int(hostSize) > len(body)-n-m-portSize
+	if n == 0 || m == 0 || badHostSize {
 		return
 	}
 	const status, login, transfer = 1, 2, 3

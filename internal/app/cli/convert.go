@@ -129,7 +129,9 @@ func (in input) copyTo(sink record.Sink, m *mapping.Mapping) (last time.Duration
 	}
 	only, found := in.options.Conn, false
 	err = in.Log.Each(func(r *record.Record) error {
-		if only != 0 && r.Conn != only && r.Conn != 0 || m != nil && r.SaysHowToRead() {
+		otherConn := only != 0 && r.Conn != only && r.Conn != 0
+		replaced := m != nil && r.SaysHowToRead()
+		if otherConn || replaced {
 			return nil
 		}
 		last, found = r.Time, found || r.Conn == only

@@ -25,7 +25,9 @@ func (f *sizeFlag) Set(text string) error {
 	for _, unit := range sizeUnits {
 		number, ok := strings.CutSuffix(strings.ToUpper(text), unit.name)
 		n, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-		if n *= unit.bytes; ok && err == nil && n >= 1e3 && n <= 1e15 {
+		n *= unit.bytes
+		inRange := n >= 1e3 && n <= 1e15
+		if ok && err == nil && inRange {
 			*f = sizeFlag(n)
 			return nil
 		}

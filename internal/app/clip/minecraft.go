@@ -161,7 +161,8 @@ func (m *minecraft) redactMetadata(e *event.Metadata) {
 		e.StyleHash = uint64(numberOf(m.styles, e.StyleHash))
 	}
 	isText := e.ContentSize > 0
-	e.Partial = e.Partial && !isText && e.Set.Has(event.FieldContent|event.FieldItem) && m.version.Layout.ItemComponents
+	hasItem := !isText && e.Set.Has(event.FieldContent|event.FieldItem)
+	e.Partial = e.Partial && hasItem && m.version.Layout.ItemComponents
 	switch {
 	case isText:
 		// By its hash, for a change of colour alone is a change too.

@@ -24,11 +24,14 @@ func copyOriginal(sink record.Sink, log *ttap.Log, o replay.Options, w Window) (
 	opened := false
 	var r record.Record
 	for cursor, more := log.Cursor(ttap.Position{}), true; more && err == nil; {
-		if more, err = cursor.Next(&r, w.To); more && (o.Conn == 0 || r.Conn == 0 || slices.Contains(conns, r.Conn)) {
+		more, err = cursor.Next(&r, w.To)
+		kept := o.Conn == 0 || r.Conn == 0 || slices.Contains(conns, r.Conn)
+		if more && kept {
 			if o.Mapping != nil && r.SaysHowToRead() {
 				continue
 			}
-			opened = opened || r.Kind == record.Open && (o.Conn == 0 || r.Conn == o.Conn)
+			wanted := o.Conn == 0 || r.Conn == o.Conn
+			opened = opened || r.Kind == record.Open && wanted
 			err = out.Append(r)
 		}
 	}

@@ -66,7 +66,8 @@ func (d *Debugger) History(watched string) ([]Moment, time.Duration) {
 		span = min(max(reach.Truncate(time.Second), leastSpan), span)
 	}
 	h.moments = slices.DeleteFunc(h.moments, func(m Moment) bool { return m.At >= now || m.At < now-span })
-	stale := h.conn != d.ConnID() || h.revision != d.revision || h.only != "" && h.only != watched
+	otherEntity := h.only != "" && h.only != watched
+	stale := h.conn != d.ConnID() || h.revision != d.revision || otherEntity
 	if stale || len(h.moments) == 0 || h.moments[0].At > max(now-span*3/4, 0)+longestFrame {
 		*h = history{conn: d.ConnID(), revision: d.revision, entities: h.entities}
 	}

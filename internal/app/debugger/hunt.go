@@ -103,8 +103,9 @@ func (h *hunter) run(until time.Duration, records int) (arrived bool) {
 		}
 		h.err = cmp.Or(h.err, err)
 		h.tryFindings()
+		playedEnough := records > 0 && played >= records
 		// A pause for breath falls between moments, so that no packet is passed over.
-		if arrived || r == nil && records > 0 && played >= records {
+		if arrived || r == nil && playedEnough {
 			break
 		}
 	}
@@ -217,7 +218,9 @@ func (h *hunter) tryFindings() {
 		s.Finding = query.FindingOf(r.finding)
 		s.LookAt(c, r.Entity)
 		for _, b := range h.breakpoints {
-			if b.trigger == onFinding && r.number > b.seen && r.number != b.shown && (h.hit == nil || h.hit.at == r.At) && h.match(b, &s) {
+			isNew := r.number > b.seen && r.number != b.shown
+			noEarlierHit := h.hit == nil || h.hit.at == r.At
+			if b.trigger == onFinding && isNew && noEarlierHit && h.match(b, &s) {
 				b.seen = r.number
 				h.found(hit{Breakpoint: b, at: r.At, entity: r.Entity, sighting: r.number, detail: s.Rule + ": " + s.Message})
 			}

@@ -139,7 +139,12 @@ func (d *Debugger) stepFindings(count int) (string, error) {
 		all = serious
 	}
 	now := d.player.At()
-	all = slices.DeleteFunc(all, func(f model.Finding) bool { return count > 0 && f.At <= now || count < 0 && f.At >= now })
+	all = slices.DeleteFunc(all, func(f model.Finding) bool {
+		if count < 0 {
+			return f.At >= now
+		}
+		return f.At <= now
+	})
 	if len(all) == 0 {
 		return "", errors.New("there is no further finding that way")
 	}

@@ -75,9 +75,17 @@ func (m *matcher) matches(c *replay.Connection, p *event.Packet) bool {
 			return strings.Contains(e.Kind(), word) || strings.Contains(strings.ToLower(describe(e).Fields), word)
 		})
 	}
-	return (m.Dir == "" || m.Dir == p.Dir()) && (m.Entity == "" || slices.ContainsFunc(p.Events, concerns)) &&
-		(m.condition == nil || slices.ContainsFunc(p.Events, holds) || len(p.Events) == 0 && holds(nil)) &&
-		!slices.ContainsFunc(m.words, lacks)
+	switch {
+	case m.Dir != "" && m.Dir != p.Dir():
+		return false
+	case m.Entity != "" && !slices.ContainsFunc(p.Events, concerns):
+		return false
+	case m.condition != nil && len(p.Events) == 0 && !holds(nil):
+		return false
+	case m.condition != nil && len(p.Events) > 0 && !slices.ContainsFunc(p.Events, holds):
+		return false
+	}
+	return !slices.ContainsFunc(m.words, lacks)
 }
 
 func describe(e event.Event) Event {

@@ -70,6 +70,8 @@ func (d *Debugger) RunScript(script string, out io.Writer) (verdict.Tally, error
 	return d.tally, nil
 }
 
+func startsWord(line string, i int) bool { return i == 0 || line[i-1] == ' ' || line[i-1] == '\t' }
+
 // withoutComment cuts a line at a # that starts it, or stands alone outside quotes
 // and brackets: within those, # is the expression language's own.
 func withoutComment(line string) string {
@@ -90,7 +92,7 @@ func withoutComment(line string) string {
 			depth++
 		case c == ')' || c == '}':
 			depth--
-		case c == '#' && depth == 0 && (i == 0 || line[i-1] == ' ' || line[i-1] == '\t'):
+		case c == '#' && depth == 0 && startsWord(line, i):
 			return strings.TrimSpace(line[:i])
 		}
 	}

@@ -118,7 +118,8 @@ func (a *actor) sendMove() {
 	} else {
 		sent.sinceSync++
 		delta, fits := deltaBetween(sent.pos, a.pos)
-		if !fits || sent.riding || sent.airborne != a.airborne || sent.sinceSync > syncAfter {
+		needsSync := sent.riding || sent.airborne != a.airborne || sent.sinceSync > syncAfter
+		if !fits || needsSync {
 			a.sendAbsolute(elapsed)
 			return
 		}

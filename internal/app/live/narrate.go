@@ -61,8 +61,9 @@ func (p *Pipeline) tell(c *replay.Connection, now time.Duration, told *news) {
 	if told.closed {
 		return
 	}
+	ready := c.Closed || c.World.Status().Self != "" || now-c.OpenedAt > time.Second
 	// A connection is announced once it has had the time to name its player.
-	if !told.opened && (c.Closed || c.World.Status().Self != "" || now-c.OpenedAt > time.Second) {
+	if !told.opened && ready {
 		told.opened = true
 		p.options.Say("connection %d: %s", c.ID, report.Describe(c))
 	}

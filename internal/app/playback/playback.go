@@ -67,7 +67,8 @@ func (p *Player) Advance(elapsed time.Duration, e Extent) {
 		p.following = e.Live || e.Loaded < e.End
 	case !p.paused && !p.Waiting():
 		p.at = min(p.at+time.Duration(float64(elapsed)*p.speed), e.Loaded)
-		if e.Live && p.at == e.Loaded && elapsed > 0 && p.speed >= 1 {
+		atLiveEnd := e.Live && p.at == e.Loaded
+		if atLiveEnd && elapsed > 0 && p.speed >= 1 {
 			p.Now()
 		}
 	}

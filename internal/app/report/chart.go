@@ -153,7 +153,8 @@ func (c *chart) addCloseUp(t *trace, project func(time.Duration, model.Point) (x
 		var path pen
 		for i, p := range t.closeUp {
 			if at := s.of(p); at.Known {
-				if c.Plane && s.name == "wire" && i > 0 && at != s.of(t.closeUp[i-1]) {
+				marksUpdates := c.Plane && s.name == "wire"
+				if marksUpdates && i > 0 && at != s.of(t.closeUp[i-1]) {
 					path.lift()
 				}
 				x, y := project(p.at, at)
@@ -167,7 +168,9 @@ func (c *chart) addCloseUp(t *trace, project func(time.Duration, model.Point) (x
 	}
 	from, until := t.window()
 	for _, k := range t.corrections {
-		if at := time.Duration(k.At); at >= from && at <= until && k.To.Known && len(c.Corrections) < maxMarks {
+		at := time.Duration(k.At)
+		inView := at >= from && at <= until
+		if inView && k.To.Known && len(c.Corrections) < maxMarks {
 			x, y := project(at, k.To)
 			c.Corrections = append(c.Corrections, correctionMark{c.px(x), c.py(y), fmt.Sprintf("corrected by %s at %s", distance(k.Distance), k.At)})
 		}

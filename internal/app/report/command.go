@@ -34,7 +34,7 @@ func shellWord(word string) string {
 	}
 	text := []byte("$'")
 	for _, b := range []byte(word) {
-		if b < ' ' || b > '~' || b == '\'' || b == '\\' {
+		if printable := b >= ' ' && b <= '~'; !printable || b == '\'' || b == '\\' {
 			text = fmt.Appendf(text, `\%03o`, b)
 		} else {
 			text = append(text, b)

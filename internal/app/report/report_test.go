@@ -3,11 +3,14 @@ package report
 import (
 	"bytes"
 	"encoding/json"
+	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
+	"ticktap/internal/app/debugger"
 	"ticktap/internal/dev/testenv"
 	"ticktap/internal/dev/testlog"
 	"ticktap/model"
@@ -175,5 +178,36 @@ func TestLateJoinIsAWarningOnceAnotherViewerShowsIt(t *testing.T) {
 			t.Fatal(err)
 		}
 		expectJSON(t, r, map[string]string{"connections.1.findings.1.rule": `"late-join-blend"`, "connections.1.findings.1.severity": severity})
+	}
+}
+
+func TestTheDebuggerAndChecksSeeTheReportsFindings(t *testing.T) {
+	const joinAt = 3 * time.Second
+	timeline := replay.NewTimeline(testlog.Of(t, append(vault(1, 0), vault(2, 2*time.Second)...)), replay.Options{})
+	d := debugger.New(timeline, debugger.Options{Paused: true})
+	if _, err := d.RunScript("conn 2", io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	s := timeline.Head()
+	early, late := s.Connections()[0], s.Connections()[1]
+	early.World = witness{World: early.World, played: []model.LongBlend{{Entity: "40", At: time.Second, Until: 6 * time.Second}}}
+	late.World = witness{World: late.World, joined: []model.LongBlend{{Entity: "40", At: joinAt}}}
+	r, err := New("test", s, func(*replay.Session) error { return nil })
+	if err != nil {
+		t.Fatal(err)
+	}
+	reported, shown := r.Connections[1].Findings, d.Findings()
+	i := slices.IndexFunc(reported, func(f Finding) bool { return f.Rule == rule.LateJoinBlend })
+	if i < 0 || len(shown) != len(reported) {
+		t.Fatalf("the report has %+v, and the screen %+v", reported, shown)
+	}
+	if shown[i].Message != reported[i].Message || d.FirstFinding()+i != reported[i].Number {
+		t.Errorf("the screen has %+v as number %d, and the report %+v", shown[i], d.FirstFinding()+i, reported[i])
+	}
+	if said, err := d.Exec(`expect found("late-join-blend") == 1 && ghosts == 1`); err != nil || !strings.HasPrefix(said, "ok") {
+		t.Errorf("%s, %v", said, err)
+	}
+	if _, err := d.Exec("seek finding " + strconv.Itoa(reported[i].Number)); err != nil || d.Selected() != "40" {
+		t.Errorf("it selects %q: %v", d.Selected(), err)
 	}
 }

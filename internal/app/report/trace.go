@@ -149,7 +149,9 @@ func (t *trace) sample(at time.Duration, e model.Entity, present bool) {
 			t.last = now
 		}
 	}
-	if !t.waiting && at >= t.start && at <= t.start+closeUpSpan && (present || len(t.closeUp) > 0) {
+	inCloseUp := at >= t.start && at <= t.start+closeUpSpan
+	hasAppeared := present || len(t.closeUp) > 0
+	if !t.waiting && inCloseUp && hasAppeared {
 		t.closeUp, t.rides = append(t.closeUp, p), t.rides || e.Parent != ""
 	}
 	if !present {

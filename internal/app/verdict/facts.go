@@ -166,7 +166,7 @@ func (v *Facts) segment(name string) (Segment, error) {
 
 func (v *Facts) entity(id string) (query.Entity, error) {
 	for _, e := range v.Entities {
-		if id != "" && (e.ID == id || e.UUID == id || e.Label == id) {
+		if id != "" && slices.Contains([]string{e.ID, e.UUID, e.Label}, id) {
 			return e, nil
 		}
 	}

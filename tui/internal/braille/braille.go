@@ -41,7 +41,9 @@ func New(cols, rows int) *Canvas {
 }
 
 func (c *Canvas) cell(x, y int) *cell {
-	if x < 0 || y < 0 || x >= c.cols*DotsWide || y >= c.rows*DotsHigh {
+	beforeStart := x < 0 || y < 0
+	pastEnd := x >= c.cols*DotsWide || y >= c.rows*DotsHigh
+	if beforeStart || pastEnd {
 		return nil
 	}
 	return &c.cells[y/DotsHigh*c.cols+x/DotsWide]
