@@ -47,8 +47,9 @@ func badAddress(addr string, err error) error {
 
 func splitAddress(addr string) (host string, port uint16, err error) {
 	host, digits, err := net.SplitHostPort(addr)
-	stray := func(r rune) bool { return r == '/' || r == '@' || r == ' ' || !unicode.IsPrint(r) }
-	if err != nil || host == "" || len(host) > maxHost || strings.ContainsFunc(addr, stray) {
+	stray := func(r rune) bool { return strings.ContainsRune("/@ ", r) || !unicode.IsPrint(r) }
+	hostFits := host != "" && len(host) <= maxHost
+	if err != nil || !hostFits || strings.ContainsFunc(addr, stray) {
 		return "", 0, errors.New("not a host with an optional port")
 	}
 	number, err := strconv.ParseUint(digits, 10, 16)

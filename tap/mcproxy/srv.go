@@ -47,5 +47,7 @@ func Locate(ctx context.Context, resolver Resolver, hostport string) (string, er
 func isBareDomain(hostport string) bool {
 	_, err := netip.ParseAddr(strings.Trim(hostport, "[]"))
 	name := strings.ToLower(strings.TrimSuffix(hostport, "."))
-	return err != nil && !strings.Contains(name, ":") && strings.Contains(name, ".") && !strings.HasSuffix(name, ".localhost")
+	isIP, hasPort := err == nil, strings.Contains(name, ":")
+	isLocal := !strings.Contains(name, ".") || strings.HasSuffix(name, ".localhost")
+	return !isIP && !hasPort && !isLocal
 }

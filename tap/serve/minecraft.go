@@ -121,7 +121,10 @@ func (p *player) listen(client protocol.Tracker) {
 func (p *player) play(ctx context.Context, r *record.Record) error {
 	next := identify(&p.recorded, r.Dir, r.Data)
 	replayMod := p.Show.Opening.Source == record.ReplayMod
-	if r.Dir != record.ToClient || len(r.Data) == 0 || withheld(next) || replayMod && madeUp(next, p.self) {
+	if r.Dir != record.ToClient || len(r.Data) == 0 {
+		return nil
+	}
+	if withheld(next) || replayMod && madeUp(next, p.self) {
 		return nil
 	}
 	if err := p.clock.reach(ctx, r.Time); err != nil {

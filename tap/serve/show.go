@@ -147,7 +147,8 @@ func (s *Show) takePacket(r *record.Record) {
 		}
 		s.leaving = false
 		layout := s.tracker.Version().Layout // before dimensions had names, the client knew all that there was
-		s.registries = s.registries || layout.NumberedDimensions || layout.JoinRegistries && len(p.body) >= leastRegistries
+		inJoin := layout.JoinRegistries && len(p.body) >= leastRegistries
+		s.registries = s.registries || layout.NumberedDimensions || inJoin
 	case "start_configuration":
 		s.leaving = true // the client drops its world, so this is played only if another follows
 	case "registry_data":

@@ -93,7 +93,10 @@ func (s *server) hostFor(r *http.Request) string {
 func (s *server) answersTo(host string) bool {
 	name := strings.TrimSuffix(strings.ToLower((&url.URL{Host: host}).Hostname()), ".")
 	_, err := netip.ParseAddr(name)
-	return err == nil || name == "localhost" || strings.HasSuffix(name, ".localhost") || name != "" && strings.EqualFold(name, s.Name)
+	isIP := err == nil
+	isLocal := name == "localhost" || strings.HasSuffix(name, ".localhost")
+	isOwn := name != "" && strings.EqualFold(name, s.Name)
+	return isIP || isLocal || isOwn
 }
 
 // keepOnProxy rewrites the redirects and cookies that name the server, for a
@@ -123,8 +126,8 @@ func localCookie(cookie string, fromTLS bool) string {
 	parts := strings.Split(cookie, ";")
 	attributes := slices.DeleteFunc(parts[1:], func(attribute string) bool {
 		attribute = strings.ToLower(strings.ReplaceAll(attribute, " ", ""))
-		return strings.HasPrefix(attribute, "domain=") ||
-			downgrade && (attribute == "secure" || attribute == "samesite=none" || attribute == "partitioned")
+		needsTLS := attribute == "secure" || attribute == "samesite=none" || attribute == "partitioned"
+		return strings.HasPrefix(attribute, "domain=") || downgrade && needsTLS
 	})
 	return strings.Join(parts[:1+len(attributes)], ";")
 }

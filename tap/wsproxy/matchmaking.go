@@ -89,10 +89,16 @@ func cutPublicAddress(seat []byte) (rest []byte, processID, public string) {
 
 // namesProxy reports whether u is the proxy that got r, which must not dial itself.
 func namesProxy(u *url.URL, r *http.Request) bool {
+	if strings.EqualFold(u.Host, r.Host) {
+		return true
+	}
 	local, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
+	if !ok || portOf(u) != strconv.Itoa(local.Port) {
+		return false
+	}
 	ip := net.ParseIP(u.Hostname())
-	return strings.EqualFold(u.Host, r.Host) || ok && portOf(u) == strconv.Itoa(local.Port) &&
-		(strings.EqualFold(u.Hostname(), "localhost") || ip.IsLoopback() || ip.IsUnspecified() || ip.Equal(local.IP))
+	loopback := strings.EqualFold(u.Hostname(), "localhost") || ip.IsLoopback()
+	return loopback || ip.IsUnspecified() || ip.Equal(local.IP)
 }
 
 // process is one process of a Colyseus server, and the URL under which its rooms are.
