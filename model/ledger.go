@@ -20,6 +20,8 @@ type Counters struct {
 	Buffered    int `json:"buffered"`
 	Sampled     int `json:"sampled"`
 	Evicted     int `json:"evicted"`
+	// StarvedMoving is the part of Starved that a player could see: no warm-up, and no rest.
+	StarvedMoving int `json:"starved_moving"`
 }
 
 // Counter is one of the [Counters] under its name in JSON.
@@ -33,7 +35,7 @@ func (c Counters) List() []Counter {
 	return []Counter{
 		{"packets", c.Packets}, {"undecoded", c.Undecoded}, {"corrections", c.Corrections},
 		{"hard_snaps", c.HardSnaps}, {"starved", c.Starved}, {"unresolved", c.Unresolved}, {"ghosts", c.Ghosts},
-		{"buffered", c.Buffered}, {"sampled", c.Sampled}, {"evicted", c.Evicted},
+		{"buffered", c.Buffered}, {"sampled", c.Sampled}, {"evicted", c.Evicted}, {"starved_moving", c.StarvedMoving},
 	}
 }
 

@@ -55,6 +55,7 @@ func (r *starved) checkPace(w *env, p *event.Packet, e *client.Entity, on channe
 		return
 	}
 	w.ledger.Counters.Starved += dry
+	w.ledger.Counters.StarvedMoving += dry
 	o := overdue{
 		who: e.Name(), id: e.ID, on: on, display: e.Class == client.Display, gap: gap, cover: last.cover,
 		since: p.At - time.Duration(now.run*now.gap)*tick, at: p.At, packets: [3]int{last.packet, p.Number},

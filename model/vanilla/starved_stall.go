@@ -122,6 +122,8 @@ func (s *stall) judge(w *env) {
 	severity := rule.Warning
 	if slowViewer || verdict.Doubtful() {
 		severity = rule.Info
+	} else {
+		w.ledger.Counters.StarvedMoving += s.dry
 	}
 	if amended := w.ledger.Amend(rule.Starved, verdict.Blame()); amended != nil {
 		amended.Severity = severity

@@ -42,6 +42,7 @@ func (r *stepStutter) onAim(w *env, p *event.Packet, e *client.Entity, aim *clie
 		return
 	}
 	w.ledger.Counters.Starved += frozen
+	w.ledger.Counters.StarvedMoving += frozen
 	f := w.ledger.Raise(model.Sighting{
 		Rule: rule.StepStutter, Entity: e.Key, At: p.At, Size: float64(frozen), Packets: [3]int{last.packet, p.Number},
 	})
