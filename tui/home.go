@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+
+	"ticktap/internal/helper/safetext"
 )
 
 // Entry is something to open from the home screen.
@@ -122,6 +124,9 @@ func (h *home) list() (lines []string, cursor int) {
 
 // fullScreen is a view of the whole terminal.
 func fullScreen(lines []string, ascii bool) tea.View {
+	for i, line := range lines {
+		lines[i] = safetext.Styled(line)
+	}
 	text := strings.Join(lines, "\n")
 	if ascii {
 		text = toASCII(text)

@@ -29,6 +29,8 @@ func Main(args []string) int {
 	root := rootCommand()
 	refuseUnknownTopics(root)
 	root.SetArgs(args)
+	root.SetOut(safetext.NewWriter(os.Stdout))
+	root.SetErr(safetext.NewWriter(os.Stderr))
 	cmd, err := root.ExecuteC()
 	if err == nil {
 		return exitOK

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -63,7 +64,8 @@ func (l *liveFlags) run(cmd *cobra.Command, s live.Source) error {
 		run.Duration = &l.duration.Duration
 	}
 	if l.command != nil {
-		run.Command = &live.Command{Args: l.command, Stdin: cmd.InOrStdin(), Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr()}
+		// The user's own program gets the terminal as it is.
+		run.Command = &live.Command{Args: l.command, Stdin: cmd.InOrStdin(), Stdout: os.Stdout, Stderr: os.Stderr}
 	}
 	pipeline := live.New(run)
 	commandErr, err := pipeline.Run(ctx, func(ctx context.Context) error {

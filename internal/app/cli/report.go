@@ -11,6 +11,7 @@ import (
 
 	"ticktap/internal/app/report"
 	"ticktap/internal/helper/hint"
+	"ticktap/internal/helper/safetext"
 )
 
 // formatOf gives the format of a report by its file's extension.
@@ -51,7 +52,7 @@ func reportCommand() *cobra.Command {
 				if out.Path == "" || out.Path == "-" {
 					return fill(cmd.OutOrStdout())
 				}
-				return out.Write(fill)
+				return out.Write(func(w io.Writer) error { return fill(safetext.NewWriter(w)) })
 			})
 		},
 	}

@@ -59,7 +59,7 @@ type progress struct {
 func (p *progress) show(done float64) {
 	switch percent := int(100 * done); {
 	case p.inPlace && percent > p.shown:
-		p.cmd.PrintErrf("\rticktap: %s %d%%", p.what, percent)
+		fmt.Fprintf(os.Stderr, "\rticktap: %s %d%%", p.what, percent) // the command's own writer would escape the \r
 		p.shown = percent
 	case percent/25 > p.shown/25:
 		say(p.cmd, "%s %d%%", p.what, percent)
@@ -69,6 +69,6 @@ func (p *progress) show(done float64) {
 
 func (p *progress) clear() {
 	if p.inPlace && p.shown > 0 {
-		p.cmd.PrintErr("\r\x1b[K")
+		fmt.Fprint(os.Stderr, "\r\x1b[K")
 	}
 }

@@ -93,7 +93,7 @@ func newTraces(c Connection) []*trace {
 		if id == "" || len(traces) == candidates || slices.ContainsFunc(traces, func(t *trace) bool { return t.id == id }) {
 			continue
 		}
-		t := &trace{conn: c.ID, id: id, unit: cmp.Or(c.unit, "units"), from: c.from, until: c.until, start: c.from, waiting: true}
+		t := &trace{conn: c.ID, id: id, unit: cmp.Or(short(c.unit, widestCell), "units"), from: c.from, until: c.until, start: c.from, waiting: true}
 		t.findings = slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Entity != id && !slices.Contains(f.Entities, id) })
 		t.corrections = slices.DeleteFunc(slices.Clone(c.Corrections), func(k Correction) bool { return k.Entity != id })
 		if len(t.findings) > 0 {
