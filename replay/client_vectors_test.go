@@ -22,7 +22,7 @@ import (
 )
 
 // The game counts partly in 32-bit floats, and its frames were written rounded.
-const blockTolerance, degreeTolerance, quatTolerance = 0.001, 0.05, 0.001
+const tolerance, degreeTolerance = 0.001, 0.05
 
 // drawnFrame is one entity in one frame, as Minecraft's own classes drew it.
 type drawnFrame struct {
@@ -106,7 +106,7 @@ func framesOf(t *testing.T, path string) (frames []drawnFrame) {
 func (f *drawnFrame) difference(got *model.Entity) string {
 	shown := got.Display != nil && got.Display.Shown
 	switch {
-	case !got.Drawn.Known || !within(got.Drawn.Vec[:], f.Drawn[:], 1, blockTolerance):
+	case !got.Drawn.Known || !within(got.Drawn.Vec[:], f.Drawn[:], 1):
 		return fmt.Sprintf("drawn at %v, want %v", got.Drawn, f.Drawn)
 	case !sameAngle(got.Yaw, f.Yaw):
 		return fmt.Sprintf("yaw %v, want %v", got.Yaw, *f.Yaw)
@@ -120,7 +120,7 @@ func (f *drawnFrame) difference(got *model.Entity) string {
 		return ""
 	}
 	now, want := got.Display.Now, f.Pose
-	placed := within(now.Translation[:], want.Translation[:], 1, blockTolerance) && within(now.Scale[:], want.Scale[:], 1, blockTolerance)
+	placed := within(now.Translation[:], want.Translation[:], 1) && within(now.Scale[:], want.Scale[:], 1)
 	if !placed || !sameRotation(now.LeftRotation, want.Left) || !sameRotation(now.RightRotation, want.Right) {
 		return fmt.Sprintf("pose %.4f, want %.4f", now, *want)
 	}
@@ -128,7 +128,7 @@ func (f *drawnFrame) difference(got *model.Entity) string {
 }
 
 // within reports whether got is near sign × want in every part. NaN is near nothing.
-func within(got, want []float64, sign, tolerance float64) bool {
+func within(got, want []float64, sign float64) bool {
 	for i := range got {
 		if !(math.Abs(got[i]-sign*want[i]) <= tolerance) {
 			return false
@@ -139,7 +139,7 @@ func within(got, want []float64, sign, tolerance float64) bool {
 
 // sameRotation allows for q and −q being one rotation.
 func sameRotation(got, want event.Quat) bool {
-	return within(got[:], want[:], 1, quatTolerance) || within(got[:], want[:], -1, quatTolerance)
+	return within(got[:], want[:], 1) || within(got[:], want[:], -1)
 }
 
 func sameAngle(got model.Measure, want *float64) bool {

@@ -3,7 +3,7 @@ package replay
 import (
 	"cmp"
 	"errors"
-	"os"
+	"slices"
 
 	"ticktap/replay/record"
 	"ticktap/replay/ttap"
@@ -14,8 +14,8 @@ const stride = 256 << 10
 
 // job is an import on a goroutine of its own.
 type job struct {
-	log  *ttap.Log
-	file *os.File
+	log    *ttap.Log
+	source *source
 	// grown gets a signal when the log has more to play, and is closed at the end.
 	grown chan struct{}
 	// replayMod sources have one connection and need no mapping, so nothing must be known of the whole before playing.
@@ -27,15 +27,12 @@ type job struct {
 	err        error
 }
 
-// Incomplete is called by [record.Incomplete].
-func (j *job) Incomplete(why string) { j.incomplete = cmp.Or(j.incomplete, why) }
-
-// startImport takes over f when it succeeds.
-func startImport(convert importer, f *os.File, size int64) (*Recording, error) {
-	j := &job{log: ttap.NewMemory(), file: f, grown: make(chan struct{}, 1)}
+// startImport takes over s when it succeeds.
+func startImport(convert importer, s *source) (*Recording, error) {
+	j := &job{log: ttap.NewMemory(), source: s, incomplete: cmp.Or(s.losses...), grown: make(chan struct{}, 1)}
 	go func() {
 		defer close(j.grown)
-		if j.warnings, j.err = convert(f, size, j); j.err == nil {
+		if j.warnings, j.err = convert(s.file, s.file.Size, j); j.err == nil {
 			j.err = j.log.Finish()
 		}
 	}()
@@ -66,6 +63,9 @@ func (j *job) Append(r record.Record) error {
 	return err
 }
 
+// Incomplete is called by [record.Incomplete].
+func (j *job) Incomplete(why string) { j.incomplete = cmp.Or(j.incomplete, why) }
+
 // Wait returns when the log and the warnings are complete.
 func (r *Recording) Wait() error { return r.follow(func() error { return nil }) }
 
@@ -82,8 +82,8 @@ func (r *Recording) follow(step func() error) (err error) {
 				err = step()
 			}
 		}
-		r.job, r.Warnings, r.Incomplete = nil, j.warnings, cmp.Or(r.Incomplete, j.incomplete)
-		if err = errors.Join(err, j.err, j.file.Close()); err != nil {
+		r.job, r.Warnings, r.Incomplete = nil, slices.Concat(j.source.losses, j.warnings), cmp.Or(r.Incomplete, j.incomplete)
+		if err = errors.Join(err, j.err, j.source.Close()); err != nil {
 			return err
 		}
 	}

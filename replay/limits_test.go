@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"ticktap/internal/helper/hint"
+	"ticktap/replay/mcpr"
 	"ticktap/replay/record"
 	"ticktap/replay/ttap"
 )
@@ -44,7 +45,7 @@ func TestAReplayOfEndlessTinyPacketsIsCutOff(t *testing.T) {
 	}
 	log := ttap.NewMemory()
 	defer log.Close()
-	warnings, err := importZIP(bytes.NewReader(file.Bytes()), int64(file.Len()), log)
+	warnings, err := mcpr.Import(bytes.NewReader(file.Bytes()), int64(file.Len()), log)
 	if err != nil || !strings.Contains(strings.Join(warnings, "\n"), "more packets than the limit") {
 		t.Errorf("got %q, %v", warnings, err)
 	}

@@ -39,6 +39,10 @@ func (d *Decoder) transfer() {
 func (d *Decoder) join() {
 	r := &d.r
 	e := &event.Join{ID: r.i32()}
+	// ReplayMod inverts the id in a replay that it has cut, as after its Stop or Pause button.
+	if d.replayMod && e.ID < 0 && e.ID != event.LostPlayerID {
+		e.ID = ^e.ID
+	}
 	if d.layout.NumberedDimensions {
 		r.u8() // the game mode
 	} else {

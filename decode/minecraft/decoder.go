@@ -23,6 +23,7 @@ type Decoder struct {
 	// owesHandshake is true until a source without a handshake has been given one.
 	owesHandshake bool
 	saidOpaque    bool
+	replayMod     bool
 
 	fit    fit
 	bundle bundle
@@ -63,7 +64,10 @@ func New(o record.Opening) *Decoder {
 	d := &Decoder{world: world{types: map[int32]int32{}, seats: map[int32]int32{}}}
 	if o.Source == record.ReplayMod {
 		d.tracker = protocol.StartAtLogin(o.Protocol)
-		d.owesHandshake = true
+		d.owesHandshake, d.replayMod = true, true
+	}
+	if o.InPlay {
+		d.tracker = protocol.StartInPlay(o.Protocol, false)
 	}
 	if o.MidConnection {
 		d.tracker = protocol.StartInPlay(o.Protocol, false)

@@ -150,3 +150,6 @@ type Disconnect struct {
 
 // Kind implements [Event].
 func (*Disconnect) Kind() string { return "disconnect" }
+
+// LostPlayerID is what some versions of ReplayMod left in a [Join] in place of the player's id.
+const LostPlayerID = -1789435

@@ -18,6 +18,7 @@ import (
 	"ticktap/decode/socketio"
 	"ticktap/internal/helper/credential"
 	"ticktap/internal/helper/textfile"
+	"ticktap/internal/helper/wsrecord"
 	"ticktap/replay/record"
 )
 
@@ -160,26 +161,18 @@ func sessionOf(packet []byte) string {
 }
 
 func opening(e *entry, host string, polling bool) record.Opening {
-	o := record.Opening{Game: record.WebSocket, Source: record.HAR, Server: host, URL: credential.URL(e.request.URL)}
+	o := record.Opening{Game: record.WebSocket, Source: record.HAR, Server: host, URL: e.request.URL}
 	if rest, ok := strings.CutPrefix(o.URL, "http"); ok && !polling {
 		o.URL = "ws" + rest
 	}
-	const protocol = "Sec-WebSocket-Protocol"
-	var offer []string
-	for _, h := range e.request.Headers {
-		if strings.EqualFold(h.Name, protocol) {
-			offer = append(offer, h.Value)
-		}
-		if !strings.HasPrefix(h.Name, ":") { // HTTP/2's pseudo-headers repeat the URL
-			o.Headers = append(o.Headers, record.Header{Name: h.Name, Value: credential.Header(h.Name, h.Value)})
-		}
-	}
+	// HTTP/2's pseudo-headers repeat the URL.
+	o.Headers = slices.DeleteFunc(e.request.Headers, func(h record.Header) bool { return strings.HasPrefix(h.Name, ":") })
 	for _, h := range e.response.Headers {
-		if strings.EqualFold(h.Name, protocol) {
-			o.Subprotocol = credential.Subprotocol(h.Value, strings.Join(offer, ", "))
+		if strings.EqualFold(h.Name, "Sec-WebSocket-Protocol") {
+			o.Subprotocol = h.Value
 		}
 	}
-	return o
+	return wsrecord.Masked(o)
 }
 
 func (im *importer) readSocket(e *entry) {

@@ -48,7 +48,7 @@ func Archive(r io.ReaderAt, size int64) fs.FS {
 	if _, err := fs.Stat(z, archived); err != nil {
 		return nil
 	}
-	return limitArchive(z, size)
+	return inflation.NewBudget(size).LimitFS(z)
 }
 
 // ImportArchive is [Import] for what [Archive] returned.
@@ -110,6 +110,8 @@ func (im *importer) verdict(readErr error) error {
 		return fail("none of the HAR's messages has a known type, opcode and data", recordAgain)
 	case strings.Contains(strings.ToLower(im.creator), "firefox"):
 		return fail("this HAR is from Firefox, which leaves out WebSocket messages", recordAgain)
+	case strings.Contains(strings.ToLower(im.creator), "webkit"), strings.Contains(strings.ToLower(im.creator), "safari"):
+		return fail("this HAR is from Safari, which leaves out WebSocket messages", recordAgain)
 	case im.stripped > 0:
 		return fail("the HAR lists a WebSocket without its messages, as a sanitiser or an old exporter leaves it", "use the original file, or "+recordAgain)
 	case im.sockets > 0:

@@ -5,9 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-
-	"ticktap/internal/helper/inflation"
 )
 
 // maxValue bounds one JSON value, such as a response with its body, which the decoder holds whole.
@@ -49,36 +46,4 @@ func (c *counted) Read(p []byte) (int, error) {
 	n, err := c.Reader.Read(p)
 	c.read += int64(n)
 	return n, err
-}
-
-// limitedArchive gives all the files of a ZIP one limit, however often each is opened.
-type limitedArchive struct {
-	files fs.FS
-	// content reads from whichever file current names.
-	content io.Reader
-	current struct{ io.Reader }
-}
-
-func limitArchive(files fs.FS, size int64) fs.FS {
-	a := &limitedArchive{files: files}
-	a.content = inflation.Limit(&a.current, func() int64 { return size })
-	return a
-}
-
-func (a *limitedArchive) Open(name string) (fs.File, error) {
-	f, err := a.files.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	return limitedFile{f, a}, nil
-}
-
-type limitedFile struct {
-	fs.File
-	archive *limitedArchive
-}
-
-func (f limitedFile) Read(p []byte) (int, error) {
-	f.archive.current.Reader = f.File
-	return f.archive.content.Read(p)
 }

@@ -29,7 +29,7 @@ func TestOneValueIsLimitedButNotTheirSum(t *testing.T) {
 }
 
 func TestAnArchivesFilesShareOneLimit(t *testing.T) {
-	archive := limitArchive(fstest.MapFS{"a": {Data: make([]byte, 1<<20)}}, 1000)
+	archive := inflation.NewBudget(1000).LimitFS(fstest.MapFS{"a": {Data: make([]byte, 1<<20)}})
 	for range 300 {
 		f, err := archive.Open("a")
 		if err != nil {

@@ -45,6 +45,9 @@ func Export(w io.Writer, log *ttap.Log, conn int) error {
 		ServerName: ex.server, Duration: ex.millis, Date: max(log.Start().UnixMilli(), 0), Protocol: ex.tracker.Protocol(),
 		Format: "MCPR", FormatVersion: formatVersion, Generator: generator, SelfID: -1, Players: []string{}, Closed: ex.closed,
 	}
+	if ex.inPlay {
+		meta.FormatVersion = formatVersion - 1
+	}
 	if v := ex.tracker.Version(); v != nil {
 		meta.Release = v.Name
 	}
@@ -98,6 +101,8 @@ type exporter struct {
 	server           string
 	markers          []writtenMarker
 	loggedIn, closed bool
+	// inPlay is true for an old replay, which has no login. hasPacks is true once this configuration has its dimension types.
+	inPlay, hasPacks bool
 	// millis is the time of the connection's latest record.
 	millis int32
 	entry  []byte
@@ -117,6 +122,9 @@ func (ex *exporter) take(r *record.Record) error {
 		o, err := record.Unmarshal[record.Opening](r.Data)
 		if ex.server = o.Server; o.Source == record.ReplayMod {
 			ex.tracker = protocol.StartAtLogin(o.Protocol)
+		}
+		if ex.inPlay = o.InPlay; o.InPlay {
+			ex.tracker = protocol.StartInPlay(o.Protocol, false)
 		}
 		return err
 	case r.Kind == record.Close:
@@ -141,8 +149,39 @@ func (ex *exporter) packet(r *record.Record) error {
 		return nil
 	}
 	ex.loggedIn = true
+	if phase == protocol.Configuration {
+		if err := ex.configure(id, r.Data[n:]); err != nil {
+			return err
+		}
+	}
+	return ex.write(r.Data)
+}
+
+// configure adds the dimension types before the end of a configuration that lacks them.
+func (ex *exporter) configure(id int32, body []byte) error {
+	v := ex.tracker.Version()
+	if v == nil || v.Number < knownPacksSince {
+		return nil
+	}
+	payloadID, _ := v.PacketID(protocol.Configuration, record.ToClient, "custom_payload")
+	ex.hasPacks = ex.hasPacks || id == payloadID && isPacksData(body)
+	if ends := ex.tracker.Phase(record.ToClient) == protocol.Play; !ends {
+		return nil
+	}
+	if ex.hasPacks {
+		ex.hasPacks = false
+		return nil
+	}
+	packet, err := packsData(payloadID)
+	if err != nil {
+		return err
+	}
+	return ex.write(packet)
+}
+
+func (ex *exporter) write(packet []byte) error {
 	ex.entry = binary.BigEndian.AppendUint32(ex.entry[:0], uint32(ex.millis))
-	ex.entry = append(binary.BigEndian.AppendUint32(ex.entry, uint32(len(r.Data))), r.Data...)
+	ex.entry = append(binary.BigEndian.AppendUint32(ex.entry, uint32(len(packet))), packet...)
 	_, err := ex.packets.Write(ex.entry)
 	return err
 }

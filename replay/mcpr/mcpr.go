@@ -4,17 +4,18 @@ package mcpr
 
 import (
 	"bufio"
-	"encoding/binary"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
+	"io/fs"
 	"time"
 
 	"github.com/klauspost/readahead"
 
 	"ticktap/internal/helper/hint"
 	"ticktap/internal/helper/inflation"
+	"ticktap/replay/internal/unpack"
 	"ticktap/replay/record"
 )
 
@@ -33,15 +34,41 @@ const freePackets, packetsPerByte = 1_000_000, 4
 
 var errTooMany = fmt.Errorf("it has more packets than the limit of a million plus %d for each byte of the file", packetsPerByte)
 
+// Options are what a caller knows beyond the file.
+type Options struct {
+	// Packed is the size of the outermost file that the replay came in, if that is another. It sets the limits.
+	Packed int64
+	// Protocol is that of a replay which doesn't name its own. If it is 0, FindVersion is asked, unless it is nil.
+	Protocol int
+	// FindVersion returns the protocol that fits a replay's first packets, or 0.
+	FindVersion func(record.Opening, []record.Record) int
+}
+
 // Import writes the replay in r to sink as one connection. A cut or damaged
 // file yields what it holds, with a warning.
 func Import(r io.ReaderAt, size int64, sink record.Sink) (warnings []string, err error) {
+	return Options{}.Import(r, size, sink)
+}
+
+// Import is like the package's [Import].
+func (o Options) Import(r io.ReaderAt, size int64, sink record.Sink) (warnings []string, err error) {
 	source := &watchedFile{ReaderAt: r}
-	warnings, err = importArchive(source, size, sink)
-	if source.err != nil {
-		return warnings, fmt.Errorf("reading the replay: %w", source.err)
+	warnings, err = o.importArchive(source, size, sink)
+	return warnings, cmp.Or(source.failure(), err)
+}
+
+// ImportPackets is Import for a bare recording.tmcpr. beside has the replay's other files, if they are there.
+func (o Options) ImportPackets(r io.ReaderAt, size int64, beside fs.FS, sink record.Sink) (warnings []string, err error) {
+	source := &watchedFile{ReaderAt: r}
+	files := unpack.Folder{packetsName: func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(source, 0, size)), nil }}
+	for _, name := range []string{metadataName, markersName} {
+		if f, err := beside.Open(name); err == nil && f.Close() == nil {
+			files[name] = func() (io.ReadCloser, error) { return beside.Open(name) }
+		}
 	}
-	return warnings, err
+	im := importer{sink: sink}
+	err = im.importFiles(files, o, cmp.Or(o.Packed, size))
+	return im.warnings, cmp.Or(source.failure(), err)
 }
 
 // watchedFile remembers a failed read, which the ZIP and deflate readers would
@@ -62,49 +89,58 @@ func (f *watchedFile) ReadAt(p []byte, off int64) (int, error) {
 	return n, err
 }
 
-func importArchive(r io.ReaderAt, size int64, sink record.Sink) ([]string, error) {
-	files, whole := openArchive(r, size)
+func (f *watchedFile) failure() error {
+	if f.err == nil {
+		return nil
+	}
+	return fmt.Errorf("reading the replay: %w", f.err)
+}
+
+func (o Options) importArchive(r io.ReaderAt, size int64, sink record.Sink) ([]string, error) {
+	files, whole := unpack.ZIP(r, size)
 	if files[packetsName] == nil {
 		if !whole {
 			return nil, hint.With(errors.New("not a ReplayMod recording, or cut before its first packet"),
 				"a .mcpr is a ZIP archive; if this one was copied or downloaded, fetch it again")
 		}
 		return nil, hint.With(errors.New("this ZIP archive is not a ReplayMod recording: it has no "+packetsName),
-			"ReplayMod keeps its .mcpr files in .minecraft/replay_recordings; if one is inside this archive, unpack it first")
+			"ReplayMod keeps its .mcpr files in .minecraft/replay_recordings")
 	}
-	packets, err := files[packetsName]()
-	if err != nil {
-		return nil, hint.With(fmt.Errorf("can't open the replay's %s: %w", packetsName, err),
-			"use the file as ReplayMod wrote it, or pack it again with deflate")
-	}
-	defer packets.Close()
-
 	im := importer{sink: sink}
 	if !whole {
 		im.lose("the replay is cut short: its ZIP directory is missing")
 	}
-	opening, err := readOpening(files)
+	err := im.importFiles(files, o, cmp.Or(o.Packed, size))
+	return im.warnings, err
+}
+
+// importFiles reads a replay whose file has the given size.
+func (im *importer) importFiles(files unpack.Folder, o Options, size int64) error {
+	packets, err := files[packetsName]()
 	if err != nil {
-		im.warn("the replay's Minecraft version is unknown: %v", err)
+		return hint.With(fmt.Errorf("can't open the replay's %s: %w", packetsName, err),
+			"use the file as ReplayMod wrote it, or pack it again with deflate")
 	}
+	defer packets.Close()
+	opening := im.opening(files, o)
 	if im.markers, err = readMarkers(files); err != nil {
 		im.warn("the replay's markers are left out: %v", err)
 	}
-	if err := sink.Append(record.Record{Conn: conn, Kind: record.Open, Data: record.Marshal(opening)}); err != nil {
-		return im.warnings, err
+	if err := im.sink.Append(record.Record{Conn: conn, Kind: record.Open, Data: record.Marshal(opening)}); err != nil {
+		return err
 	}
 	// Inflating is the larger part of an import, so it gets a core of its own.
-	inflated, err := readahead.NewReaderSize(inflation.Limit(packets, func() int64 { return size }), 4, 128<<10)
+	inflated, err := readahead.NewReaderSize(inflation.NewBudget(size).Limit(packets), 4, 128<<10)
 	if err != nil {
-		return im.warnings, err
+		return err
 	}
 	defer inflated.Close()
 	err = im.copyPackets(&packetReader{r: bufio.NewReaderSize(inflated, 64<<10), left: freePackets + packetsPerByte*size})
 	if end := readEnd(files, len(im.warnings) == 0); err == nil && (end.Time > im.now || end.Kind == record.Close) {
 		end.Time = max(end.Time, im.now)
-		err = sink.Append(end)
+		err = im.sink.Append(end)
 	}
-	return im.warnings, err
+	return err
 }
 
 type importer struct {
@@ -118,7 +154,7 @@ func (im *importer) warn(format string, args ...any) {
 	im.warnings = append(im.warnings, fmt.Sprintf(format, args...))
 }
 
-// lose warns that packets are missing.
+// lose warns of traffic that is missing.
 func (im *importer) lose(format string, args ...any) {
 	im.warnings = append(im.warnings, record.Incomplete(im.sink, fmt.Sprintf(format, args...)))
 }
@@ -166,52 +202,4 @@ func (im *importer) markUntil(at time.Duration) error {
 		}
 	}
 	return nil
-}
-
-// packetReader reads recording.tmcpr, where each packet follows its time in
-// milliseconds and its length, both 32-bit and big-endian.
-type packetReader struct {
-	r      *bufio.Reader
-	header [8]byte
-	buf    []byte
-	// left is how many more entries may be read.
-	left int64
-}
-
-// next returns a packet that is valid until the next call, or io.EOF.
-func (p *packetReader) next() (time.Duration, []byte, error) {
-	// Most packets lie whole in the buffer, and needn't be copied.
-	if held, _ := p.r.Peek(p.r.Buffered()); len(held) > len(p.header) && p.left > 0 {
-		rest := held[len(p.header):]
-		if size := binary.BigEndian.Uint32(held[4:]); size > 0 && int64(size) <= int64(len(rest)) {
-			p.left--
-			_, err := p.r.Discard(len(p.header) + int(size))
-			return timeIn(held), rest[:size], err
-		}
-	}
-	var size uint32
-	for size == 0 { // ReplayMod itself skips empty entries
-		if _, err := io.ReadFull(p.r, p.header[:]); err != nil {
-			return 0, nil, err
-		}
-		if p.left--; p.left < 0 {
-			return 0, nil, errTooMany
-		}
-		size = binary.BigEndian.Uint32(p.header[4:])
-	}
-	if size > record.MaxData {
-		return 0, nil, fmt.Errorf("a packet claims %d bytes", size)
-	}
-	p.buf = slices.Grow(p.buf[:0], int(size))[:size]
-	if _, err := io.ReadFull(p.r, p.buf); err != nil {
-		if errors.Is(err, io.EOF) {
-			err = io.ErrUnexpectedEOF
-		}
-		return 0, nil, err
-	}
-	return timeIn(p.header[:]), p.buf, nil
-}
-
-func timeIn(header []byte) time.Duration {
-	return time.Duration(int32(binary.BigEndian.Uint32(header))) * time.Millisecond
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"ticktap/decode/minecraft/protocol"
+	"ticktap/replay/internal/unpack"
 	"ticktap/replay/record"
 )
 
@@ -22,18 +23,46 @@ type metadata struct {
 	ServerName string `json:"serverName"`
 	Release    string `json:"mcversion"`
 	// Protocol is a number from ReplayMod, and a string from SniffCraft.
-	Protocol json.RawMessage `json:"protocol"`
+	Protocol      json.RawMessage `json:"protocol"`
+	FormatVersion int             `json:"fileFormatVersion"`
 }
+
+// opening describes the connection, and works out from its packets what the metadata doesn't say.
+func (im *importer) opening(files unpack.Folder, o Options) record.Opening {
+	opening, err := readOpening(files)
+	if err == nil {
+		return opening
+	}
+	packets := sample(files[packetsName])
+	if len(packets) > 0 && o.FindVersion != nil {
+		opening.InPlay = !slices.Contains(loginStarts, packets[0].Data[0])
+	}
+	if opening.Protocol = o.Protocol; o.Protocol != 0 {
+		return opening
+	}
+	if o.FindVersion != nil {
+		opening.Protocol = o.FindVersion(opening, packets)
+	}
+	if v, ok := protocol.Lookup(opening.Protocol); ok {
+		im.warn("the replay doesn't name its Minecraft version (%v). Its packets fit %s; if it is a neighbouring release, name that with --as-version", err, v.Name)
+	} else {
+		im.warn("the replay's Minecraft version is unknown: %v", err)
+	}
+	return opening
+}
+
+// loginStarts are the ids that a replay's login can start with: its success, compression, or a mod's request.
+var loginStarts = []byte{loginSuccess, 0x03, 0x04}
 
 // readOpening describes the connection. The result is usable despite an error,
 // which says why it has no protocol.
-func readOpening(files archive) (record.Opening, error) {
+func readOpening(files unpack.Folder) (record.Opening, error) {
 	opening := record.Opening{Game: record.Minecraft, Source: record.ReplayMod}
 	meta, err := readJSON[metadata](files, metadataName)
 	if err != nil {
 		return opening, err
 	}
-	opening.Server = meta.ServerName
+	opening.Server, opening.InPlay = meta.ServerName, meta.FormatVersion > 0 && meta.FormatVersion < formatVersion
 	if n, err := strconv.ParseInt(strings.Trim(string(meta.Protocol), `"`), 10, 32); err == nil && n > 0 {
 		opening.Protocol = int(n)
 		return opening, nil
@@ -55,7 +84,7 @@ type length struct {
 
 // readEnd returns the record that ends a replay, so that rules which wait for more evidence
 // give their verdict. A whole one of ours can outlast its packets; others close at their last.
-func readEnd(files archive, whole bool) record.Record {
+func readEnd(files unpack.Folder, whole bool) record.Record {
 	end := record.Record{Conn: conn, Kind: record.Close}
 	if l, err := readJSON[length](files, metadataName); err == nil && whole && l.Generator == generator {
 		if end.Time = time.Duration(l.Millis) * time.Millisecond; !l.Closed {
@@ -81,7 +110,7 @@ type storedMarker struct {
 const editPrefix = "_RM_"
 
 // readMarkers returns the player's markers in order of time.
-func readMarkers(files archive) ([]marker, error) {
+func readMarkers(files unpack.Folder) ([]marker, error) {
 	if files[markersName] == nil {
 		return nil, nil
 	}
@@ -100,7 +129,7 @@ func readMarkers(files archive) ([]marker, error) {
 	return markers, nil
 }
 
-func readJSON[T metadata | length | []storedMarker](files archive, name string) (T, error) {
+func readJSON[T metadata | length | []storedMarker](files unpack.Folder, name string) (T, error) {
 	var v T
 	if files[name] == nil {
 		return v, fmt.Errorf("%s is missing", name)

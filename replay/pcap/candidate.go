@@ -34,6 +34,10 @@ const (
 	undecided verdict = iota
 	game
 	statusPing
+	webSocket
+	// polling is Socket.IO over plain HTTP.
+	polling
+	encrypted
 	other
 )
 
@@ -44,10 +48,12 @@ type candidate struct {
 	size    int
 	misses  int
 	sawSYN  bool
+	// client is known once the verdict is game or webSocket, and upgrade for the latter.
+	client  netip.AddrPort
+	upgrade upgrade
 }
 
-// add takes the flow's next segment. If the verdict is game, the segment's
-// sender is the client.
+// add takes the flow's next segment.
 func (c *candidate) add(s segment) verdict {
 	c.sawSYN = c.sawSYN || s.syn
 	if len(s.data) == 0 && !s.syn {
@@ -56,18 +62,18 @@ func (c *candidate) add(s segment) verdict {
 	s.data = bytes.Clone(s.data)
 	c.early = append(c.early, s)
 	c.size += len(s.data)
-	c.verdict = c.judge(s.from)
+	c.verdict = c.judge(s.from, s.to)
 	if c.verdict == undecided && (c.size > maxEarlyBytes || len(c.early) > maxEarlySegments) {
 		c.verdict = other
 	}
-	if c.verdict == statusPing || c.verdict == other {
+	if c.verdict != undecided && c.verdict != game && c.verdict != webSocket {
 		c.early = nil
 	}
 	return c.verdict
 }
 
-// judge reads what sender has sent so far as a handshake.
-func (c *candidate) judge(sender netip.AddrPort) verdict {
+// sentBy returns what one side has sent so far.
+func (c *candidate) sentBy(sender netip.AddrPort) []byte {
 	var sent []byte
 	collect := func(data []byte) error { sent = append(sent, data...); return nil }
 	order := reorderer{next: c.start(sender)}
@@ -76,8 +82,25 @@ func (c *candidate) judge(sender netip.AddrPort) verdict {
 			_ = order.add(s.seq, s.data, collect) // collect can't fail
 		}
 	}
-	if len(sent) == 0 {
+	return sent
+}
+
+// judge reads what sender has sent so far as the start of a connection, or the answer to one.
+func (c *candidate) judge(sender, receiver netip.AddrPort) (v verdict) {
+	sent, received := c.sentBy(sender), c.sentBy(receiver)
+	c.client = sender
+	switch {
+	case len(sent) == 0:
 		return undecided
+	case isRequest(sent):
+		v, c.upgrade = classifyHTTP(sent, received)
+		return v
+	case isRequest(received):
+		c.client = receiver
+		v, c.upgrade = classifyHTTP(received, sent)
+		return v
+	case isTLS(sent) && classify(sent, c.sawSYN) != game:
+		return encrypted
 	}
 	if v := classify(sent, c.sawSYN); v != other {
 		return v

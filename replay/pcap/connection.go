@@ -49,12 +49,20 @@ func (h *half) reach(seq sequence) {
 
 func (h *half) ended() bool { return h.fin && h.next.since(h.sent) >= 0 }
 
+// stream splits a connection's bytes into messages.
+type stream interface {
+	Write(at time.Duration, dir record.Dir, data []byte) error
+	// Lose follows missing bytes, and Flush the last.
+	Lose(dir record.Dir)
+	Flush(at time.Duration) error
+}
+
 // connection turns the segments of a game connection into records.
 type connection struct {
 	id     int
 	client netip.AddrPort
 	sink   record.Sink
-	stream *framing.Stream
+	stream stream
 	halves [2]half // by direction
 	now    time.Duration
 
@@ -64,7 +72,7 @@ type connection struct {
 	lostWhy string
 }
 
-func newConnection(id int, at time.Duration, client netip.AddrPort, stream *framing.Stream, sink record.Sink) *connection {
+func newConnection(id int, at time.Duration, client netip.AddrPort, stream stream, sink record.Sink) *connection {
 	c := &connection{id: id, client: client, sink: sink, stream: stream, now: at}
 	for dir := range c.halves {
 		c.halves[dir].deliver = func(data []byte) error { return c.stream.Write(c.now, record.Dir(dir), data) }
@@ -93,17 +101,26 @@ func resume(id int, at time.Duration, ends pair, from resumption, sink record.Si
 
 // open starts the connection whose handshake ends in s, and replays the flow so far.
 func open(id int, at time.Duration, flow *candidate, s segment, sink record.Sink) (*connection, error) {
-	c := newConnection(id, at, s.from, framing.NewStream(id, sink), sink)
-	c.halves[record.ToServer].begin(flow.start(s.from))
-	if s.acks {
-		c.halves[record.ToClient].begin(flow.start(s.to))
+	client, server := s.from, s.to
+	if client != flow.client {
+		client, server = server, client
 	}
-	opening := record.Opening{Game: record.Minecraft, Source: record.Pcap, Server: s.to.String(), Client: s.from.String()}
+	var messages stream = framing.NewStream(id, sink)
+	opening := record.Opening{Game: record.Minecraft, Source: record.Pcap}
+	if flow.verdict == webSocket {
+		messages, opening = newWebSocketStream(id, sink, flow.upgrade), flow.upgrade.opening
+	}
+	opening.Server, opening.Client = server.String(), client.String()
+	c := newConnection(id, at, client, messages, sink)
+	c.halves[record.ToServer].begin(flow.start(client))
+	if s.acks {
+		c.halves[record.ToClient].begin(flow.start(server))
+	}
 	if err := sink.Append(record.Record{Time: at, Conn: id, Kind: record.Open, Data: record.Marshal(opening)}); err != nil {
 		return nil, err
 	}
 	// The client's segments go first, as the server's are answers to them.
-	for _, sender := range []netip.AddrPort{s.from, s.to} {
+	for _, sender := range []netip.AddrPort{client, server} {
 		for _, early := range flow.early {
 			if early.from != sender {
 				continue
@@ -132,7 +149,7 @@ func (c *connection) supersededBy(s segment) bool {
 	if s.syn || !c.closed {
 		return s.syn
 	}
-	return classify(s.data, false) == game
+	return classify(s.data, false) == game || isRequest(s.data)
 }
 
 func (c *connection) add(at time.Duration, s segment) error {

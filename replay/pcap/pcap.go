@@ -1,6 +1,6 @@
-// Package pcap imports the Minecraft connections in a pcap or pcapng capture.
+// Package pcap imports the Minecraft connections or the WebSockets in a pcap or pcapng capture.
 // It knows a connection by its handshake, on any port, or else by the packets
-// of a version that the user names.
+// of a Minecraft version that the user names.
 package pcap
 
 import (
@@ -27,25 +27,42 @@ const maxCandidates = 4096
 // 1, with time counted from the first frame. A cut or damaged file yields what
 // it holds, with a warning. A capture with no connection is an error.
 func Import(r io.Reader, sink record.Sink) (warnings []string, err error) {
-	return importFile(r, sink, nil)
+	return importFile(r, sink, nil, game)
 }
 
-// Import is like the package's [Import], and also takes the connections that
+// ImportAny is like [Import], but takes the WebSockets of a capture that has no Minecraft connection.
+func ImportAny(r io.ReaderAt, size int64, sink record.Sink) (warnings []string, err error) {
+	return importEither(r, size, sink, nil)
+}
+
+// errWebSockets ends a search for Minecraft that found WebSockets in its place.
+var errWebSockets = errors.New("no Minecraft connection in the capture, only WebSockets")
+
+// importEither reads the file twice if it must, so that other programs' WebSockets don't take a game's numbers.
+func importEither(r io.ReaderAt, size int64, sink record.Sink, late map[pair]resumption) ([]string, error) {
+	warnings, err := importFile(io.NewSectionReader(r, 0, size), sink, late, game)
+	if errors.Is(err, errWebSockets) {
+		return importFile(io.NewSectionReader(r, 0, size), sink, nil, webSocket)
+	}
+	return warnings, err
+}
+
+// Import is like [ImportAny], and also takes the connections that
 // were already in play when the capture began.
 func (a Assumption) Import(r io.ReaderAt, size int64, sink record.Sink) (warnings []string, err error) {
-	return importFile(io.NewSectionReader(r, 0, size), sink, a.survey(io.NewSectionReader(r, 0, size)))
+	return importEither(r, size, sink, a.survey(io.NewSectionReader(r, 0, size)))
 }
 
-func importFile(r io.Reader, sink record.Sink, late map[pair]resumption) (warnings []string, err error) {
+func importFile(r io.Reader, sink record.Sink, late map[pair]resumption, wanted verdict) (warnings []string, err error) {
 	file := &watchedFile{Reader: r}
-	warnings, err = importCapture(file, sink, late)
+	warnings, err = importCapture(file, sink, late, wanted)
 	if file.err != nil {
 		return warnings, fmt.Errorf("reading the capture: %w", file.err)
 	}
 	return warnings, err
 }
 
-func importCapture(r io.Reader, sink record.Sink, late map[pair]resumption) ([]string, error) {
+func importCapture(r io.Reader, sink record.Sink, late map[pair]resumption, wanted verdict) ([]string, error) {
 	next, err := openFrames(r)
 	if err != nil {
 		return nil, hint.With(errors.New("not a pcap or pcapng capture, or cut inside its header"),
@@ -54,6 +71,7 @@ func importCapture(r io.Reader, sink record.Sink, late map[pair]resumption) ([]s
 	im := importer{
 		sink:         sink,
 		late:         late,
+		wanted:       wanted,
 		current:      map[pair]*connection{},
 		candidates:   map[pair]*candidate{},
 		unknownLinks: map[layers.LinkType]int{},
@@ -84,6 +102,7 @@ func pairOf(s segment) pair {
 
 type importer struct {
 	sink        record.Sink
+	wanted      verdict
 	dissector   dissector
 	zero        time.Time
 	now         time.Duration
@@ -95,9 +114,10 @@ type importer struct {
 	late map[pair]resumption
 
 	// What was seen instead of a connection, to say why there is none.
-	frames, segments, pings int
-	snapped, joinedLate     bool
-	unknownLinks            map[layers.LinkType]int
+	frames, segments    int
+	flows               [other + 1]int
+	snapped, joinedLate bool
+	unknownLinks        map[layers.LinkType]int
 }
 
 func (im *importer) addFrame(f frame) error {
@@ -154,18 +174,20 @@ func (im *importer) examine(key pair, s segment) error {
 	if flow.verdict != undecided {
 		return nil
 	}
-	switch flow.add(s) {
-	case game:
+	v := flow.add(s)
+	im.flows[v]++
+	switch v {
+	case im.wanted:
 		delete(im.candidates, key)
 		c, err := open(len(im.connections)+1, im.now, flow, s, im.sink)
 		if err != nil {
 			return err
 		}
 		im.connections, im.current[key] = append(im.connections, c), c
-	case statusPing:
-		im.pings++
 	case undecided, other:
 		im.joinedLate = im.joinedLate || (!flow.sawSYN && len(s.data) > 0)
+	default:
+		flow.early = nil
 	}
 	return nil
 }
@@ -185,9 +207,15 @@ func (im *importer) finish() error {
 	for _, link := range slices.Sorted(maps.Keys(im.unknownLinks)) {
 		im.warnings = append(im.warnings, fmt.Sprintf("skipped %d frames of link type %d, which ticktap doesn't read", im.unknownLinks[link], link))
 	}
+	if len(im.connections) == 0 && im.flows[webSocket] > 0 {
+		return errWebSockets
+	}
 	if len(im.connections) == 0 {
 		cause, advice := im.whyNone()
-		return hint.With(errors.New("no Minecraft connection in the capture: "+cause), advice)
+		return hint.With(errors.New("no Minecraft or WebSocket connection in the capture: "+cause), advice)
+	}
+	if im.wanted == webSocket && im.flows[polling] > 0 {
+		im.warnings = append(im.warnings, "what Socket.IO sent by polling, before its upgrade to a WebSocket, is left out")
 	}
 	for _, c := range im.connections {
 		if err := c.finish(im.now); err != nil {
@@ -202,6 +230,7 @@ func (im *importer) finish() error {
 
 func (im *importer) whyNone() (cause, advice string) {
 	const where = "capture on the interface that the game uses; for a server on this machine that is loopback"
+	const recordInstead = "record with 'ticktap ws URL', or export a HAR file from Chrome's Network panel"
 	const when = "start the capture first, then join the server"
 	switch {
 	case im.frames == 0:
@@ -212,12 +241,16 @@ func (im *importer) whyNone() (cause, advice string) {
 		return "its snap length cut the frames short", "capture whole frames, with tcpdump -s 0"
 	case im.segments == 0:
 		return "it has no TCP traffic", where + " (Bedrock Edition uses UDP, and is not supported)"
+	case im.flows[polling] > 0:
+		return "its Socket.IO connection only uses polling, which is not read from a capture", recordInstead
+	case im.flows[encrypted] > 0 && !im.joinedLate && im.flows[statusPing] == 0:
+		return "its connections are encrypted with TLS, as wss:// is", recordInstead
 	case im.joinedLate && im.late != nil:
 		return "it began after the handshake, and none of its traffic reads as that version's",
 			"check the release given to --as-version; an online-mode connection is encrypted, and can't be read from a capture"
 	case im.joinedLate:
-		return "it began after the handshake of the connections in it", "name the game's release, as in --as-version 1.21; or " + when
-	case im.pings > 0:
+		return "it began after the handshake of the connections in it", "for Minecraft, name the game's release, as in --as-version 1.21; or " + when
+	case im.flows[statusPing] > 0:
 		return "it has only status pings from the server list", when
 	}
 	return "none of its TCP connections starts with a handshake", where

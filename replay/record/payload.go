@@ -45,6 +45,8 @@ type Opening struct {
 	// MidConnection is true for a capture that begins in play. Its Protocol is the user's word.
 	MidConnection bool `json:"mid_connection,omitempty"`
 
+	// InPlay is true for an old replay, which has no login and starts with the join.
+	InPlay bool `json:"in_play,omitempty"`
 	// URL, Headers and Subprotocol are those of a WebSocket's request, with credentials masked.
 	URL         string   `json:"url,omitempty"`
 	Headers     []Header `json:"headers,omitempty"`

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"ticktap/decode/socketio"
-	"ticktap/internal/helper/credential"
+	"ticktap/internal/helper/wsrecord"
 	"ticktap/replay/record"
 	"ticktap/tap"
 )
@@ -12,31 +12,20 @@ import (
 // transcript makes the recorded copy of a connection, away from the sockets:
 // it splits polling bodies into packets, and masks the secrets in messages.
 type transcript struct {
-	conn     int
-	sink     record.Sink
-	opening  record.Opening
-	started  [2]bool
-	socketIO bool
+	conn    int
+	sink    record.Sink
+	secrets wsrecord.Messages
 }
 
 func transcribe(recorder *tap.Recorder, opening record.Opening) *tap.Conn {
 	return recorder.Open(opening, func(conn int, sink record.Sink) tap.Stream {
-		return &transcript{conn: conn, sink: sink, opening: opening}
+		return &transcript{conn: conn, sink: sink, secrets: wsrecord.Messages{Opening: opening}}
 	})
 }
 
 // Message implements [tap.MessageStream].
 func (t *transcript) Message(r record.Record) error {
-	if !t.started[r.Dir] {
-		t.started[r.Dir] = true
-		t.socketIO = t.socketIO || socketio.Recognise(t.opening, &r)
-	}
-	switch {
-	case t.socketIO:
-		r.Data = socketio.Mask(r.Data, r.Kind == record.Text)
-	case r.Kind == record.Binary && r.Dir == record.ToClient:
-		r.Data = credential.ColyseusJoin(r.Data)
-	}
+	t.secrets.Mask(&r)
 	return t.sink.Append(r)
 }
 

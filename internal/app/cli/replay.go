@@ -2,9 +2,11 @@ package cli
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"ticktap/internal/helper/hint"
 	"ticktap/replay"
@@ -24,7 +26,8 @@ func replayCommand() *cobra.Command {
 		Args:    needs("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.with(cmd, args[0], func(in input) error {
-				if !hasTerminal() {
+				// The screen takes its keys from the terminal itself when the recording came through standard input.
+				if piped := args[0] == "-" && term.IsTerminal(int(os.Stdout.Fd())); !piped && !hasTerminal() {
 					return hint.With(errors.New("replay needs a terminal"), "in a script, use 'ticktap report', 'state' or 'events'")
 				}
 				if in.options.Conn != 0 {

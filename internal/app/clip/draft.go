@@ -136,7 +136,7 @@ func (x *rewriter) opening(o record.Opening) record.Opening {
 	if as := x.options.AsVersion; as != nil && o.Protocol != 0 {
 		o.Protocol = as.Number
 	}
-	return record.Opening{Game: o.Game, Source: record.Source(x.filler.word(string(o.Source))), Protocol: writtenAs(o.Protocol), MidConnection: o.MidConnection}
+	return record.Opening{Game: o.Game, Source: record.Source(x.filler.word(string(o.Source))), Protocol: writtenAs(o.Protocol), MidConnection: o.MidConnection, InPlay: o.InPlay}
 }
 
 func (x *rewriter) familyOf(o record.Opening) (family, error) {

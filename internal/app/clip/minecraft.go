@@ -50,7 +50,7 @@ func writtenAs(number int) int {
 
 func newMinecraft(f *filler, o record.Opening) *minecraft {
 	m := &minecraft{filler: f, styles: map[uint64]int{}, stacks: map[uint64]int{}, keepAlives: map[uint64]int{}}
-	m.serverOnly, m.playing = o.Source == record.ReplayMod, o.MidConnection
+	m.serverOnly, m.playing = o.Source == record.ReplayMod, o.MidConnection || o.InPlay
 	m.recent = map[topic][]*item{}
 	m.enter("")
 	return m

@@ -34,6 +34,10 @@ func (w *World) add(id int32, kind *event.EntityType) *Entity {
 
 func (w *World) spawn(p *event.Packet, s *event.Spawn) {
 	at := Pose{s.Pos, s.Look}
+	if w.showsLostSelf(s) {
+		w.remove(w.Self.ID)
+		w.addSelf(s.ID)
+	}
 	if e := w.Self; e != nil && e.ID == s.ID && w.Options.ReplayMod {
 		e.UUID, e.Base, e.Based = s.UUID, s.Pos, true
 		w.jumpPlayer(p, at)
@@ -65,6 +69,14 @@ func (w *World) spawn(p *event.Packet, s *event.Spawn) {
 	e.Track.Jump(s.Pos, p)
 	w.velocity(p, e, s.Vel)
 	w.observer.Spawned(p, e)
+}
+
+// showsLostSelf reports whether s is the spawn that ReplayMod made up for a player whose id it then lost.
+// It has the login's UUID, and comes before any other player's.
+func (w *World) showsLostSelf(s *event.Spawn) bool {
+	lost := w.Options.ReplayMod && w.Self != nil && w.Self.ID == event.LostPlayerID
+	_, ownIsListed := w.profiles[w.local.profile.UUID]
+	return lost && s.Type.Name == playerType.Name && (s.UUID == w.local.profile.UUID || !ownIsListed)
 }
 
 // despawn removes an entity on the server's word.

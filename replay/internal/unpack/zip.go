@@ -1,44 +1,59 @@
-package mcpr
+package unpack
 
 import (
 	"bufio"
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/zip"
+	"github.com/klauspost/compress/zstd"
+
+	"ticktap/internal/helper/inflation"
 )
 
-// archive opens the entries of a ZIP file by name.
-type archive map[string]func() (io.ReadCloser, error)
+// ErrPassword is the error of an encrypted entry.
+var ErrPassword = errors.New("it needs a password")
 
-func wanted(name string) bool {
-	return name == packetsName || name == metadataName || name == markersName
+// IsZIP reports whether a file that starts with head is a ZIP archive, which may be empty.
+func IsZIP(head []byte) bool {
+	return bytes.HasPrefix(head, []byte(localMagic)) || bytes.HasPrefix(head, []byte("PK\x05\x06"))
 }
 
-// openArchive finds a replay's entries, and reports whether the file's central
-// directory was readable.
-func openArchive(r io.ReaderAt, size int64) (files archive, whole bool) {
+// ZIP lists an archive, and reports whether its directory was readable. A cut file can end with the
+// directory of another archive inside it, so one that lacks the first entry is not believed.
+func ZIP(r io.ReaderAt, size int64) (files Folder, whole bool) {
 	// A reader comes back along with an error when a name is unsafe to unpack,
 	// which is no matter here.
 	z, _ := zip.NewReader(r, size)
 	if z == nil {
 		return salvage(r, size), false
 	}
-	files = archive{}
+	z.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor(zstd.WithDecoderMaxWindow(maxWindow)))
+	files = Folder{}
 	for _, f := range z.File {
-		if wanted(f.Name) {
-			files[f.Name] = f.Open
+		if f.Flags&isEncrypted != 0 {
+			files.add(f.Name, func() (io.ReadCloser, error) { return nil, ErrPassword })
+		} else if !strings.HasSuffix(f.Name, "/") {
+			files.add(f.Name, f.Open)
 		}
 	}
-	if files[packetsName] == nil {
-		// A cut file can end with the directory of a resource pack inside it.
-		if found := salvage(r, size); found[packetsName] != nil {
+	if !listsFirst(z, r, size) {
+		if found := salvage(r, size); len(found) > 0 {
 			return found, false
 		}
 	}
 	return files, true
+}
+
+// listsFirst reports whether a directory has the entry that the file starts with.
+func listsFirst(z *zip.Reader, r io.ReaderAt, size int64) bool {
+	first, ok := readEntry(r, 0, size)
+	return !ok || slices.ContainsFunc(z.File, func(f *zip.File) bool { return f.Name == first.name })
 }
 
 const (
@@ -46,21 +61,22 @@ const (
 	localHeaderSize = 30
 	// hasDescriptor is the flag of an entry whose sizes follow its data.
 	hasDescriptor = 1 << 3
+	isEncrypted   = 1
 	// maxDescriptor is the size of a ZIP64 data descriptor with its signature.
 	maxDescriptor = 24
 )
 
 // salvage walks the header in front of each entry, for a file that lost the
 // directory at its end.
-func salvage(r io.ReaderAt, size int64) archive {
-	files := archive{}
+func salvage(r io.ReaderAt, size int64) Folder {
+	files := Folder{}
 	for offset := int64(0); offset < size; {
 		e, ok := readEntry(r, offset, size)
 		if !ok {
 			break
 		}
-		if wanted(e.name) {
-			files[e.name] = e.open
+		if !strings.HasSuffix(e.name, "/") {
+			files.add(e.name, e.open)
 		}
 		offset = e.start + e.length()
 
@@ -126,7 +142,7 @@ func (e entry) length() int64 {
 	}
 	data := e.data()
 	buffered := bufio.NewReader(data)
-	if _, err := io.Copy(io.Discard, flate.NewReader(buffered)); err != nil {
+	if _, err := io.Copy(io.Discard, inflation.NewBudget(e.limit).Limit(flate.NewReader(buffered))); err != nil {
 		return e.limit
 	}
 	read, _ := data.Seek(0, io.SeekCurrent) // asking for the offset can't fail
