@@ -8,42 +8,49 @@ import (
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
+	"ticktap/model/snapshot/internal/client"
 )
 
 // autoDriftLimit stands in for a delay that adapts, and can be as short as one tick.
 const autoDriftLimit = 100 * time.Millisecond
 
-// drift compares the floor of arrival minus stamp with where it settled at first.
-type drift struct {
+// clockDrift compares the least arrival minus stamp with where it settled at first.
+type clockDrift struct {
 	began time.Duration
-	// start is the first floor, and mark the one last reported.
-	start, mark float64
+	// start is the first such offset, and reported the one last reported.
+	start, reported float64
 }
 
-func (w *World) watchDrift(p *event.Packet) {
-	d, floor := &w.drift, w.clock.floor.least
-	if w.habits.Guessed && w.stream.unit == event.Ticks {
+var _ interface {
+	clockedHook
+	restartingHook
+} = (*clockDrift)(nil)
+
+func (r *clockDrift) clone() detector { return new(*r) }
+
+func (r *clockDrift) restarting(*env) { *r = clockDrift{} }
+
+func (r *clockDrift) clocked(in *env, a *client.Arrival) {
+	c := in.client
+	if c.Habits().Guessed && c.StampUnit() == event.Ticks {
 		return // the tick rate is the guess's own, so any drift may be its error
 	}
-	if w.stream.count == 1 {
-		d.began = p.At
+	if a.First {
+		r.began = a.At
 	}
-	// A floor needs its whole window before it means anything.
-	if p.At-d.began < floorSeconds*time.Second {
-		d.start, d.mark = floor, floor
+	offset, reliable := c.LeastOffset()
+	// The least offset needs its whole window before it means anything.
+	if a.At-r.began < client.FloorWindow {
+		r.start, r.reported = offset, offset
 		return
 	}
-	limit := w.duration(w.delayTicks())
-	if w.set.autoDelay || w.set.smoothing != buffered || limit == 0 {
-		limit = max(limit, autoDriftLimit)
-	}
-	// One late snapshot after a long silence is all that its window holds.
-	if math.Abs(floor-d.mark) <= limit.Seconds() || w.clock.floor.filled < floorSeconds {
+	limit := driftLimit(c)
+	if !reliable || math.Abs(offset-r.reported) <= limit.Seconds() {
 		return
 	}
-	d.mark = floor
-	moved, over := (floor-d.start)*1000, (p.At - d.began).Seconds()
-	f := w.ledger.Raise(model.Sighting{Rule: rule.ClockDrift, At: p.At, Size: math.Abs(moved), Packets: [3]int{p.Number}})
+	r.reported = offset
+	moved, over := (offset-r.start)*1000, (a.At - r.began).Seconds()
+	f := in.ledger.Raise(model.Sighting{Rule: rule.ClockDrift, At: a.At, Size: math.Abs(moved), Packets: [3]int{a.Number}})
 	if f == nil {
 		return
 	}
@@ -54,4 +61,13 @@ func (w *World) watchDrift(p *event.Packet) {
 	f.Message = fmt.Sprintf("after %.0f s, snapshots arrive %.0f ms %s against their stamps than at first, which is more than the %d ms allowed",
 		over, math.Abs(moved), way, limit.Milliseconds())
 	f.Numbers = []model.Figure{{Name: "drift_ms", Value: moved}, {Name: "over_s", Value: over}}
+}
+
+// driftLimit is the drift that uses up the client's delay.
+func driftLimit(c *client.Client) time.Duration {
+	delay := c.Duration(c.DelayTicks())
+	if fixed := c.HasBuffers() && !c.AutoDelay(); fixed && delay != 0 {
+		return delay
+	}
+	return max(delay, autoDriftLimit)
 }

@@ -1,244 +1,236 @@
 package snapshot
 
 import (
+	"slices"
 	"time"
 
 	"ticktap/model/event"
+	"ticktap/model/internal/blame"
+	"ticktap/model/internal/slot"
+	"ticktap/model/snapshot/internal/client"
 )
 
 const (
-	// unseen is a freeze too short to show in a frame, in seconds.
-	unseen = 0.008
-	// stretched is how much longer than usual a gap must be to stand out.
-	stretched = 1.5
-	// witnesses is how many snapshots at the usual pace show that a late one will not be made up for.
-	witnesses = 5
-	// patience is how long stalls that follow each other are judged as one.
-	patience = 3 * time.Second
-	// restShare is the share of its speed under which something has rested in a gap, and not travelled through it.
-	restShare = 0.4
-	// standstill is how many usual gaps make one that is no mere hiccup of a timer.
-	standstill = 3
-	// lull is a silence, in seconds, that shows a server to send only when something changes.
-	lull = 1
-	// longestStride is the most seconds between two updates of one motion, unless all snapshots are further apart.
-	longestStride = 0.5
+	// longGap is how many usual gaps make one that stands out: nearer to two than to one.
+	longGap = 1.5
+	// jitterShare is the share of the usual gap by which times may be off and mean nothing.
+	jitterShare = 0.5
+	// earlyShare is the share of its expected gap under which a snapshot is part of a clump.
+	earlyShare = 0.5
+	// onPaceNeeded is how many snapshots at the usual pace show that a late one will not be made up for.
+	onPaceNeeded = 5
+	// joinWithin is how long stalls that follow each other are judged as one.
+	joinWithin = 3 * time.Second
+	// standstillGaps is how many usual gaps make one that is more than a late timer.
+	standstillGaps = 3
+	// restSilence is a silence, in seconds, that shows a server to send only when something changes.
+	restSilence = 1
+	// recoveredGaps is the lateness, in usual gaps, at which the client's clock has caught up with a stall.
+	recoveredGaps = 1
 )
 
-// verdict is the cause of a drought. It is empty for a stream that was only quiet.
-type verdict string
+// starved finds stalls in a stream whose snapshots each tell of the whole world.
+// A stall is judged once the snapshots after it have shown whether they were held up on the way.
+type starved struct {
+	stall   openStall
+	history streamHistory
+	motions slot.Table[motion]
+	// watching is true if the present snapshot is one that can begin or end a stall.
+	watching bool
+}
 
-const (
-	byServer  verdict = "server"
-	byNetwork verdict = "network"
-	bySetting verdict = "setting"
-	// doubtful is a frozen server or a rest, which look the same.
-	doubtful verdict = "server or rest"
-	// untold is a late snapshot with none after it to show who held it up.
-	untold verdict = "server or network"
-)
-
-// drought is a spell in which the buffers ran dry. It is judged once the
-// snapshots after it have shown whether they were held up on the way.
-type drought struct {
-	open    bool
-	at      time.Duration
-	packets [3]int
-	gap     beat
-	// usual is the normal gap between snapshots, in seconds.
-	usual float64
-	// dry is the furthest that the client drew past its newest sample, and delay the delay then, in ticks.
-	dry, delay float64
-	// entities moved before and after; travelled is true if one kept moving throughout.
-	entities  []string
+// openStall is a stall and the evidence that is being gathered on it.
+type openStall struct {
+	stall
+	open bool
+	// behind is how many seconds the stream is behind its time before the stall.
+	behind float64
+	// onPace counts the snapshots since that were no part of a clump.
+	onPace int
+	// travelled is true if an entity kept moving throughout.
 	travelled bool
-	// behind is how far the stream is behind its time before the spell, and late the most that it was.
-	behind, late float64
-	seen         int
-	// moving and frozen count the entity ticks that were a rest, unless there is a culprit.
-	moving, frozen int
-
-	manner
+	// unsure are the entity ticks that were a rest, unless someone is to blame.
+	unsure motionTicks
 }
 
-// manner is what earlier snapshots have shown.
-type manner struct {
+// streamHistory is what earlier snapshots have shown.
+type streamHistory struct {
 	// last is the verdict on the last stall, while the client has not got over it.
-	last verdict
-	// lossy is true once the network has been to blame for one.
-	lossy bool
-	// lulls is true once the stream has fallen silent when nothing moved, omits once it
-	// has left out an entity, and restates once it has said something without a change.
-	lulls, omits, restates bool
+	last blame.Verdict
+	// shown holds the evidence that lasts: what the link has done, and what the server sends.
+	shown blame.Evidence
 }
 
-// motion is an entity's last change of pose. Its times are the server's, in seconds.
-type motion struct {
-	// stride is the time since the change before. change and speed are in units or radians.
-	at, stride, change, speed float64
-	// noted is the packet of the last drought that lists the entity, and owed the way that it would have gone in that.
-	noted int
-	owed  float64
+var _ interface {
+	arrivingHook
+	appliedHook
+	movedHook
+	tickHook
+	restartingHook
+	endHook
+} = (*starved)(nil)
+
+func (r *starved) clone() detector {
+	twin := *r
+	twin.stall.entities, twin.motions = slices.Clone(r.stall.entities), r.motions.Clone()
+	return &twin
 }
 
-// watchDrought looks at the buffers just before a snapshot refills them.
-func (w *World) watchDrought(a *arrival) {
-	d := &w.drought
-	if a.first || w.set.smoothing != buffered || w.habits.Sparse {
+// arriving looks at the buffers just before a snapshot refills them.
+func (r *starved) arriving(in *env, a *client.Arrival) {
+	c, s := in.client, &r.stall
+	if r.watching = a.Refills && (!a.Repeat || s.open); !r.watching {
 		return
 	}
-	a.render = w.renderTick(a.At)
-	a.dry = a.render - w.stream.tick
-	dry := a.dry > w.limits().extrapolate+unseen*w.rate
-	if d.open && w.witness(a, dry) {
-		w.settleDrought()
+	dry := isVisiblyDry(c, a.Dry)
+	if s.open && s.follow(c, a, dry) {
+		r.settle(in)
 	}
-	usual := w.stream.gaps.median()
-	switch {
-	case !dry && !d.open && w.lateness(a) <= usual:
-		d.last = ""
-	case dry && !d.open && w.stream.gaps.count > 0:
-		late := a.arrivalGap - w.expectedGap(a.beat, usual)
-		*d = drought{
-			open: true, at: a.At - w.duration(a.dry-w.limits().extrapolate), packets: [3]int{w.stream.packet, a.Number},
-			gap: a.beat, usual: usual, dry: a.dry, delay: w.delayTicks(), behind: late, late: late,
-			entities: d.entities[:0], manner: d.manner,
+	switch usual := c.UsualGap(); {
+	case s.open:
+	case !dry && c.Lateness(a) <= recoveredGaps*usual:
+		r.history.last = blame.None
+	case dry && usual > 0:
+		late := a.ArrivalGap - expectedGap(c, a, usual)
+		*s = openStall{open: true, behind: late, stall: stall{
+			at: a.At - frozenFor(c, a.Dry), packets: [3]int{c.LastPacket(), a.Number}, gap: a.Beat,
+			usual: usual, late: late, dry: a.Dry, delay: c.DelayTicks(), entities: s.entities[:0],
+		}}
+	}
+}
+
+func (r *starved) applied(in *env, a *client.Arrival) {
+	empty := len(a.Snapshot.Entities)+len(a.Snapshot.Removed) == 0
+	r.history.shown |= blame.SendsUnchanged.If(empty) | blame.OmitsUnchanged.If(a.Omits)
+	if r.watching {
+		in.ledger.Smoothness.Jump = max(in.ledger.Smoothness.Jump, a.Jump)
+	}
+}
+
+func (r *starved) tick(in *env, t *client.Tick) (waiting bool) {
+	r.countTicks(t)
+	// After a stall, a clump of snapshots overruns a buffer that is large enough otherwise.
+	if r.stall.open {
+		return false
+	}
+	for _, e := range t.Overrun {
+		if e.Speed() > 0 {
+			reportOverrun(in, e, t.Render)
+		}
+	}
+	return false
+}
+
+func (r *starved) restarting(in *env) {
+	r.settle(in)
+	r.stall, r.history = openStall{}, streamHistory{}
+	for e := range in.client.All() {
+		if m := r.motions.Find(e.Key()); m != nil {
+			m.lastChange = lastChange{}
 		}
 	}
 }
 
-// witness takes a snapshot that follows a drought, and reports whether the drought can now be judged.
-func (w *World) witness(a *arrival, dry bool) bool {
-	d := &w.drought
-	expected := w.expectedGap(a.beat, d.usual)
-	if dry && a.arrivalGap > stretched*d.usual {
-		// A lossy link stalls again before it has caught up, and only what follows the last stall tells.
-		// Without stamps, though, the next silence may be a rest.
-		if w.stream.unit == event.Unstamped || d.late < d.usual/2 || a.arrivalGap-expected < d.usual/2 || a.At-d.at > patience {
-			return true
-		}
-		d.seen = 0
-	}
-	d.behind += a.arrivalGap - expected
-	d.late = max(d.late, d.behind)
-	// A clump is waited out, however long it is.
-	if a.arrivalGap >= expected/2 {
-		d.seen++
-	}
-	if dry {
-		d.dry = max(d.dry, a.dry+w.delayTicks()-d.delay)
-	}
-	return d.seen >= witnesses || d.behind <= d.late/2 && !dry
-}
-
-// lateness is how many seconds after its time by the client's clock a snapshot has come.
-func (w *World) lateness(a *arrival) float64 {
-	if w.set.clock == clockArrival {
-		return 0
-	}
-	return a.At.Seconds() - a.stamp - w.clock.offset
-}
+func (r *starved) end(in *env) { r.settle(in) }
 
 // expectedGap is how long after the last snapshot this one would have come on a perfect link.
-func (w *World) expectedGap(b beat, usual float64) float64 {
-	if w.stream.unit == event.Unstamped {
-		return usual / w.stream.perBurst()
+func expectedGap(c *client.Client, a *client.Arrival, usual float64) float64 {
+	if c.StampUnit() == event.Unstamped {
+		return usual / c.PerBurst()
 	}
-	return b.stampGap
+	return a.StampGap
 }
 
-// noteChange takes how far an update has moved or turned an entity.
-func (w *World) noteChange(a *arrival, e *entity, change float64) {
-	d, m := &w.drought, &e.motion
-	if change == 0 {
-		d.restates = true
+// follow takes a snapshot that comes after the stall, and reports whether the stall can be judged.
+func (s *openStall) follow(c *client.Client, a *client.Arrival, dry bool) bool {
+	expected := expectedGap(c, a, s.usual)
+	if dry && s.isLong(a.ArrivalGap) {
+		if !s.joins(c, a, a.ArrivalGap-expected) {
+			return true
+		}
+		s.onPace = 0
+	}
+	s.behind += a.ArrivalGap - expected
+	s.late = max(s.late, s.behind)
+	// A clump is waited out, however long it is.
+	if a.ArrivalGap >= earlyShare*expected {
+		s.onPace++
+	}
+	if dry {
+		s.dry = max(s.dry, a.Dry+c.DelayTicks()-s.delay)
+	}
+	caughtUp := s.late <= 0 || s.madeUp()
+	return s.onPace >= onPaceNeeded || caughtUp && !dry
+}
+
+// joins reports whether a further stall is part of this one. A lossy link stalls again before it has
+// caught up, and only what follows the last stall tells. Without stamps, though, the next silence may be a rest.
+func (s *openStall) joins(c *client.Client, a *client.Arrival, late float64) bool {
+	bothLate := min(s.late, late) >= s.jitter()
+	return bothLate && c.StampUnit() != event.Unstamped && a.At-s.at <= joinWithin
+}
+
+func (s *openStall) isLong(gap float64) bool { return gap > longGap*s.usual }
+
+func (s *openStall) jitter() float64 { return jitterShare * s.usual }
+
+func (s *openStall) madeUp() bool { return s.late > 0 && blame.MadeUp(s.late, s.late-s.behind) }
+
+// evidence is what this stall shows by itself.
+func (s *openStall) evidence(c *client.Client) blame.Evidence {
+	stamped := c.StampUnit() != event.Unstamped
+	arrivedLate, sentOnTime := s.isLong(s.gap.ArrivalGap), !s.isLong(s.gap.StampGap)
+	cutShort := s.onPace < onPaceNeeded
+
+	// A clump counts if the link added more to the gap than the server did, and enough to explain the freeze.
+	linkAddedMore := !stamped || s.late > s.gap.StampGap-s.usual
+	explainsFreeze := arrivedLate || frozenFor(c, s.dry).Seconds() <= s.late+client.Unseen
+	catchingUp := s.behind < s.late-s.jitter()
+	// Without stamps, a short gap may be a late timer, and one at the very end may be anything.
+	realStandstill := stamped || !cutShort && s.gap.StampGap >= standstillGaps*s.usual
+
+	return blame.Steady.If(!arrivedLate && sentOnTime) |
+		blame.Clump.If(s.madeUp() && linkAddedMore && explainsFreeze) |
+		blame.ClumpBegan.If(catchingUp && (sentOnTime || !stamped)) |
+		blame.CutShort.If(cutShort) |
+		blame.SentOnTime.If(sentOnTime) |
+		blame.ServerBehind.If(arrivedLate && sentOnTime && s.onPace > 0) |
+		blame.ServerTicked.If(c.StampUnit() == event.Ticks) |
+		blame.Travelled.If(s.travelled) |
+		blame.StoodStill.If(!s.travelled && realStandstill) |
+		blame.Alone.If(len(s.entities) == 1) |
+		blame.Stamped.If(stamped) |
+		blame.SilentAtRest.If(s.gap.StampGap >= restSilence) |
+		blame.SendsOnlyChanges.If(c.Habits().Quiet)
+}
+
+// settle judges the open stall, if there is one.
+func (r *starved) settle(in *env) {
+	s, history := &r.stall, &r.history
+	if !s.open {
 		return
 	}
-	since := a.stamp - m.at
-	switch {
-	case !d.open || m.speed == 0 || !w.usesBuffer(e):
-	case m.noted == d.packets[1]:
-		// A server that steps by the clock may only make up the way in its next tick.
-		d.travelled = d.travelled || change > max(restShare*m.owed, 3*m.change) && change < 2*m.owed
-	default:
-		stride := d.usual
-		if m.stride <= longestStride {
-			stride = max(stride, m.stride)
-		}
-		// It was in motion if its next change was not yet due when the silence began, and is no later than due after it.
-		if idle := d.gap.stamp - d.gap.stampGap - m.at; idle < stride-d.usual/2 && idle > -d.usual/2 && a.stamp-d.gap.stamp < stride-d.usual/2 {
-			d.entities, m.noted, m.owed = append(d.entities, e.id), d.packets[1], m.speed*since
-			// Something that stood still for most of the gap covers about one usual step.
-			d.travelled = d.travelled || change > m.speed*max(stretched*stride, restShare*since)
-		}
-	}
-	if since > 0 {
-		m.at, m.stride, m.change, m.speed = a.stamp, since, change, change/since
-		if since > longestStride && e.speed > 0 { // it has just set off
-			m.speed = e.speed
-		}
-	}
-}
-
-// judge names the cause of a drought in which something moved. A long one began with a gap in the arrivals.
-func (w *World) judge(long bool) verdict {
-	d := &w.drought
-	stampsLong := d.gap.stampGap > stretched*d.usual
-	clumped := d.late > 0 && d.behind <= d.late/2
-	unstamped, cutShort := w.stream.unit == event.Unstamped, d.seen < witnesses
-	switch {
-	case clumped && (d.late > d.gap.stampGap-d.usual || unstamped) && (long || w.duration(d.dry-w.limits().extrapolate).Seconds() <= d.late+unseen):
-		return byNetwork
-	case !long && !stampsLong:
-		return bySetting
-	case cutShort && (!stampsLong || unstamped) && (d.behind < d.late-d.usual/2 || d.lossy && !stampsLong):
-		return byNetwork // the evidence ends in a clump, or the link has done this before
-	case !stampsLong && d.seen == 0:
-		return untold
-	case !stampsLong || d.travelled:
-		return byServer
-	case unstamped && (cutShort || d.gap.stampGap < standstill*d.usual):
-		return ""
-	}
-	return w.judgeStandstill()
-}
-
-// judgeStandstill tells a frozen server from a rest, across a gap in which nothing travelled.
-func (w *World) judgeStandstill() verdict {
-	d := &w.drought
-	alone, stamped := len(d.entities) == 1, w.stream.unit == event.Millis && !w.habits.Quiet
-	switch {
-	case w.stream.unit == event.Ticks || d.lulls || d.gap.stampGap >= lull || alone && (w.habits.Quiet || !d.restates && (d.omits || !stamped)):
-		// The server ticked on, or can't be shown not to have: there was nothing to send.
-		d.lulls = true
-		return ""
-	case alone && (!stamped || !d.restates):
-		return doubtful
-	}
-	return byServer
-}
-
-func (w *World) settleDrought() {
-	d := &w.drought
-	if !d.open {
-		return
-	}
-	d.open = false
-	if len(d.entities) == 0 {
-		d.lulls = d.lulls || d.gap.stampGap >= lull
+	s.open = false
+	evidence := s.evidence(in.client) | history.shown
+	if len(s.entities) == 0 {
+		history.shown |= evidence & blame.SilentAtRest
 		return
 	}
 	// After a stall that is never made up, the buffers stay low until the client's clock has followed.
-	long := d.gap.arrivalGap > stretched*d.usual
-	if !long && d.last != "" {
-		w.prolong(d.last)
+	arrivedLate := s.isLong(s.gap.ArrivalGap)
+	if !arrivedLate && history.last.IsFault() {
+		s.unsure.confirm(in.ledger)
+		s.prolong(in, history.last)
 		return
 	}
-	v := w.judge(long)
-	if long {
-		d.last, d.lossy = v, d.lossy || v == byNetwork
+	verdict := blame.Decide(evidence)
+	history.shown |= blame.SilentAtRest.If(verdict == blame.Rest)
+	if arrivedLate {
+		history.last = verdict
+		history.shown |= blame.LossyLink.If(verdict == blame.Network)
 	}
-	if v != "" {
-		w.reportDrought(v)
+	if verdict.IsFault() {
+		s.unsure.confirm(in.ledger)
+		s.report(in, verdict)
 	}
 }

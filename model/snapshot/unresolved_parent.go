@@ -5,73 +5,105 @@ import (
 	"time"
 
 	"ticktap/model"
+	"ticktap/model/internal/slot"
 	"ticktap/model/rule"
+	"ticktap/model/snapshot/internal/client"
 )
 
-// parentGrace is how long a parent may trail its child: spawns are often a tick or two apart.
-const parentGrace = 100 * time.Millisecond
+const (
+	// A parent may trail its child by the longer of these two: spawns are often a tick or two apart.
+	parentGrace      = 100 * time.Millisecond
+	parentGraceTicks = 2
 
-// stranding is a spell in which an entity is unresolved.
-type stranding struct {
-	// waitsFor is the missing ancestor, or empty while the entity is resolved.
-	waitsFor string
+	// cycleGroup can't be an entity's id, which is valid text.
+	cycleGroup = "\xffcycle"
+)
+
+// unresolvedParent finds children that can't be placed, because an ancestor is missing.
+type unresolvedParent struct{ children slot.Table[parentWait] }
+
+// parentWait is one child's wait for an ancestor.
+type parentWait struct {
+	// missing is that ancestor, or empty while the child is resolved.
+	missing  string
 	since    time.Duration
 	reported bool
-	// hadParent is true if the entity has been drawn on its present parent.
+	// hadParent is true if the child has been drawn on its present parent.
 	hadParent bool
 }
 
-// tickChild follows an entity that has had a parent, and reports whether it is resolved.
-func (w *World) tickChild(e *entity) bool {
-	at := w.hold(e)
-	s := &e.stranding
-	if at.state != model.Unresolved {
-		if s.reported {
-			w.parentCame(e)
-		}
-		*s = stranding{hadParent: at.parent != "" && at.parent == e.parent}
-		return true
-	}
-	if s.waitsFor == "" {
-		s.waitsFor, s.since = at.missing, w.now
-	}
-	if !s.reported && w.now-s.since >= max(parentGrace, w.duration(2)) {
-		s.reported = true
-		w.stranded(e, at)
-	}
-	return false
-}
+var _ interface {
+	arrivingHook
+	tickHook
+} = (*unresolvedParent)(nil)
 
-func (w *World) stranded(e *entity, at placement) {
-	if at.cycle {
-		e.waitsFor = cycleGroup
-	}
-	f := w.ledger.Raise(model.Sighting{
-		Rule: rule.UnresolvedParent, Group: e.waitsFor, Entity: e.id, At: e.since, Packets: [3]int{e.parentPacket},
-	})
-	switch {
-	case f == nil:
-	case at.cycle:
-		f.Message = fmt.Sprintf("%s can't be placed: its parent %s leads round in a cycle", e.id, at.parent)
-		f.Fix = "Give one entity of the cycle a null parent."
-	case e.hadParent:
-		f.Message = fmt.Sprintf("%s is left where it was: its parent %s is gone", e.id, at.missing)
-	default:
-		f.Message = fmt.Sprintf("%s can't be placed: its parent %s never came", e.id, at.missing)
-	}
-}
+func (r *unresolvedParent) clone() detector { return &unresolvedParent{r.children.Clone()} }
 
-// cycleGroup can't be an entity's id, which is valid text.
-const cycleGroup = "\xffcycle"
-
-func (w *World) parentCame(e *entity) {
-	f := w.ledger.Amend(rule.UnresolvedParent, e.waitsFor)
-	if f == nil || f.Entity != e.id {
+// arriving notes which children are on a parent, in case that is about to go.
+func (r *unresolvedParent) arriving(in *env, a *client.Arrival) {
+	if len(a.Snapshot.Removed) == 0 {
 		return
 	}
-	waited := (w.now - e.since).Milliseconds()
-	f.Until, f.Numbers = w.now, []model.Figure{{Name: "waited_ms", Value: float64(waited)}}
-	if w.byID[e.waitsFor] != nil {
-		f.Message = fmt.Sprintf("%s was held for %d ms: its parent %s came too late", e.id, waited, e.waitsFor)
+	for e := range in.client.All() {
+		if !e.HasHadParent() {
+			continue
+		}
+		if at := in.client.Placement(e); at.Parent != "" && at.State != model.Unresolved {
+			r.children.Of(e.Key()).hadParent = true
+		}
+	}
+}
+
+func (r *unresolvedParent) tick(in *env, t *client.Tick) (waiting bool) {
+	c := in.client
+	for _, e := range t.Children {
+		at, wait := c.Placement(e), r.children.Of(e.Key())
+		if at.State != model.Unresolved {
+			if wait.reported {
+				wait.reportEnd(in, e)
+			}
+			parent, _ := e.Parent()
+			*wait = parentWait{hadParent: at.Parent != "" && at.Parent == parent}
+			continue
+		}
+		if wait.missing == "" {
+			wait.missing, wait.since = at.Missing, c.Now()
+		}
+		if !wait.reported && c.Now()-wait.since >= max(parentGrace, c.Duration(parentGraceTicks)) {
+			wait.report(in, e, at)
+		}
+		waiting = waiting || !wait.reported
+	}
+	return waiting
+}
+
+func (w *parentWait) report(in *env, e *client.Entity, at client.Placement) {
+	if w.reported = true; at.Cycle {
+		w.missing = cycleGroup
+	}
+	_, packet := e.Parent()
+	f := in.ledger.Raise(model.Sighting{Rule: rule.UnresolvedParent, Group: w.missing, Entity: e.ID(), At: w.since, Packets: [3]int{packet}})
+	switch {
+	case f == nil:
+	case at.Cycle:
+		f.Message = fmt.Sprintf("%s can't be placed: its parent %s leads round in a cycle", e.ID(), at.Parent)
+		f.Fix = "Give one entity of the cycle a null parent."
+	case w.hadParent:
+		f.Message = fmt.Sprintf("%s is left where it was: its parent %s is gone", e.ID(), at.Missing)
+	default:
+		f.Message = fmt.Sprintf("%s can't be placed: its parent %s never came", e.ID(), at.Missing)
+	}
+}
+
+func (w *parentWait) reportEnd(in *env, e *client.Entity) {
+	f := in.ledger.Amend(rule.UnresolvedParent, w.missing)
+	if f == nil || f.Entity != e.ID() {
+		return
+	}
+	now := in.client.Now()
+	waited := (now - w.since).Milliseconds()
+	f.Until, f.Numbers = now, []model.Figure{{Name: "waited_ms", Value: float64(waited)}}
+	if in.client.Has(w.missing) {
+		f.Message = fmt.Sprintf("%s was held for %d ms: its parent %s came too late", e.ID(), waited, w.missing)
 	}
 }

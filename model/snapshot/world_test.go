@@ -24,12 +24,12 @@ func TestClocks(t *testing.T) {
 func TestAutoDelayGrowsWithJitter(t *testing.T) {
 	s := newScene(t, "vixen", "delay=auto")
 	s.run(20, tick, tick)
-	calm := s.world.delayTicks()
+	calm := s.world.env.client.DelayTicks()
 	for range 20 {
 		s.run(1, tick, 2*tick)
 		s.run(1, tick, 0)
 	}
-	if rough := s.world.delayTicks(); calm != 1 || rough != 2 {
+	if rough := s.world.env.client.DelayTicks(); calm != 1 || rough != 2 {
 		t.Errorf("%v ticks when calm and %v with jitter", calm, rough)
 	}
 }

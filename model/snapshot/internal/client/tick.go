@@ -1,4 +1,4 @@
-package snapshot
+package client
 
 import (
 	"math"
@@ -24,67 +24,68 @@ func (t *ticker) heard(at time.Duration) {
 	t.until = at + quietLimit
 }
 
-// Advance implements [model.World]. A tick at exactly now is left until the packets of that moment are in.
-func (w *World) Advance(now time.Duration) {
-	t, end, length := &w.ticker, min(now, w.ticker.until), w.duration(1)
+// Advance runs the client up to now. A tick at exactly now is left until the packets of that moment are in.
+func (c *Client) Advance(now time.Duration) {
+	t, end, length := &c.ticker, min(now, c.ticker.until), c.Duration(1)
 	for settled := false; t.running && t.next < end; t.next += length {
 		times := 1
 		if settled { // the last tick of a silence stands for all that are left
 			times += int((end - 1 - t.next) / length)
 			t.next += time.Duration(times-1) * length
 		}
-		w.moveTo(t.next)
-		settled = w.tick(times)
+		c.moveTo(t.next)
+		settled = c.tick(times)
 	}
-	w.moveTo(now)
-	w.owner.Advance(w.now, w.self, w.ledger)
+	c.moveTo(now)
 }
 
-func (w *World) moveTo(now time.Duration) {
-	if now > w.now {
-		w.now = now
-		w.frame++
+func (c *Client) moveTo(now time.Duration) {
+	if now > c.now {
+		c.now = now
+		c.frame++
 	}
 }
 
-// tick counts the present tick so many times. It reports whether all are alike from here to the next message.
-func (w *World) tick(times int) (settled bool) {
-	counters, settled := &w.ledger.Counters, true
-	render, limits := w.renderTick(w.now), w.limits()
-	for _, e := range w.all {
+// tick draws the present tick, which stands for so many. It reports whether all are alike from here to the next message.
+func (c *Client) tick(times int) (settled bool) {
+	t, limits, settled := &c.told.tick, c.limits(), true
+	render := c.RenderTick(c.now)
+	*t = Tick{Times: times, Render: render, Children: t.Children[:0], Moving: t.Moving[:0], Overrun: t.Overrun[:0]}
+	for _, e := range c.all {
 		// past is how far the render tick is beyond all that the buffer can give.
 		past := math.Inf(1)
 		if e.buffer.len() > 0 {
 			past = render - e.buffer.newest().tick - limits.extrapolate
 		}
 		settled = settled && past > 0
-		if e.framed && !w.tickChild(e) {
-			counters.Unresolved += times
-			settled = settled && e.reported
-			continue
+		if e.framed {
+			t.Children = append(t.Children, e)
+			if c.hold(e).State == model.Unresolved {
+				t.Unresolved++
+				continue
+			}
 		}
 		if e.buffer.len() == 0 {
 			continue
 		}
-		counters.Sampled += times
+		t.Sampled++
 		if e.speed > 0 {
-			if e.moving += times; past > 0 {
-				e.frozen += times
-			}
+			t.Moving = append(t.Moving, Moving{Key: e.key, Frozen: past > 0})
 		}
 		// Nearly always the render tick is well within the buffer, which takes no search to see.
 		if past < 0 && e.buffer.len() > 1 && render >= e.buffer.at(0).tick {
 			continue
 		}
-		r := w.read(e, render, limits)
+		r := c.read(e, render, limits)
 		if r.state != model.Starved {
 			continue
 		}
-		counters.Starved += times
-		// After a stall, a clump of snapshots overruns a buffer that is large enough otherwise.
-		if !r.beyond && e.buffer.len() >= w.set.capacity && e.speed > 0 && render < r.from.tick && !w.drought.open {
-			w.overrun(e, w.now, render)
+		t.Starved++
+		beforeOldest := !r.beyond && render < r.from.tick
+		if beforeOldest && e.buffer.len() >= c.set.capacity {
+			t.Overrun = append(t.Overrun, e)
 		}
 	}
-	return settled
+	waiting := c.observer.Ticked(t)
+	return settled && !waiting
 }

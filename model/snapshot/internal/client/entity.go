@@ -1,4 +1,4 @@
-package snapshot
+package client
 
 import (
 	"math"
@@ -7,11 +7,13 @@ import (
 	"ticktap/model"
 	"ticktap/model/body"
 	"ticktap/model/event"
+	"ticktap/model/internal/slot"
 )
 
-// entity is the client's record of one entity.
-type entity struct {
+// Entity is the client's record of one entity.
+type Entity struct {
 	id, kind, label string
+	key             slot.Key
 	// State is the last that the server sent, in the frame of parent.
 	body.State
 	parent string
@@ -19,7 +21,6 @@ type entity struct {
 	owner string
 	// pace is the usual ticks between its samples, in a sparse stream.
 	pace      float64
-	relay     *relay
 	teleports int64
 	// placed is false while the position is unknown, and hasRot until a rotation has come.
 	placed, hasRot bool
@@ -36,15 +37,11 @@ type entity struct {
 	stamp     float64
 	mentioned int
 	// speed is in units a second, over the last step.
-	speed   float64
-	motion  motion
-	track   model.Track
-	traffic model.Traffic
-	born    time.Duration
-
-	// moving and frozen count ticks of motion that its next position has yet to confirm.
-	moving, frozen int
-	spawnPacket    int
+	speed       float64
+	track       model.Track
+	traffic     model.Traffic
+	born        time.Duration
+	spawnPacket int
 
 	buffer buffer
 	isBody bool
@@ -62,7 +59,7 @@ type ease struct {
 
 func (s *settings) eases() bool { return s.smoothing == easing || s.smoothing == walking }
 
-func (s *settings) eased(e *entity, now time.Duration) model.Pose {
+func (s *settings) eased(e *Entity, now time.Duration) model.Pose {
 	if s.smoothing == walking {
 		walked, way := s.speed*(now-e.ease.since).Seconds(), e.Pos.Sub(e.ease.from.Pos).Len()
 		if walked >= way {
@@ -75,7 +72,7 @@ func (s *settings) eased(e *entity, now time.Duration) model.Pose {
 }
 
 // merge takes the parts of u that describe motion.
-func (e *entity) merge(u *event.Update) {
+func (e *Entity) merge(u *event.Update) {
 	for i := range e.Pos {
 		if u.Set.Has(event.PartX << i) {
 			e.Pos[i] = u.Pos[i]
@@ -93,9 +90,10 @@ func (e *entity) merge(u *event.Update) {
 }
 
 // predicted reports whether the client moves e by its own inputs.
-func (w *World) predicted(e *entity) bool { return w.owner.Active() && e.id == w.self }
+func (c *Client) predicted(e *Entity) bool { return e.id == c.self && c.player.Active() }
 
-// usesBuffer reports whether the client draws e from a buffer.
-func (w *World) usesBuffer(e *entity) bool {
-	return w.set.smoothing == buffered && e.placed && !e.isBody && !w.predicted(e)
+// UsesBuffer reports whether the client draws e from a buffer.
+func (c *Client) UsesBuffer(e *Entity) bool {
+	movesOtherwise := e.isBody || c.predicted(e)
+	return c.set.smoothing == buffered && e.placed && !movesOtherwise
 }

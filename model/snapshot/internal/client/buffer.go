@@ -1,4 +1,4 @@
-package snapshot
+package client
 
 import (
 	"ticktap/model"

@@ -1,4 +1,4 @@
-package snapshot
+package client
 
 import (
 	"cmp"
@@ -37,10 +37,7 @@ var parsers = map[string]parser{
 // Keys returns the names of the settings.
 func Keys() []string { return slices.Sorted(maps.Keys(parsers)) }
 
-// Choose checks a preset's name, which may be empty, and changes of the form KEY=VALUE.
-func Choose(preset string, changes []string) (Choice, error) { return Choice{}.With(preset, changes) }
-
-// With returns c with another preset, unless that is empty, and further changes.
+// With returns c with another preset, unless that is empty, and further changes of the form KEY=VALUE.
 func (c Choice) With(preset string, changes []string) (Choice, error) {
 	c = Choice{cmp.Or(strings.ToLower(preset), c.preset), slices.Clone(c.changes), slices.Clone(c.texts)}
 	if _, ok := presetNamed(c.preset); !ok && preset != "" {
@@ -67,20 +64,20 @@ func (c Choice) Words() (preset string, changes []string) { return c.preset, sli
 func number(most float64, set func(*settings, float64)) parser {
 	return func(text string) (func(*settings), error) {
 		v, err := strconv.ParseFloat(text, 64)
-		if err != nil || math.IsNaN(v) || v < 0 || v > most {
+		if inRange := v >= 0 && v <= most; err != nil || !inRange {
 			return nil, fmt.Errorf("give a number from 0 to %g", most)
 		}
 		return func(s *settings) { set(s, v) }, nil
 	}
 }
 
-// maxCapacity bounds memory. It holds over 15 s at 60 Hz.
-const maxCapacity = 1024
+// MaxCapacity bounds memory. It holds over 15 s at 60 Hz.
+const MaxCapacity = 1024
 
 func parseCapacity(text string) (func(*settings), error) {
 	n, err := strconv.Atoi(text)
-	if err != nil || n < 2 || n > maxCapacity {
-		return nil, fmt.Errorf("give a number of samples from 2 to %d", maxCapacity)
+	if err != nil || n < 2 || n > MaxCapacity {
+		return nil, fmt.Errorf("give a number of samples from 2 to %d", MaxCapacity)
 	}
 	return func(s *settings) { s.capacity = n }, nil
 }

@@ -1,4 +1,4 @@
-package snapshot
+package client
 
 import (
 	"math"
@@ -22,10 +22,13 @@ const (
 )
 
 const (
+	// resyncAt is in seconds, as geckos.io has it.
 	resyncAt      = 0.050
 	averageWeight = 0.1
 	// floorSeconds is what "lately" means.
 	floorSeconds = 5
+	// FloorWindow is how far back [Client.LeastOffset] looks.
+	FloorWindow = floorSeconds * time.Second
 )
 
 // clock estimates the offset, in seconds, of arrival time over server time.
@@ -84,31 +87,46 @@ func (f *floor) add(at time.Duration, v float64) {
 	}
 }
 
-// delayTicks is how far behind the server the client draws.
-func (w *World) delayTicks() float64 {
-	if w.set.autoDelay {
-		return math.Round(2*w.clock.jitter*w.rate) + 1
+// DelayTicks is how far behind the server the client draws.
+func (c *Client) DelayTicks() float64 {
+	if c.set.autoDelay {
+		return math.Round(2*c.clock.jitter*c.rate) + 1
 	}
-	return w.set.delay.inTicks(w.rate)
+	return c.set.delay.inTicks(c.rate)
 }
 
-// renderTick is the server tick that the client draws at a moment.
-func (w *World) renderTick(at time.Duration) float64 {
-	offset := w.clock.offset
-	if w.set.clock == clockArrival {
+// RenderTick is the server tick that the client draws at a moment.
+func (c *Client) RenderTick(at time.Duration) float64 {
+	offset := c.clock.offset
+	if c.set.clock == clockArrival {
 		offset = 0
 	}
-	return tidy((at.Seconds()-offset)*w.rate - w.delayTicks())
+	return tidy((at.Seconds()-offset)*c.rate - c.DelayTicks())
 }
 
 // tidy rounds a tick finely, so that a moment that falls on a sample isn't pushed off it by rounding errors.
 func tidy(tick float64) float64 { return math.Round(tick*1e6) / 1e6 }
 
-// duration converts ticks to time.
-func (w *World) duration(ticks float64) time.Duration {
-	return time.Duration(math.Round(ticks / w.rate * float64(time.Second)))
+// Duration converts ticks to time.
+func (c *Client) Duration(ticks float64) time.Duration {
+	return time.Duration(math.Round(ticks / c.rate * float64(time.Second)))
 }
 
-func (w *World) limits() limits {
-	return limits{w.set.extrapolate.inTicks(w.rate), w.set.snapDistance, w.set.needsNewer}
+func (c *Client) limits() limits {
+	return limits{c.ExtrapolateTicks(), c.set.snapDistance, c.set.needsNewer}
+}
+
+// Lateness is how many seconds after its time by the client's clock a snapshot has come.
+func (c *Client) Lateness(a *Arrival) float64 {
+	if c.set.clock == clockArrival {
+		return 0
+	}
+	return a.At.Seconds() - a.Stamp - c.clock.offset
+}
+
+// LeastOffset is the least arrival minus stamp lately, in seconds. It is
+// reliable if snapshots came in half of the window or more.
+func (c *Client) LeastOffset() (offset float64, reliable bool) {
+	f := &c.clock.floor
+	return f.least, f.filled >= len(f.slots)/2
 }

@@ -1,0 +1,24 @@
+package snapshot
+
+import "ticktap/model/snapshot/internal/client"
+
+// Choice is a preset and changes to it. The zero value leaves both to the stream.
+type Choice struct{ choice client.Choice }
+
+// Presets returns the names of the clients that can be assumed.
+func Presets() []string { return client.Presets() }
+
+// Keys returns the names of the settings.
+func Keys() []string { return client.Keys() }
+
+// Choose checks a preset's name, which may be empty, and changes of the form KEY=VALUE.
+func Choose(preset string, changes []string) (Choice, error) { return Choice{}.With(preset, changes) }
+
+// With returns c with another preset, unless that is empty, and further changes.
+func (c Choice) With(preset string, changes []string) (Choice, error) {
+	changed, err := c.choice.With(preset, changes)
+	return Choice{changed}, err
+}
+
+// Words returns the preset and the changes that make c.
+func (c Choice) Words() (preset string, changes []string) { return c.choice.Words() }

@@ -1,0 +1,108 @@
+package snapshot
+
+import (
+	"ticktap/model"
+	"ticktap/model/body"
+	"ticktap/model/snapshot/internal/client"
+)
+
+// detector is one rule. It owns all its state, and implements only the hooks that it needs.
+// State for each entity goes in a slot.Table, under the entity's Key.
+type detector interface {
+	// clone returns a copy that shares nothing which either side will change.
+	clone() detector
+}
+
+// env is what a hook works with: a client to read, and a ledger to write to.
+// A rule keeps neither, because its clone gets others.
+type env struct {
+	client *client.Client
+	ledger *model.Ledger
+}
+
+type (
+	// arrivingHook runs before a snapshot has changed anything.
+	arrivingHook interface {
+		arriving(in *env, a *client.Arrival)
+	}
+	// clockedHook runs once a new stamp has moved the client's clock, before the entities change.
+	clockedHook interface {
+		clocked(in *env, a *client.Arrival)
+	}
+	// appliedHook runs after all of a snapshot.
+	appliedHook interface {
+		applied(in *env, a *client.Arrival)
+	}
+	// removingHook runs just before an entity goes.
+	removingHook interface {
+		removing(in *env, e *client.Entity)
+	}
+	// movedHook runs after each update to an entity's motion, so it must be quick.
+	movedHook interface {
+		moved(in *env, a *client.Arrival, m *client.Move)
+	}
+	// snappedHook runs for a step that was too long to blend.
+	snappedHook interface {
+		snapped(in *env, a *client.Arrival, e *client.Entity, distance float64)
+	}
+	// bodyUpdatedHook runs after a remote body's spring has taken a new state.
+	bodyUpdatedHook interface {
+		bodyUpdated(in *env, a *client.Arrival, e *client.Entity, o body.Outcome)
+	}
+	// samplingHook runs before a message of a sparse stream adds to an entity's buffer.
+	samplingHook interface {
+		sampling(in *env, a *client.Arrival, e *client.Entity)
+	}
+	// tickHook runs after each tick. The ticks of a long silence come as one, once no rule is waiting for time to pass.
+	tickHook interface {
+		tick(in *env, t *client.Tick) (waiting bool)
+	}
+	// restartingHook runs before the client drops its clock and its buffers.
+	restartingHook interface {
+		restarting(in *env)
+	}
+	// endHook runs after the last packet, to settle what was waiting for more evidence.
+	endHook interface {
+		end(in *env)
+	}
+)
+
+// hooks holds, for each hook, the rules that implement it.
+type hooks struct {
+	arriving    []arrivingHook
+	clocked     []clockedHook
+	applied     []appliedHook
+	removing    []removingHook
+	moved       []movedHook
+	snapped     []snappedHook
+	bodyUpdated []bodyUpdatedHook
+	sampling    []samplingHook
+	tick        []tickHook
+	restarting  []restartingHook
+	end         []endHook
+}
+
+func hooksOf(rules []detector) hooks {
+	return hooks{
+		arriving:    implementing[arrivingHook](rules),
+		clocked:     implementing[clockedHook](rules),
+		applied:     implementing[appliedHook](rules),
+		removing:    implementing[removingHook](rules),
+		moved:       implementing[movedHook](rules),
+		snapped:     implementing[snappedHook](rules),
+		bodyUpdated: implementing[bodyUpdatedHook](rules),
+		sampling:    implementing[samplingHook](rules),
+		tick:        implementing[tickHook](rules),
+		restarting:  implementing[restartingHook](rules),
+		end:         implementing[endHook](rules),
+	}
+}
+
+func implementing[Hook any](rules []detector) (found []Hook) {
+	for _, r := range rules {
+		if h, ok := r.(Hook); ok {
+			found = append(found, h)
+		}
+	}
+	return found
+}

@@ -1,0 +1,133 @@
+// Package client does what a snapshot client does with its stream: it keeps entities,
+// buffers, a clock, parent frames and springs. It judges nothing, and tells an [Observer] what happened.
+package client
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"ticktap/model"
+	"ticktap/model/event"
+	"ticktap/model/internal/slot"
+)
+
+// defaultRate is the tick rate of a stream that states none.
+const defaultRate = 30
+
+// Player is the client's prediction of its own player.
+type Player interface {
+	// Active reports whether the client predicts at all.
+	Active() bool
+	// Describe fills in how the player is drawn.
+	Describe(e *model.Entity, now, tick time.Duration)
+}
+
+// Client is one client's world.
+type Client struct {
+	observer Observer
+	player   Player
+	// choice is the user's, and habits are what the stream has said of itself.
+	choice Choice
+	habits event.Hello
+	set    settings
+	rate   float64
+	// rateStated is false while rate is only the default.
+	rateStated bool
+	// step is how far ahead predictions look.
+	step time.Duration
+
+	now    time.Duration
+	clock  clock
+	stream stream
+	ticker ticker
+
+	byID map[string]*Entity
+	// all holds the entities in order of spawning, and sorted in order of id; it is nil when stale.
+	all, sorted []*Entity
+	keys        slot.Keys
+	// buffered counts the entities that have samples.
+	buffered int
+	// frame numbers the states of the world, so that poses can be cached within one.
+	frame uint64
+	self  string
+
+	told told
+}
+
+// New returns a client with no entities.
+func New(choice Choice, observer Observer, player Player) *Client {
+	c := &Client{observer: observer, player: player, choice: choice, set: choice.over(Choice{}), rate: defaultRate, byID: map[string]*Entity{}}
+	c.step = c.tickLength()
+	return c
+}
+
+// Hello takes what a stream says of itself and of its client.
+func (c *Client) Hello(h *event.Hello) {
+	c.self = cmp.Or(h.Self, c.self)
+	c.learn(h)
+	if h.TickRate <= 0 {
+		return
+	}
+	if h.TickRate != c.rate {
+		c.restart()
+	}
+	c.rate, c.rateStated = h.TickRate, true
+	c.step = c.tickLength()
+}
+
+func (c *Client) learn(h *event.Hello) {
+	was := c.habits
+	c.habits = event.Hello{
+		Client: cmp.Or(h.Client, was.Client), Settings: cmp.Or(h.Settings, was.Settings),
+		Unit: cmp.Or(h.Unit, was.Unit), Decoding: cmp.Or(h.Decoding, was.Decoding),
+		Quiet: h.Quiet || h.Sparse || was.Quiet, Sparse: h.Sparse || was.Sparse, Guessed: h.Guessed || was.Guessed,
+	}
+	if c.habits.Client == was.Client && c.habits.Settings == was.Settings {
+		return
+	}
+	suggested, err := Choice{}.With(c.habits.Client, strings.FieldsFunc(c.habits.Settings, func(r rune) bool { return r == ',' }))
+	if err != nil {
+		c.observer.Trouble(&event.Packet{At: c.now}, &event.Trouble{What: event.Undecoded, Detail: "hello: " + err.Error()})
+		return
+	}
+	c.set = c.choice.over(suggested)
+	c.restart()
+}
+
+// restart drops all that depends on the server's clock.
+func (c *Client) restart() {
+	c.observer.Restarting()
+	c.clock, c.stream, c.buffered = clock{}, stream{}, 0
+	for _, e := range c.all {
+		e.buffer.clear()
+		e.stamp, e.fresh = 0, true
+	}
+}
+
+// Forget follows lost traffic: positions are unknown until they are stated again.
+func (c *Client) Forget() {
+	c.restart()
+	for _, e := range c.all {
+		e.placed, e.track.Known, e.held = false, false, model.Point{}
+	}
+	c.frame++
+}
+
+// Redraw drops the cached poses. It must follow a change to the [Player].
+func (c *Client) Redraw() { c.frame++ }
+
+// Clone returns an independent copy.
+func (c *Client) Clone(observer Observer, player Player) *Client {
+	twin := *c
+	twin.observer, twin.player, twin.keys = observer, player, c.keys.Clone()
+	twin.sorted, twin.told = nil, told{}
+	twin.byID, twin.all = make(map[string]*Entity, len(c.all)), make([]*Entity, len(c.all))
+	for i, e := range c.all {
+		e = new(*e)
+		e.buffer.ring = slices.Clone(e.buffer.ring)
+		twin.all[i], twin.byID[e.id] = e, e
+	}
+	return &twin
+}

@@ -1,0 +1,94 @@
+package client
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"ticktap/model"
+	"ticktap/model/body"
+	"ticktap/model/event"
+	"ticktap/model/internal/slot"
+)
+
+// Now is the client's time.
+func (c *Client) Now() time.Duration { return c.now }
+
+// Rate is the server's ticks a second.
+func (c *Client) Rate() float64 { return c.rate }
+
+// Self is the id of the local player's entity, or empty.
+func (c *Client) Self() string { return c.self }
+
+// Habits is what the stream has said of itself.
+func (c *Client) Habits() *event.Hello { return &c.habits }
+
+// StampUnit is what the stream's stamps count.
+func (c *Client) StampUnit() event.StampUnit { return c.stream.unit }
+
+// UsualGap is the usual seconds between two snapshots, or 0 before the second.
+func (c *Client) UsualGap() float64 { return c.stream.gaps.median }
+
+// PerBurst is how many messages usually come at once.
+func (c *Client) PerBurst() float64 { return max(1, c.stream.bursts.median) }
+
+// LastPacket is the number of the last packet that moved the clock.
+func (c *Client) LastPacket() int { return c.stream.packet }
+
+// HasBuffers reports whether this kind of client draws from buffers.
+func (c *Client) HasBuffers() bool { return c.set.smoothing == buffered }
+
+// Buffered is the number of entities that have samples.
+func (c *Client) Buffered() int { return c.buffered }
+
+// Capacity is the most samples in one buffer.
+func (c *Client) Capacity() int { return c.set.capacity }
+
+// AutoDelay reports whether the delay follows the jitter.
+func (c *Client) AutoDelay() bool { return c.set.autoDelay }
+
+// ExtrapolateTicks is how far the client goes on past the newest sample.
+func (c *Client) ExtrapolateTicks() float64 { return c.set.extrapolate.inTicks(c.rate) }
+
+// SnapDistance is the longest step that is blended.
+func (c *Client) SnapDistance() float64 { return c.set.snapDistance }
+
+// BodySettings tune the springs, and give the tolerance.
+func (c *Client) BodySettings() body.Settings { return c.set.body }
+
+// Has reports whether an entity is present.
+func (c *Client) Has(id string) bool { return c.byID[id] != nil }
+
+// All yields the entities in order of spawning.
+func (c *Client) All() iter.Seq[*Entity] { return slices.Values(c.all) }
+
+// Cost is the traffic that an entity has taken so far.
+func (c *Client) Cost(e *Entity) model.Cost {
+	return model.Cost{Name: e.id, Type: e.kind, Label: e.label, Traffic: e.traffic, Over: c.now - e.born}
+}
+
+// ID is the game's id, which a later entity may have too.
+func (e *Entity) ID() string { return e.id }
+
+// Key finds the entity in a [slot.Table].
+func (e *Entity) Key() slot.Key { return e.key }
+
+// Type is the game's name for this kind of entity.
+func (e *Entity) Type() string { return e.kind }
+
+// Speed is in units a second, over the last step.
+func (e *Entity) Speed() float64 { return e.speed }
+
+// Parent returns the parent on the wire, and the packet that last changed it.
+func (e *Entity) Parent() (id string, packet int) { return e.parent, e.parentPacket }
+
+// HasHadParent reports whether the entity has ever been in a parent's frame.
+func (e *Entity) HasHadParent() bool { return e.framed }
+
+// Samples is how many its buffer holds.
+func (e *Entity) Samples() int { return e.buffer.len() }
+
+// SampleTicks returns the ticks of its oldest and newest samples. It must have some.
+func (e *Entity) SampleTicks() (oldest, newest float64) {
+	return e.buffer.at(0).tick, e.buffer.newest().tick
+}

@@ -1,0 +1,106 @@
+package client
+
+import (
+	"ticktap/model"
+	"ticktap/model/event"
+)
+
+const (
+	// Unseen is a freeze too short to show in a frame, in seconds.
+	Unseen = 0.008
+	// restGap is how many usual gaps show that an entity of a quiet stream has rested: one message is missing.
+	restGap = 1.5
+)
+
+// takeSamples gives every entity a sample, mentioned or not: otherwise a still
+// one would starve. Only in a sparse stream does a message say nothing of the others.
+func (c *Client) takeSamples(a *Arrival, s *event.Snapshot) {
+	if c.habits.Sparse {
+		for i := range s.Entities {
+			if e := c.byID[s.Entities[i].ID]; e != nil && s.Entities[i].Set.Has(event.PartPos|event.PartRot|event.PartParent) {
+				c.observer.Sampling(a, e)
+				c.takeSample(a, e, c.ownPace(a, e))
+			}
+		}
+		return
+	}
+	pace := c.stream.gaps.median * c.rate
+	for _, e := range c.all {
+		if e.placed && !e.isBody && e.mentioned != c.stream.count {
+			e.stamp, e.speed, e.track.Step = a.Stamp, 0, event.Vec{}
+			a.Omits = true
+		}
+		c.takeSample(a, e, pace)
+	}
+}
+
+// ownPace follows the ticks between an entity's messages. A longer gap is a
+// pause, and moves the estimate only a little.
+func (c *Client) ownPace(a *Arrival, e *Entity) float64 {
+	if e.buffer.len() == 0 {
+		return 0
+	}
+	gap := a.tick - e.buffer.newest().tick
+	if e.pace == 0 {
+		e.pace = min(gap, c.DelayTicks())
+	}
+	e.pace += (min(gap, 2*e.pace) - e.pace) / 4
+	return e.pace
+}
+
+// takeSample adds e's present pose to its buffer. pace is the usual ticks between two.
+func (c *Client) takeSample(a *Arrival, e *Entity, pace float64) {
+	if !c.UsesBuffer(e) {
+		c.clearBuffer(e)
+		return
+	}
+	had := e.buffer.len() > 0
+	if !had {
+		c.buffered++
+	} else if c.habits.Quiet && pace > 0 && a.tick-e.buffer.newest().tick > restGap*pace {
+		// It stood still through the silence, and didn't creep across it.
+		held := *e.buffer.newest()
+		held.tick, held.jump = a.tick-pace, false
+		e.buffer.add(&held, c.set.capacity)
+	}
+	s := sample{tick: a.tick, Pose: e.Pose, parent: e.parent, jump: e.jumped}
+	var before event.Vec
+	ranDry := had && a.Dry > Unseen*c.rate && e.speed > 0
+	if ranDry {
+		before = e.buffer.read(a.render, c.limits()).pose().Pos
+	}
+	if !e.buffer.add(&s, c.set.capacity) {
+		// Messages that share a tick make one sample.
+		newest := e.buffer.newest()
+		newest.Pose, newest.parent, newest.jump = s.Pose, s.parent, s.jump || newest.jump
+	}
+	e.jumped, e.fresh = false, false
+	if ranDry {
+		c.measureJump(a, e, before)
+	}
+}
+
+func (c *Client) clearBuffer(e *Entity) {
+	if e.buffer.len() > 0 {
+		c.buffered--
+		e.buffer.clear()
+	}
+}
+
+// read finds e's place in its buffer. In a quiet stream, a buffer that has run
+// out is taken to be at rest until the next snapshot shows otherwise.
+func (c *Client) read(e *Entity, render float64, l limits) reading {
+	r := e.buffer.read(render, l)
+	mayRest := r.beyond || e.buffer.len() < c.set.capacity
+	if c.habits.Quiet && r.state == model.Starved && mayRest {
+		r.state = model.Interpolated
+	}
+	return r
+}
+
+// measureJump compares where e was drawn before a snapshot with where it is drawn after.
+func (c *Client) measureJump(a *Arrival, e *Entity, before event.Vec) {
+	if r := e.buffer.read(a.render, c.limits()); r.from != r.to && !c.limits().breaks(r.from, r.to) {
+		a.Jump = max(a.Jump, r.pose().Pos.Sub(before).Len())
+	}
+}

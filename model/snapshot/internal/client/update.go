@@ -1,0 +1,218 @@
+package client
+
+import (
+	"cmp"
+	"slices"
+
+	"ticktap/model"
+	"ticktap/model/event"
+)
+
+// maxEntities bounds memory. Browser games keep a few thousand at most.
+const maxEntities = 100_000
+
+// Snapshot applies a snapshot.
+func (c *Client) Snapshot(p *event.Packet, s *event.Snapshot) {
+	a := &c.told.arrival
+	*a = Arrival{Packet: p, Snapshot: s, Beat: c.place(p, s), share: p.Bytes / max(1, len(s.Entities))}
+	c.ticker.heard(p.At)
+	if len(s.Removed) > 0 {
+		c.holdChildren()
+	}
+	if c.refills(a) {
+		a.Refills, a.render = true, c.RenderTick(a.At)
+		a.Dry = a.render - c.stream.tick
+	}
+	c.observer.Arriving(a)
+	if a.Stale {
+		c.stream.stale++
+	} else if !a.Repeat {
+		c.follow(p, a.Beat)
+		c.observer.Clocked(a)
+	}
+	c.step = c.tickLength()
+	c.stream.countBurst(a.Beat)
+	a.perSecond = 1 / c.step.Seconds()
+	// Removals come first, so that an id can be reused at once.
+	c.remove(s.Removed)
+	for i := range s.Entities {
+		c.update(a, &s.Entities[i])
+	}
+	if !a.Stale {
+		c.takeSamples(a, s)
+	}
+	c.observer.Applied(a)
+}
+
+// refills reports whether a snapshot is the next for all buffers.
+func (c *Client) refills(a *Arrival) bool {
+	// Without stamps, a repeat is a clump that came within one microsecond.
+	isNext := !a.Stale && (!a.Repeat || c.stream.unit == event.Unstamped)
+	sharedPace := c.set.smoothing == buffered && !c.habits.Sparse
+	return isNext && sharedPace && !a.First
+}
+
+func (c *Client) remove(ids []string) {
+	for _, id := range ids {
+		e := c.byID[id]
+		if e == nil {
+			continue
+		}
+		c.observer.Removing(e)
+		c.clearBuffer(e)
+		c.keys.Release(e.key)
+		e.gone, c.sorted = true, nil
+		delete(c.byID, id)
+	}
+	if len(c.byID) < len(c.all) {
+		c.all = slices.DeleteFunc(c.all, func(e *Entity) bool { return e.gone })
+	}
+}
+
+func (c *Client) spawn(p *event.Packet, id string) *Entity {
+	if len(c.all) >= maxEntities {
+		c.observer.Trouble(p, &event.Trouble{What: event.Undecoded, Detail: "an entity is ignored: the world is at its limit of 100,000"})
+		return nil
+	}
+	e := &Entity{id: id, key: c.keys.New(), kind: "entity", fresh: true, born: p.At, spawnPacket: p.Number}
+	e.Rot = event.NoRotation
+	c.byID[id], c.all, c.sorted = e, append(c.all, e), nil
+	return e
+}
+
+func (c *Client) update(a *Arrival, u *event.Update) {
+	e := c.byID[u.ID]
+	if e != nil && a.Stale {
+		return
+	}
+	if e == nil {
+		if e = c.spawn(a.Packet, u.ID); e == nil {
+			return
+		}
+	}
+	e.traffic.Add(a.share)
+	if u.Set.Has(event.PartType) {
+		e.kind = u.Type
+	}
+	if u.Set.Has(event.PartLabel) {
+		e.label = u.Label
+	}
+	if u.Set.Has(event.PartBody) && u.Body != e.isBody {
+		e.isBody, e.fresh = u.Body, true
+	}
+	if u.Set.Has(event.PartAck) && c.self == "" {
+		c.self = e.id
+	}
+	if u.Set.Has(event.PartMode) && (e.id == c.self || c.self == "") {
+		c.observer.Mode(a, u.Mode)
+	}
+	// A second position for the same stamp is stale.
+	sameStamp := a.Repeat && c.stream.unit != event.Unstamped
+	if sameStamp && e.mentioned == c.stream.count && !u.Set.Has(event.PartAck) {
+		return
+	}
+	jumped := c.declaresJump(a, e, u)
+	if u.Set.Has(event.PartPos | event.PartRot | event.PartVel | event.PartAngVel) {
+		c.move(a, e, u, jumped)
+	}
+	if e.id == c.self && e.placed && u.Set.Has(event.PartAck|event.PartPos) {
+		c.acknowledge(a, e, u, jumped)
+	}
+}
+
+// declaresJump takes a teleport or a change of parent, and reports whether there was one.
+func (c *Client) declaresJump(a *Arrival, e *Entity, u *event.Update) bool {
+	jumped := false
+	if u.Set.Has(event.PartTeleport) && u.Teleport != e.teleports {
+		e.teleports, jumped = u.Teleport, true
+	}
+	if u.Set.Has(event.PartParent) {
+		frame := u.Parent
+		if e.owner = ""; u.InWorld {
+			frame, e.owner = "", u.Parent
+		}
+		if frame != e.parent {
+			c.reparent(a.Packet, e, frame)
+			jumped = true
+		}
+	}
+	e.jumped = e.jumped || jumped
+	return jumped
+}
+
+func (c *Client) acknowledge(a *Arrival, e *Entity, u *event.Update, jumped bool) {
+	if u.Set.Has(event.PartAck) {
+		e.ack, e.acked = u.Ack, true
+	}
+	if e.acked {
+		c.observer.Acknowledged(a, e, e.ack, jumped)
+	}
+}
+
+// move takes a new state of motion.
+func (c *Client) move(a *Arrival, e *Entity, u *event.Update, jumped bool) {
+	before, facing, elapsed := e.Pos, e.Rot, max(0, a.Stamp-e.stamp)
+	afresh := e.fresh || jumped
+	if c.set.eases() {
+		e.ease = ease{c.set.eased(e, a.At), a.At}
+	}
+	if e.isBody && !afresh {
+		e.State = e.body.Reckon(elapsed)
+	}
+	e.merge(u)
+	if e.placed = e.placed || u.Set.Has(event.PartPos); !e.placed {
+		return
+	}
+
+	distance, m := model.Distance(&e.Pos, &before), &c.told.move
+	m.Entity, m.Elapsed, m.SpeedBefore = e, elapsed, e.speed
+	switch {
+	case afresh:
+		m.Kind, m.Distance, m.Change = Placed, 0, 0
+		e.track.Jump(e.Pos, a.Packet)
+		e.ease.from, e.speed = e.Pose, 0
+	case u.Set.Has(event.PartPos) || e.isBody:
+		m.Kind, m.Distance, m.Change = Stepped, distance, changeOf(distance, &facing, &e.Rot)
+		if elapsed > 0 {
+			e.speed = distance / elapsed
+		}
+		e.track.Add(e.Pos, a.Packet, cmp.Or(elapsed*a.perSecond, 1), c.step)
+	default:
+		m.Kind, m.Distance, m.Change = Turned, 0, changeOf(0, &facing, &e.Rot)
+		c.observer.Moved(a, m)
+		return
+	}
+	if e.isBody || u.Set.Has(event.PartVel) {
+		e.track.Steer(e.Vel.Mul(c.step.Seconds()), a.At)
+	}
+	e.stamp, e.mentioned, e.fresh = a.Stamp, c.stream.count, false
+
+	switch {
+	case e.isBody && afresh:
+		e.body.Reset(a.At, e.State)
+	case e.isBody:
+		c.correctBody(a, e, elapsed)
+	case !afresh && distance > c.set.snapDistance && c.smooths(e):
+		e.ease.from = e.Pose
+		c.observer.Snapped(a, e, e.Pos.Sub(before).Len())
+	}
+	c.observer.Moved(a, m)
+}
+
+// smooths reports whether the client would blend e from one position to the next.
+func (c *Client) smooths(e *Entity) bool { return c.set.smoothing != unsmoothed && !c.predicted(e) }
+
+// changeOf is the distance moved, or failing that the angle turned.
+func changeOf(distance float64, from, to *event.Quat) float64 {
+	if distance > 0 || *from == *to {
+		return distance
+	}
+	return model.Arc(*from, *to).Len()
+}
+
+func (c *Client) correctBody(a *Arrival, e *Entity, elapsed float64) {
+	outcome := e.body.Update(a.At, elapsed, e.State, &c.set.body)
+	if !c.predicted(e) {
+		c.observer.BodyUpdated(a, e, outcome)
+	}
+}

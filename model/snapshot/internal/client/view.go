@@ -1,0 +1,91 @@
+package client
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"ticktap/model"
+	"ticktap/model/event"
+)
+
+// The rough cost of an entity and of a sample.
+const entityBytes, sampleBytes = 1000, 96
+
+// Status describes the client.
+func (c *Client) Status() model.Status {
+	return model.Status{
+		Client: c.set.preset, Assumes: c.set.describe(c.Duration(c.DelayTicks())), Self: c.self,
+		Decoding: c.habits.Decoding, Guessed: c.habits.Guessed,
+		Unit: cmp.Or(c.habits.Unit, "units"), Tick: c.step, Entities: len(c.all),
+		Bytes: len(c.all)*entityBytes + c.buffered*c.set.capacity*sampleBytes,
+	}
+}
+
+// Entities appends all entities as drawn now, in order of id.
+func (c *Client) Entities(dst []model.Entity) []model.Entity {
+	if c.sorted == nil {
+		c.sorted = slices.Clone(c.all)
+		slices.SortFunc(c.sorted, func(a, b *Entity) int { return model.CompareIDs(a.id, b.id) })
+	}
+	dst = slices.Grow(dst, len(c.sorted))
+	for _, e := range c.sorted {
+		dst = append(dst, c.describe(e))
+	}
+	return dst
+}
+
+// Entity returns one entity as drawn now.
+func (c *Client) Entity(id string) (model.Entity, bool) {
+	if e := c.byID[id]; e != nil {
+		return c.describe(e), true
+	}
+	return model.Entity{}, false
+}
+
+// ownView describes e in its parent's frame.
+func (c *Client) ownView(e *Entity) model.Entity {
+	v := model.Entity{
+		ID: e.id, Type: e.kind, Label: e.label, Parent: cmp.Or(e.parent, e.owner), Local: e.id == c.self,
+		Traffic: e.traffic, Age: c.now - e.born, SpawnPacket: e.spawnPacket, ParentPacket: e.parentPacket,
+	}
+	e.track.Describe(&v, c.now, c.step)
+	switch {
+	case c.predicted(e):
+		c.player.Describe(&v, c.now, c.step)
+	case e.isBody:
+		v.Motion = "spring-corrected body"
+		if e.placed {
+			v.Predicted, v.Speed = model.At(e.Pos.Add(e.Vel.Mul(c.step.Seconds()))), model.Number(e.Vel.Len())
+		}
+	case e.buffer.len() > 0:
+		v.Motion, v.Depth = "snapshot buffer", model.Number(e.buffer.newest().tick-c.RenderTick(c.now))
+	case c.set.eases():
+		v.Motion = "closes on its position each frame"
+	case c.set.smoothing == unsmoothed:
+		v.Motion = "no smoothing"
+	}
+	return v
+}
+
+func (c *Client) describe(e *Entity) model.Entity {
+	v, at := c.ownView(e), c.Placement(e)
+	v.State, v.Drawn = at.State, model.Point{}
+	if at.Known {
+		v.Drawn = model.At(at.Pos)
+	}
+	resolved, mayBeTurned := at.Known && at.State != model.Unresolved, e.hasRot || e.framed
+	if resolved && mayBeTurned {
+		v.Rot = &at.Rot
+		ahead := model.Turn(at.Rot, event.Vec{0, 0, 1})
+		v.Yaw = model.Number(math.Atan2(ahead[0], ahead[2]) * 180 / math.Pi)
+		v.Pitch = model.Number(math.Atan2(-ahead[1], math.Hypot(ahead[0], ahead[2])) * 180 / math.Pi)
+	}
+	if e.parent != "" {
+		pose, known := c.heading(e, v.Predicted)
+		if v.Predicted = model.At(pose.Pos); !known {
+			v.Predicted = model.Point{}
+		}
+	}
+	return v
+}
