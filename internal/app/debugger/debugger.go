@@ -12,6 +12,7 @@ import (
 	"ticktap/internal/app/playback"
 	"ticktap/internal/app/query"
 	"ticktap/internal/app/verdict"
+	"ticktap/internal/helper/safetext"
 	"ticktap/model"
 	"ticktap/replay"
 )
@@ -175,7 +176,7 @@ const maxNotices = 50
 
 func (d *Debugger) notify(text string) {
 	if len(d.notices) < maxNotices {
-		d.notices = append(d.notices, text)
+		d.notices = append(d.notices, safetext.Line(text))
 	}
 }
 

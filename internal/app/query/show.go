@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+
+	"ticktap/internal/helper/safetext"
 )
 
 // Value is a compiled expression of any type.
@@ -24,7 +26,7 @@ func (v Value[Env]) Show(env *Env) (string, error) {
 		return "", describe(v.String(), err)
 	}
 	if text, ok := result.(string); ok {
-		return text, nil
+		return safetext.Line(text), nil // a game must not begin a line of its own
 	}
 	return format(reflect.ValueOf(result)), nil
 }
