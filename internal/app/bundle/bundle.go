@@ -1,7 +1,9 @@
-// Package bundle writes what a bug report needs: a redacted clip, its Markdown report and its script.
+// Package bundle writes what a bug report needs: a redacted clip, its Markdown report and its script,
+// and a zip of the three to attach.
 package bundle
 
 import (
+	"archive/zip"
 	"fmt"
 	"io"
 	"os"
@@ -35,7 +37,10 @@ type Excerpt struct {
 	Selected model.Entity
 }
 
-var suffixes = []string{".ttap", ".md", ".ticktap"}
+// packed are the files that go into the zip. Only one is a recording, so every command can open the zip as it is.
+var packed = []string{".ttap", ".md", ".ticktap"}
+
+var suffixes = append([]string{".zip"}, packed...)
 
 // Save writes the files under a free name, and returns what to tell the user.
 func (b Writer) Save(e Excerpt) (string, error) {
@@ -63,9 +68,15 @@ func (b Writer) Save(e Excerpt) (string, error) {
 		return report.Markdown(w, name+".ttap", written.Log, replay.Options{})
 	})
 	if err == nil {
-		err = outfile.File{Path: stem + ".ticktap"}.Write(func(w io.Writer) error { return writeScript(w, name, e, written.Log) })
+		err = outfile.File{Path: stem + ".ticktap"}.Write(func(w io.Writer) error { return writeScript(w, name, e.renamed(summary), written.Log) })
 	}
-	done := fmt.Sprintf("wrote %s, .md and .ticktap, without names, chat or addresses", path)
+	if err == nil {
+		err = outfile.File{Path: stem + ".zip"}.Write(func(w io.Writer) error { return pack(w, stem) })
+	}
+	if whole, err := filepath.Abs(stem); err == nil { // a browser's file dialog needs it
+		stem = whole
+	}
+	done := fmt.Sprintf("attach %s.zip: it holds %s.ttap, .md and .ticktap, which are beside it too, without names, chat or addresses", stem, name)
 	if kept := summary.KeptIDs(); kept != "" {
 		done += "; " + kept
 	}
@@ -73,6 +84,37 @@ func (b Writer) Save(e Excerpt) (string, error) {
 		done += "; it differs from the original in " + summary.Differences[0]
 	}
 	return done, err
+}
+
+// renamed returns e with its entities called as in the clip.
+func (e Excerpt) renamed(s clip.Summary) Excerpt {
+	if e.Selected.ID = s.InClip(e.Selected.ID); e.Finding != nil {
+		f := *e.Finding
+		f.Entity, e.Finding = s.InClip(f.Entity), &f
+	}
+	return e
+}
+
+// pack writes a zip of the files called stem. Like the clip, it doesn't tell when it was made.
+func pack(w io.Writer, stem string) error {
+	earliest := time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC) // that a zip can express
+	archive := zip.NewWriter(w)
+	for _, suffix := range packed {
+		content, err := os.ReadFile(stem + suffix)
+		if err != nil {
+			return err
+		}
+		header := &zip.FileHeader{Name: filepath.Base(stem) + suffix, Method: zip.Deflate, Modified: earliest}
+		header.SetMode(outfile.Private)
+		entry, err := archive.CreateHeader(header)
+		if err != nil {
+			return err
+		}
+		if _, err := entry.Write(content); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
 }
 
 // window returns what to name the files after, and what to keep.
@@ -86,7 +128,7 @@ func (b Writer) window(e Excerpt) (topic string, w clip.Window, err error) {
 	return e.Finding.Rule.Name, w, err
 }
 
-// freeStem returns a name that none of the three files has yet.
+// freeStem returns a name that none of the files has yet.
 func (b Writer) freeStem(name string) string {
 	for n := 1; ; n++ {
 		stem := filepath.Join(b.Folder, fmt.Sprintf("%s-%d", name, n))

@@ -15,7 +15,7 @@ import (
 )
 
 // writeScript writes a script that fails while the finding is there, and ends on its
-// moment and entity. Those are looked up in the clip, which may have renamed the entity.
+// moment and entity. Those are looked up in the clip, so the script holds no text that the clip lacks.
 func writeScript(w io.Writer, name string, e Excerpt, clip *ttap.Log) error {
 	expectation, until := verdict.Healthy, e.At
 	if e.Finding != nil {
@@ -61,19 +61,12 @@ func linesToFinding(c *replay.Connection, f model.Finding) string {
 	return "# Go to the fault, and select its entity.\nbreak " + condition + "\nseek start\ncontinue\ndelete all\n"
 }
 
-// linesToMoment know a renamed entity by its place.
 func linesToMoment(c *replay.Connection, at time.Duration, selected model.Entity) string {
 	lines := "seek " + exactMillis(at) + "ms\n"
-	if c == nil {
-		return lines
-	}
-	all := c.World.Entities(nil)
-	i := slices.IndexFunc(all, func(e model.Entity) bool { return e.ID == selected.ID })
-	if i < 0 {
-		i = slices.IndexFunc(all, func(e model.Entity) bool { return e.Wire.Known && e.Wire == selected.Wire })
-	}
-	if i >= 0 {
-		lines += fmt.Sprintf("select id == %q\n", all[i].ID)
+	if c != nil {
+		if e, ok := c.World.Entity(selected.ID); ok {
+			lines += fmt.Sprintf("select id == %q\n", e.ID)
+		}
 	}
 	return lines
 }

@@ -23,6 +23,7 @@ func clipCommand() *cobra.Command {
 		finding  int
 		noRedact bool
 		hideIDs  bool
+		keep     []string
 	)
 	cmd := &cobra.Command{
 		Use:   "clip FILE -o OUT",
@@ -53,7 +54,7 @@ func clipCommand() *cobra.Command {
 						return fmt.Errorf("%s: %w", in.path, err)
 					}
 				}
-				return writeClip(cmd, in, &out, w, how)
+				return writeClip(cmd, in, &out, w, how, keep)
 			})
 		},
 	}
@@ -64,13 +65,14 @@ func clipCommand() *cobra.Command {
 	cmd.Flags().IntVar(&finding, "finding", 0, "keep the seconds around finding `N`, as the report numbers them")
 	cmd.Flags().BoolVar(&noRedact, "no-redact", false, "keep the original messages, with all that is private in them")
 	cmd.Flags().BoolVar(&hideIDs, "hide-ids", false, "replace every entity id of a WebSocket game, for one whose ids are its players' names")
+	cmd.Flags().StringArrayVar(&keep, "keep", nil, "keep the id, type or move `NAME`, which would become filler (repeatable)")
 	return cmd
 }
 
-func writeClip(cmd *cobra.Command, in input, out *output, w clip.Window, how clip.Redaction) error {
+func writeClip(cmd *cobra.Command, in input, out *output, w clip.Window, how clip.Redaction, keep []string) error {
 	var summary clip.Summary
 	err := out.WriteLog(func(log *ttap.Log) (err error) {
-		summary, err = clip.Write(log, in.Log, in.options, w, how)
+		summary, err = clip.Write(log, in.Log, in.options, w, how, keep...)
 		return err
 	})
 	if err != nil {
@@ -87,6 +89,9 @@ func writeClip(cmd *cobra.Command, in input, out *output, w clip.Window, how cli
 		out.Path, timecode.Format(summary.From), timecode.Format(summary.To), float64(info.Size())/1000, summary)
 	if kept := summary.KeptIDs(); kept != "" {
 		text += kept + "; if any is a name, add --hide-ids\n"
+	}
+	if summary.IDs+summary.Words > 0 && how == clip.Redact {
+		text += "if a script needs an id, type or move that became filler, add --keep NAME\n"
 	}
 	_, err = io.WriteString(cmd.OutOrStdout(), text)
 	return err

@@ -51,13 +51,20 @@ const (
 	KeepAll
 )
 
+// policy is what the user has said about redaction.
+type policy struct {
+	how  Redaction
+	keep []string
+}
+
 // Around returns the seconds around a finding's first sightings.
 func Around(f model.Finding) (from, to time.Duration) {
 	return max(0, f.At-margin), min(max(f.At, f.Until), f.At+maxEpisode) + margin
 }
 
 // Write writes the clip of a window of log to sink. log may still be growing.
-func Write(sink record.Sink, log *ttap.Log, o replay.Options, w Window, how Redaction) (Summary, error) {
+// keep are the ids, types and moves that stay even though ticktap can't tell that they are harmless.
+func Write(sink record.Sink, log *ttap.Log, o replay.Options, w Window, how Redaction, keep ...string) (Summary, error) {
 	end := log.Horizon()
 	w.From, w.To = max(0, w.From).Truncate(time.Microsecond), min(w.To, end).Truncate(time.Microsecond)
 	switch {
@@ -76,7 +83,7 @@ func Write(sink record.Sink, log *ttap.Log, o replay.Options, w Window, how Reda
 	if how == KeepAll {
 		return copyOriginal(sink, log, o, w)
 	}
-	best, err := bestDraft(log, o, w, how)
+	best, err := bestDraft(log, o, w, policy{how, keep})
 	if err != nil {
 		return Summary{}, err
 	}
@@ -84,18 +91,18 @@ func Write(sink record.Sink, log *ttap.Log, o replay.Options, w Window, how Reda
 }
 
 // bestDraft lengthens the lead-in until the clip plays as the original does.
-func bestDraft(log *ttap.Log, o replay.Options, w Window, how Redaction) (*draft, error) {
+func bestDraft(log *ttap.Log, o replay.Options, w Window, p policy) (*draft, error) {
 	want, err := watch(replay.NewSession(log, o), w, true)
 	if err != nil {
 		return nil, err
 	}
 	if want.from > w.From { // a clip of a clip can only show what that one did
 		w.From = want.from
-		return bestDraft(log, o, w, how)
+		return bestDraft(log, o, w, p)
 	}
 	var best *draft
 	for lead := firstLead; lead <= maxLead; lead *= leadGrowth {
-		d, err := rewrite(log, o, w, how, w.From-lead)
+		d, err := rewrite(log, o, w, p, w.From-lead)
 		if err != nil {
 			return nil, err
 		}

@@ -81,10 +81,8 @@ func played(t rapid.TB, log *ttap.Log, o replay.Options, at time.Duration) *repl
 
 func near(a, b model.Point) bool { return a.Known == b.Known && a.Sub(b.Vec).Len() < 1e-6 }
 
-// tokenLength is the length from which an id may be taken for a token, and replaced.
-const tokenLength = 16
-
-func sameWorlds(t rapid.TB, want, got *replay.Session) {
+// sameWorlds compares an original with its clip, whose summary says what became of each id.
+func sameWorlds(t rapid.TB, want, got *replay.Session, summary clip.Summary) {
 	t.Helper()
 	for _, c := range want.Connections() {
 		entities := c.World.Entities(nil)
@@ -93,11 +91,9 @@ func sameWorlds(t rapid.TB, want, got *replay.Session) {
 			t.Fatalf("at %v the clip has %d entities, want %d", want.Now(), n, len(entities))
 		}
 		for _, a := range entities {
-			same := func(b model.Entity) bool {
-				return a.Type == b.Type && a.Parent == b.Parent && a.State == b.State && near(a.Wire, b.Wire) && near(a.Drawn, b.Drawn) && near(a.Predicted, b.Predicted)
-			}
-			b, kept := world.Entity(a.ID)
-			if kept && !same(b) || !kept && (len(a.ID) < tokenLength || !slices.ContainsFunc(world.Entities(nil), same)) {
+			b, kept := world.Entity(summary.InClip(a.ID))
+			samePlace := near(a.Wire, b.Wire) && near(a.Drawn, b.Drawn) && near(a.Predicted, b.Predicted)
+			if !kept || !samePlace || a.Type != b.Type || summary.InClip(a.Parent) != b.Parent || a.State != b.State {
 				t.Fatalf("at %v\n got %+v\nwant %+v", want.Now(), b, a)
 			}
 		}
@@ -105,12 +101,12 @@ func sameWorlds(t rapid.TB, want, got *replay.Session) {
 }
 
 // sightings plays on, and lists the faults that are seen meanwhile. Like a clip, it gives the last verdicts at end.
-func sightings(t rapid.TB, s *replay.Session, to, end time.Duration) (all []string) {
+func sightings(t rapid.TB, s *replay.Session, to, end time.Duration, ids clip.Summary) (all []string) {
 	t.Helper()
 	for _, c := range s.Connections() {
 		c.Ledger.Watch = func(s model.Sighting, _ *model.Finding) {
 			if s.Rule != rule.Undecoded && s.Rule != rule.UnusedRule {
-				all = append(all, fmt.Sprint(s.Rule.Name, " ", s.Entity, " ", s.At))
+				all = append(all, fmt.Sprint(s.Rule.Name, " ", ids.InClip(s.Entity), " ", s.At))
 			}
 		}
 	}
@@ -139,12 +135,12 @@ func TestAClipAgreesWithItsOriginal(t *testing.T) {
 			if got.From() != w.From || out.Horizon() != w.To {
 				t.Fatalf("the clip runs from %v to %v, want %+v", got.From(), out.Horizon(), w)
 			}
-			sameWorlds(t, want, got)
+			sameWorlds(t, want, got, summary)
 			for _, at := range []time.Duration{moment("at", w.From, w.To), w.To} {
-				if a, b := sightings(t, want, at, w.To), sightings(t, got, at, w.To); !slices.Equal(a, b) {
+				if a, b := sightings(t, want, at, w.To, summary), sightings(t, got, at, w.To, clip.Summary{}); !slices.Equal(a, b) {
 					t.Fatalf("%+v: the clip finds %v, want %v", w, b, a)
 				}
-				sameWorlds(t, want, got)
+				sameWorlds(t, want, got, summary)
 			}
 		})
 	})
@@ -210,9 +206,9 @@ func TestAClipCarriesTheClient(t *testing.T) {
 	o.Client, err = snapshot.Choose("", []string{"delay=230ms", "clock=average"})
 	must(t, err)
 	w := clip.Window{From: log.Horizon() - 2*time.Second, To: log.Horizon() - time.Second}
-	out, _ := cut(t, log, o, w, clip.Redact)
+	out, summary := cut(t, log, o, w, clip.Redact)
 	got := played(t, out, replay.Options{}, w.To)
-	sameWorlds(t, played(t, log, o, w.To), got)
+	sameWorlds(t, played(t, log, o, w.To), got, summary)
 	if assumes := got.Connection(1).World.Status().Assumes; !strings.Contains(assumes, "230") {
 		t.Errorf("the clip assumes %q", assumes)
 	}
@@ -225,7 +221,7 @@ func TestAClipOfAClipKeepsToTheFirstWindow(t *testing.T) {
 	if summary.From != 20*time.Second || summary.To != 25*time.Second {
 		t.Errorf("got %+v", summary.Window)
 	}
-	sameWorlds(t, played(t, log, o, 21*time.Second), played(t, second, o, 21*time.Second))
+	sameWorlds(t, played(t, log, o, 21*time.Second), played(t, second, o, 21*time.Second), summary)
 }
 
 func TestAClipOfAGuessIsStillAGuess(t *testing.T) {
@@ -233,5 +229,14 @@ func TestAClipOfAGuessIsStillAGuess(t *testing.T) {
 	out, _ := cut(t, log, o, clip.Window{From: time.Second, To: 2 * time.Second}, clip.Redact)
 	if !played(t, out, replay.Options{}, out.Horizon()).Connection(1).World.Status().Guessed {
 		t.Error("the clip passes its tick rate and client off as the game's own")
+	}
+}
+
+func TestTheSamplesKeepTheirNames(t *testing.T) {
+	for _, name := range recordings.Names() {
+		log, o := open(t, recordings.Prefix+name)
+		if _, summary := cut(t, log, o, clip.Window{From: log.Horizon(), To: log.Horizon()}, clip.Redact); summary.IDs+summary.Words > 0 {
+			t.Errorf("%s: %s", name, summary)
+		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // clone copies an event, for decoders reuse theirs. It is also the allow-list: any other kind
-// gives nil, and stays out of a clip until its text is redacted and it is added here.
+// gives nil, and stays out of a clip until it is added here.
 func clone(e event.Event) event.Event {
 	switch e := e.(type) {
 	case *event.PlayerList:

@@ -119,7 +119,7 @@ func (d *draft) differences(want seen, w Window) ([]string, error) {
 	}
 	var differences []string
 	for _, f := range want.facts {
-		f.entity, f.parent = d.ids.inClip(f.entity), d.ids.inClip(f.parent)
+		f.entity, f.parent = d.summary.InClip(f.entity), d.summary.InClip(f.parent)
 		others := left[f.subject]
 		if len(others) == 0 || !f.matches(&others[0]) {
 			differences = append(differences, f.String())

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"ticktap/internal/app/kind"
@@ -31,15 +30,13 @@ type family interface {
 	remember(it *item, c *replay.Connection)
 	// remembered returns the items that the state rests on, in any order and perhaps twice.
 	remembered() []*item
-	// write redacts an item and returns its messages. Items come in order.
+	// write returns the messages of an item, which is redacted already. Items come in order.
 	write(it *item) ([]record.Record, error)
 }
 
 // draft is a redacted clip with one length of lead-in.
 type draft struct {
 	records []record.Record
-	filler  *filler
-	ids     *ids
 	summary Summary
 }
 
@@ -58,10 +55,14 @@ func (d *draft) writeTo(sink record.Sink) error {
 type rewriter struct {
 	draft
 	options replay.Options
+	filler  *filler
+	names   *names
 	// cut is where the lead-in starts.
 	cut   time.Duration
 	games map[int]family
-	items []*item
+	// redactors has one for each of games.
+	redactors map[int]*redactor
+	items     []*item
 	// latest holds the records from before the cut of which only the last counts.
 	latest map[slot]*item
 	count  int
@@ -72,11 +73,11 @@ type slot struct {
 	kind record.Kind
 }
 
-func rewrite(log *ttap.Log, o replay.Options, w Window, how Redaction, cut time.Duration) (*draft, error) {
+func rewrite(log *ttap.Log, o replay.Options, w Window, p policy, cut time.Duration) (*draft, error) {
 	f := newFiller()
 	x := &rewriter{
-		draft:   draft{filler: f, ids: newIDs(f, how == RedactIDs), summary: Summary{Window: w, Redacted: true}},
-		options: o, cut: cut, games: map[int]family{}, latest: map[slot]*item{},
+		draft: draft{summary: Summary{Window: w, Redacted: true}}, filler: f, names: newNames(f, p),
+		options: o, cut: cut, games: map[int]family{}, redactors: map[int]*redactor{}, latest: map[slot]*item{},
 	}
 	s := replay.NewSession(log, o)
 	s.Observe(x.packet)
@@ -118,7 +119,7 @@ func (x *rewriter) packet(c *replay.Connection, p *event.Packet) {
 		if e = clone(e); e == nil {
 			continue
 		}
-		x.ids.learn(e)
+		x.names.learn(e)
 		if blank = false; p.At < x.cut {
 			x.games[c.ID].remember(x.item(r, e), c)
 		} else {
@@ -136,23 +137,32 @@ func (x *rewriter) opening(o record.Opening) record.Opening {
 	if as := x.options.AsVersion; as != nil && o.Protocol != 0 {
 		o.Protocol = as.Number
 	}
-	return record.Opening{Game: o.Game, Source: record.Source(x.filler.word(string(o.Source))), Protocol: writtenAs(o.Protocol), MidConnection: o.MidConnection, InPlay: o.InPlay}
+	return record.Opening{Game: o.Game, Source: o.Source, Protocol: writtenAs(o.Protocol), MidConnection: o.MidConnection, InPlay: o.InPlay}
 }
 
 func (x *rewriter) familyOf(o record.Opening) (family, error) {
 	switch k := kind.Of(o.Game); k.Redaction {
 	case kind.AsMinecraftPackets:
-		return newMinecraft(x.filler, o), nil
+		return newMinecraft(o), nil
 	case kind.AsNativeStream:
-		return newStream(x.filler, x.ids, x.options.Client), nil
+		return newStream(x.options.Client), nil
 	default:
 		return nil, fmt.Errorf("a clip can't be redacted for %s", k.Games)
 	}
 }
 
+func (x *rewriter) redactor() *redactor { return &redactor{filler: x.filler, names: x.names} }
+
+// redacted returns the data of a record that holds p.
+func redacted[P record.Payload](r *redactor, p P) []byte {
+	r.redact(&p)
+	return record.Marshal(p)
+}
+
 // note takes the records that aren't traffic. Each is made anew from the fields that are allowed.
 func (x *rewriter) note(r *record.Record, c *replay.Connection) error {
 	out := record.Record{Time: r.Time, Conn: r.Conn, Kind: r.Kind, Dir: r.Dir}
+	var mark event.Event
 	// The session has read the payloads that it uses, so an unreadable one is of no consequence.
 	switch r.Kind {
 	case record.Open:
@@ -163,27 +173,27 @@ func (x *rewriter) note(r *record.Record, c *replay.Connection) error {
 		if err != nil {
 			return err
 		}
-		x.games[c.ID] = game
-		out.Data = record.Marshal(x.opening(c.Opening))
+		x.games[c.ID], x.redactors[c.ID] = game, x.redactor()
+		out.Data = redacted(x.redactor(), x.opening(c.Opening))
 	case record.Close:
 	case record.Gap:
 		loss, _ := record.Unmarshal[record.Loss](r.Data)
 		out.Data = record.Marshal(record.Loss{Bytes: loss.Bytes, Reason: "the recording that this clip was cut from lacks it"})
 	case record.RoundTrip:
 		ping, _ := record.Unmarshal[record.Ping](r.Data)
-		out.Data = record.Marshal(ping)
+		out.Data = redacted(x.redactor(), ping)
 	case record.Mark:
-		out.Data = []byte(x.filler.word(string(r.Data)))
+		mark = &event.Mark{Segment: string(r.Data)} // it may hold a label that is still to come
 	case record.Setting:
 		kv, _ := record.Unmarshal[record.KeyValue](r.Data)
-		if !slices.Contains([]string{"lag", "jitter", "loss", "seed"}, kv.Key) || strings.Trim(kv.Value, "0123456789.%µnms") != "" {
+		if !slices.Contains(linkSettings, kv.Key) || !linkValue.MatchString(kv.Value) {
 			return nil
 		}
-		out.Data = record.Marshal(kv)
+		out.Data = redacted(x.redactor(), kv)
 	default:
 		return nil
 	}
-	if it := x.item(out, nil); r.Time < x.cut && (r.Kind == record.RoundTrip || r.Kind == record.Mark) {
+	if it := x.item(out, mark); r.Time < x.cut && (r.Kind == record.RoundTrip || r.Kind == record.Mark) {
 		x.latest[slot{r.Conn, r.Kind}] = it
 	} else {
 		x.items = append(x.items, it)
@@ -199,9 +209,15 @@ func (x *rewriter) encode() error {
 		x.items = append(x.items, it)
 	}
 	slices.SortFunc(x.items, func(a, b *item) int { return cmp.Compare(a.order, b.order) })
-	decoded := false
+	decoded, forAll := false, x.redactor()
 	for _, it := range slices.Compact(x.items) {
+		if it.event != nil {
+			cmp.Or(x.redactors[it.Conn], forAll).redact(it.event)
+		}
 		if it.Kind != record.Binary {
+			if mark, ok := it.event.(*event.Mark); ok {
+				it.Data = []byte(mark.Segment)
+			}
 			x.records = append(x.records, it.Record)
 			continue
 		}
@@ -216,7 +232,9 @@ func (x *rewriter) encode() error {
 			"'ticktap report' says why; --no-redact keeps the messages as they are")
 	}
 	x.summary.Texts, x.summary.UUIDs = len(x.filler.texts), len(x.filler.uuids)
-	x.summary.IDs, x.summary.Kept = x.ids.tally()
+	x.summary.IDs, x.summary.Kept = tallyNames(x.names.ids)
+	x.summary.Words, _ = tallyNames(x.names.words)
+	x.summary.ids = x.names.ids
 	return nil
 }
 

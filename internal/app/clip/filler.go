@@ -2,29 +2,23 @@ package clip
 
 import (
 	"encoding/binary"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/google/uuid"
 )
 
-// private matches words that look like a UUID, an address or a token.
-var private = regexp.MustCompile(`(?i)[0-9a-f]{8}-[0-9a-f]{4}-|[0-9a-f]{16}` + // UUIDs and keys
-	`|\d+\.\d+\.\d+\.\d+|::[0-9a-f]|([0-9a-f]{1,4}:){4}|://|@|[a-z]\.[a-z]{2,}(:\d|/)|\.(com|net|org|io|gg)\b` + // addresses
-	`|eyJ[\w-]{8}|[a-z0-9+/=]{16}|\S{33}|token|secret|passw|bearer`) // tokens
-
 // filler replaces private values. Equal values get equal filler and others
 // different filler, which is a count and so tells nothing but the length.
 type filler struct {
-	texts, words map[string]string
-	uuids        map[uuid.UUID]uuid.UUID
+	texts map[string]string
+	uuids map[uuid.UUID]uuid.UUID
 	// made counts the fillers of each length.
 	made map[int]int
 }
 
 func newFiller() *filler {
-	return &filler{texts: map[string]string{}, words: map[string]string{}, uuids: map[uuid.UUID]uuid.UUID{}, made: map[int]int{}}
+	return &filler{texts: map[string]string{}, uuids: map[uuid.UUID]uuid.UUID{}, made: map[int]int{}}
 }
 
 // next returns new filler: a row of x that ends in a count.
@@ -47,18 +41,6 @@ func (f *filler) textFor(key string, length int) string {
 		f.texts[key] = f.next(length)
 	}
 	return f.texts[key]
-}
-
-// word keeps a type, mode or mark, which findings and scripts go by, unless it looks private.
-func (f *filler) word(s string) string {
-	out, seen := f.words[s]
-	if !seen {
-		if out = s; private.MatchString(s) {
-			out = f.text(s)
-		}
-		f.words[s] = out
-	}
-	return out
 }
 
 func (f *filler) uuid(id uuid.UUID) uuid.UUID {

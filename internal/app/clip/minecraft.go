@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"unicode/utf8"
 
 	"ticktap/decode/minecraft/protocol"
 	"ticktap/internal/helper/mcencode"
 	"ticktap/model/event"
-	"ticktap/model/vanilla"
 	"ticktap/replay/record"
 )
 
@@ -28,7 +26,6 @@ const (
 // minecraft writes a connection again in its own protocol.
 type minecraft struct {
 	scene
-	filler *filler
 	// serverOnly is true for ReplayMod's files.
 	serverOnly bool
 
@@ -48,8 +45,16 @@ func writtenAs(number int) int {
 	return number
 }
 
-func newMinecraft(f *filler, o record.Opening) *minecraft {
-	m := &minecraft{filler: f, styles: map[uint64]int{}, stacks: map[uint64]int{}, keepAlives: map[uint64]int{}}
+// versionFor returns the version in which a clip of the connection is written, or nil if there is none.
+func versionFor(h *event.Handshake) *protocol.Version {
+	if v, known := protocol.Lookup(writtenAs(cmp.Or(h.Assumed, h.Protocol))); known {
+		return v
+	}
+	return nil
+}
+
+func newMinecraft(o record.Opening) *minecraft {
+	m := &minecraft{styles: map[uint64]int{}, stacks: map[uint64]int{}, keepAlives: map[uint64]int{}}
 	m.serverOnly, m.playing = o.Source == record.ReplayMod, o.MidConnection || o.InPlay
 	m.recent = map[topic][]*item{}
 	m.enter("")
@@ -65,7 +70,7 @@ func numberOf(numbers map[uint64]int, value uint64) int {
 
 func (m *minecraft) write(it *item) ([]record.Record, error) {
 	if h, ok := it.event.(*event.Handshake); ok {
-		if v, known := protocol.Lookup(writtenAs(cmp.Or(h.Assumed, h.Protocol))); known {
+		if v := versionFor(h); v != nil {
 			m.version, m.encoder = v, mcencode.New(v)
 		}
 		return nil, nil
@@ -74,7 +79,7 @@ func (m *minecraft) write(it *item) ([]record.Record, error) {
 	if m.encoder == nil || !m.playing && !isLogin {
 		return nil, nil
 	}
-	m.redact(it.event)
+	m.renumber(it.event)
 	if !m.playing {
 		m.playing = true
 		packets, err := m.encoder.Prelude(mcencode.Greeting{Login: *login})
@@ -112,69 +117,38 @@ func (m *minecraft) exchange(at *item, packets []mcencode.Packet) (out []record.
 	return out
 }
 
-// redact replaces all that is text or identifies someone. The other events hold only numbers.
-func (m *minecraft) redact(e event.Event) {
-	f := m.filler
+// renumber replaces the numbers that could tell something.
+func (m *minecraft) renumber(e event.Event) {
 	switch e := e.(type) {
-	case *event.Login:
-		e.UUID, e.Name = f.uuid(e.UUID), f.text(e.Name)
-	case *event.Join:
-		e.Dimension = m.place(e.Dimension)
-	case *event.Respawn:
-		e.Dimension = m.place(e.Dimension)
-	case *event.PlayerList:
-		for i, p := range e.Players {
-			e.Players[i] = event.Profile{UUID: f.uuid(p.UUID), Name: f.text(p.Name)}
-		}
-	case *event.Spawn:
-		e.UUID = f.uuid(e.UUID)
 	case *event.Metadata:
-		m.redactMetadata(e)
+		m.renumberMetadata(e)
 	case *event.Probe:
 		if e.KeepAlive { // often the server's time of day
 			e.Token = int64(numberOf(m.keepAlives, uint64(e.Token)))
 		}
-	case *event.Command:
-		// A teleport that the player asked for is no correction.
-		if vanilla.IsTeleportCommand(e.Name) {
-			e.Name = "tp"
-		} else {
-			e.Name = f.text(e.Name)
-		}
 	case *event.Transfer:
-		*e = event.Transfer{Host: f.text(e.Host)}
-	case *event.Disconnect:
-		e.Reason = f.text(e.Reason)
+		e.Port = 0
 	}
 }
 
-func (m *minecraft) place(dimension string) string {
-	if slices.Contains([]string{"minecraft:overworld", "minecraft:the_nether", "minecraft:the_end"}, dimension) {
-		return dimension
-	}
-	return m.filler.text(dimension)
-}
-
-func (m *minecraft) redactMetadata(e *event.Metadata) {
-	e.Name = m.filler.text(e.Name)
+func (m *minecraft) renumberMetadata(e *event.Metadata) {
 	if e.Set.Has(event.FieldStyle) {
 		e.StyleHash = uint64(numberOf(m.styles, e.StyleHash))
 	}
 	isText := e.ContentSize > 0
 	hasItem := !isText && e.Set.Has(event.FieldContent|event.FieldItem)
 	e.Partial = e.Partial && hasItem && m.version.Layout.ItemComponents
-	switch {
-	case isText:
-		// By its hash, for a change of colour alone is a change too.
-		e.Content = m.filler.textFor(fmt.Sprint("\x00", e.ContentHash), m.textLength(e))
-	case e.Set.Has(event.FieldContent):
+	if !isText && e.Set.Has(event.FieldContent) {
 		// A display ignores its stack's size, which can so tell apart items whose data is gone.
 		e.Count = 1 + numberOf(m.stacks, e.ContentHash)%stackSizes
 	}
 }
 
+// textKey stands for a text and its formatting.
+func textKey(e *event.Metadata) string { return fmt.Sprint("\x00", e.ContentHash) }
+
 // textLength is the length of a text's filler. A long one keeps its size with formatting, which is what clients limit.
-func (m *minecraft) textLength(e *event.Metadata) int {
+func textLength(e *event.Metadata, v *protocol.Version) int {
 	length, size := utf8.RuneCountInString(e.Content), e.ContentSize
 	if size < longText {
 		return length
@@ -182,7 +156,7 @@ func (m *minecraft) textLength(e *event.Metadata) int {
 	if length > 0 {
 		size = size * length / len(e.Content)
 	}
-	if m.version.Layout.NBTText {
+	if v != nil && v.Layout.NBTText {
 		return min(size-nbtWrapping, math.MaxUint16)
 	}
 	return size - jsonWrapping

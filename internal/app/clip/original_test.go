@@ -10,7 +10,7 @@ import (
 )
 
 func TestAClipKeepsAGuessThatWasRevisedAfterIt(t *testing.T) {
-	p := plant(t, record.WebSocket)
+	p := withSecrets(t, record.WebSocket)
 	for _, list := range []string{"first", "better"} {
 		p.add(record.Setting, record.ToClient, record.Marshal(record.KeyValue{Key: record.MappingKey, Value: "guessed: true\nrules: [{entities: " + list + "}]"}))
 		p.add(record.Text, record.ToClient, []byte(`{"better":[{"id":"a"}]}`))

@@ -31,7 +31,7 @@ type planted struct {
 	now time.Duration
 }
 
-func plant(t *testing.T, game record.Game) *planted {
+func withSecrets(t *testing.T, game record.Game) *planted {
 	p := &planted{t: t, log: ttap.NewMemory()}
 	p.add(record.Open, record.ToClient, record.Marshal(record.Opening{
 		Game: game, Source: record.Proxy, Server: secret, Client: secret, URL: "ws://" + secret, Subprotocol: secret,
@@ -81,7 +81,7 @@ func TestMinecraftSecretsStayOut(t *testing.T) {
 	for _, number := range mcencode.Numbers() {
 		t.Run(fmt.Sprint(number), func(t *testing.T) {
 			v, _ := protocol.Lookup(number)
-			p, enc := plant(t, record.Minecraft), mcencode.New(v)
+			p, enc := withSecrets(t, record.Minecraft), mcencode.New(v)
 			prelude, err := enc.Prelude(mcencode.Greeting{Login: event.Login{UUID: id, Name: secret}, Host: secret})
 			must(t, err)
 			for _, packet := range prelude {
@@ -131,7 +131,7 @@ func TestMinecraftSecretsStayOut(t *testing.T) {
 
 func TestWebSocketSecretsStayOut(t *testing.T) {
 	ids := []string{"6f1c2a9e-53d4-4b7a-9c11-0e8d7f6a5b4c", "203.0.113.9:5121", "ann@example.com", "eyJhbGciOiJIUzI1NiJ9.e30.c2ln", "k3J9dLq0Zx7Pw2Vb8Nm4", "2001:db8::7"}
-	p := plant(t, record.WebSocket)
+	p := withSecrets(t, record.WebSocket)
 	send := func(dir record.Dir, text, id string) {
 		p.add(record.Text, dir, []byte(strings.NewReplacer("SECRET", secret, "ID", id).Replace(text)))
 	}
@@ -152,7 +152,7 @@ func TestWebSocketSecretsStayOut(t *testing.T) {
 }
 
 func TestMappedSecretsStayOut(t *testing.T) {
-	p := plant(t, record.WebSocket)
+	p := withSecrets(t, record.WebSocket)
 	p.add(record.Setting, record.ToClient, record.Marshal(record.KeyValue{
 		Key: record.MappingKey, Value: "# " + secret + "\nrules:\n  - entities: players\n    id: id\n    label: name\n    pos: [x, y]\n",
 	}))
@@ -168,7 +168,7 @@ func TestMappedSecretsStayOut(t *testing.T) {
 }
 
 func TestNamesThatServeAsIDsStayOut(t *testing.T) {
-	p := plant(t, record.WebSocket)
+	p := withSecrets(t, record.WebSocket)
 	for _, text := range []string{
 		`{"ticktap":1,"self":"Alice"}`,
 		`{"tick":3,"entities":[{"id":"Alice","pos":[1,2,3]},{"id":"alice:sword","parent":"Alice","pos":[0,1,0]},{"id":"bob","pos":[0,0,0]}]}`,
@@ -176,15 +176,15 @@ func TestNamesThatServeAsIDsStayOut(t *testing.T) {
 	} {
 		p.add(record.Text, record.ToClient, []byte(text))
 	}
-	p.check("Alice", "alice")
+	p.check("Alice", "alice", "bob")
 
-	for how, want := range map[clip.Redaction]string{clip.Redact: "kept the ids bob, crate_1", clip.RedactIDs: ""} {
+	for how, want := range map[clip.Redaction]string{clip.Redact: "kept the ids crate_1", clip.RedactIDs: ""} {
 		out, summary := cut(t, p.log, replay.Options{}, clip.Window{To: p.now}, how)
 		if got := summary.KeptIDs(); got != want || len(summary.Differences) > 0 {
 			t.Errorf("redaction %v: %q, and the clip differs in %v", how, got, summary.Differences)
 		}
 		world := played(t, out, replay.Options{}, p.now).Connection(1).World
-		for _, id := range []string{"bob", "crate_1", "7"} {
+		for _, id := range []string{"crate_1", "7"} {
 			if _, ok := world.Entity(id); ok != (how == clip.Redact) || world.Status().Entities != 5 {
 				t.Errorf("redaction %v: %s among %+v", how, id, world.Entities(nil))
 			}

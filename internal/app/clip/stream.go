@@ -22,8 +22,6 @@ const stamps = 300
 
 // stream writes any WebSocket game as the native stream.
 type stream struct {
-	filler *filler
-	ids    *ids
 	client snapshot.Choice
 
 	// lasting are hellos, and the snapshots that set and carry the client's clock.
@@ -41,8 +39,8 @@ type mention struct {
 	event.Update
 }
 
-func newStream(f *filler, ids *ids, client snapshot.Choice) family {
-	return &stream{filler: f, ids: ids, client: client, recent: map[string][]*item{}, updates: map[string][]mention{}}
+func newStream(client snapshot.Choice) family {
+	return &stream{client: client, recent: map[string][]*item{}, updates: map[string][]mention{}}
 }
 
 func (s *stream) remember(it *item, _ *replay.Connection) {
@@ -123,41 +121,20 @@ func (s *stream) write(it *item) (out []record.Record, err error) {
 		}
 	}
 	if it.event != nil {
-		if _, isHello := it.event.(*event.Hello); isHello {
+		if hello, ok := it.event.(*event.Hello); ok {
 			r.Dir = record.ToClient // a mapping's comes with the first message, whoever sent it
+			s.suggest(hello)
 		}
-		s.redact(it.event)
 		r.Data, err = native.Append(nil, it.event)
 	}
 	return append(out, r), err
 }
 
-func (s *stream) redact(e event.Event) {
-	word, id := s.filler.word, s.ids.replace
-	switch e := e.(type) {
-	case *event.Hello:
-		e.Self, e.Unit = id(e.Self), word(e.Unit)
-		s.suggest(e)
-	case *event.Snapshot:
-		for i := range e.Entities {
-			u := &e.Entities[i]
-			u.ID, u.Parent, u.Type, u.Mode, u.Label = id(u.ID), id(u.Parent), word(u.Type), word(u.Mode), s.filler.text(u.Label)
-		}
-		for i, removed := range e.Removed {
-			e.Removed[i] = id(removed)
-		}
-	case *event.Correction:
-		e.ID, e.How = id(e.ID), word(e.How)
-	case *event.Mark:
-		e.Segment = word(e.Segment)
-	}
-}
-
 // suggest makes h name the client that the original was analysed with, so that a clip needs no flags.
 func (s *stream) suggest(h *event.Hello) {
-	own := strings.FieldsFunc(h.Settings, func(r rune) bool { return r == ',' })
+	own := splitSettings(h.Settings)
 	if _, err := snapshot.Choose(h.Client, own); err != nil {
-		h.Client, own = "", nil // it could be any text
+		h.Client, own = "", nil // the model ignores both
 	}
 	preset, changes := s.client.Words()
 	if h.Client, h.Settings = cmp.Or(preset, h.Client), ""; len(own) > 0 || !s.greeted {

@@ -1,6 +1,7 @@
 package clip
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -12,15 +13,20 @@ type Summary struct {
 	// Window is the one asked for, cut to the recording.
 	Window
 	Redacted bool
-	// Texts, UUIDs and IDs count the distinct values that became filler.
-	Texts, UUIDs, IDs int
+	// Texts, UUIDs, IDs and Words count the distinct values that became filler. Words are types, moves and marks.
+	Texts, UUIDs, IDs, Words int
 	// Kept lists the entity ids that stayed although they have letters, and so might be names.
 	Kept []string
 	// Blanked counts the messages of the window and its lead-in whose content went.
 	Blanked int
 	// Differences are the ways in which the clip was seen to play unlike the original.
 	Differences []string
+
+	ids map[string]string
 }
+
+// InClip returns what the clip calls an entity of the original.
+func (s Summary) InClip(id string) string { return cmp.Or(s.ids[id], id) }
 
 // String says in one line what was removed.
 func (s Summary) String() string {
@@ -35,6 +41,7 @@ func (s Summary) String() string {
 		{s.Texts, "name or text", "names and texts"},
 		{s.UUIDs, "UUID", "UUIDs"},
 		{s.IDs, "entity id", "entity ids"},
+		{s.Words, "type or move", "types and moves"},
 		{s.Blanked, "message with no movement in it", "messages with no movement in them"},
 	} {
 		if part.count == 1 {
