@@ -76,7 +76,7 @@ func (b Writer) Save(e Excerpt) (string, error) {
 	if whole, err := filepath.Abs(stem); err == nil { // a browser's file dialog needs it
 		stem = whole
 	}
-	done := fmt.Sprintf("attach %s.zip: it holds %s.ttap, .md and .ticktap, which are beside it too, without names, chat or addresses", stem, name)
+	done := "attach " + stem + ".zip: a clip, its report and a script, without names, chat or addresses"
 	if kept := summary.KeptIDs(); kept != "" {
 		done += "; " + kept
 	}
