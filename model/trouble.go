@@ -7,7 +7,7 @@ import (
 
 // Trouble records a decoder's complaint about p.
 func (l *Ledger) Trouble(p *event.Packet, t *event.Trouble) {
-	r := rule.Undecoded
+	r, group := rule.Undecoded, p.Name
 	switch t.What {
 	case event.Undecoded:
 		l.Counters.Undecoded++
@@ -15,6 +15,8 @@ func (l *Ledger) Trouble(p *event.Packet, t *event.Trouble) {
 		r = rule.OpenBundle
 	case event.UnusedRule:
 		r = rule.UnusedRule
+	case event.MisspeltKey:
+		r, group = rule.MisspeltKey, t.Detail
 	case event.UnknownVersion:
 		r = rule.UnknownVersion
 		l.Blind()
@@ -22,7 +24,7 @@ func (l *Ledger) Trouble(p *event.Packet, t *event.Trouble) {
 		r = rule.Encrypted
 		l.Blind()
 	}
-	if f := l.Raise(Sighting{Rule: r, Group: p.Name, At: p.At, Packets: [3]int{p.Number}}); f != nil {
+	if f := l.Raise(Sighting{Rule: r, Group: group, At: p.At, Packets: [3]int{p.Number}}); f != nil {
 		f.Message = t.Detail
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"time"
 
+	"ticktap/decode"
+	"ticktap/decode/game"
 	"ticktap/decode/value"
 	"ticktap/internal/app/kind"
 	"ticktap/model"
@@ -36,6 +38,18 @@ func (c *Connection) unmapped(at time.Duration, shapes string) {
 	}
 	if f := c.Ledger.Raise(model.Sighting{Rule: rule.Unmapped, At: at}); f != nil {
 		f.Message = shapes
+	}
+}
+
+// unplaced raises the same finding for a native stream that never gave a position.
+func (c *Connection) unplaced(at time.Duration) {
+	d, ok := decode.As[*game.Decoder](c.decoder)
+	if !ok || d.Unplaced() == "" || c.Ledger.Amend(rule.Unmapped, "") != nil {
+		return
+	}
+	if f := c.Ledger.Raise(model.Sighting{Rule: rule.Unmapped, At: at}); f != nil {
+		f.Message = d.Unplaced()
+		f.Fix = `Send snapshots such as {"tick":1,"entities":[{"id":1,"pos":[2,3]}]}, or write a mapping for --map.`
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"ticktap/decode"
 	"ticktap/decode/colyseus"
 	"ticktap/decode/mapping"
+	"ticktap/decode/native"
 	"ticktap/model/event"
 	"ticktap/replay/record"
 )
@@ -58,6 +59,14 @@ func (d *Decoder) Decode(r *record.Record, number int, emit func(*event.Packet))
 	if len(r.Data) > largeMessage {
 		d.inner = d.inner.Clone() // a clone has none of the scratch space
 	}
+}
+
+// Unplaced says what keys a native stream has had, if it has placed nothing so far. Otherwise it is empty.
+func (d *Decoder) Unplaced() string {
+	if stream, ok := decode.As[*native.Decoder](d.inner); ok {
+		return stream.Unplaced()
+	}
+	return ""
 }
 
 // largeMessage is the size past which a message's tree is not kept for the next,

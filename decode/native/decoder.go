@@ -13,8 +13,9 @@ import (
 
 // Decoder decodes one connection. Bad traffic becomes an [event.Trouble].
 type Decoder struct {
-	doc value.Doc
-	r   reader
+	doc    value.Doc
+	r      reader
+	survey survey
 
 	// Events are built here and reused.
 	packet     event.Packet
@@ -28,9 +29,8 @@ type Decoder struct {
 // New returns a decoder.
 func New() *Decoder { return &Decoder{} }
 
-// Clone returns a decoder that goes on from here independently. Every message
-// stands alone, so there is nothing to copy.
-func (*Decoder) Clone() *Decoder { return New() }
+// Clone returns a decoder that goes on from here independently.
+func (d *Decoder) Clone() *Decoder { return &Decoder{survey: d.survey} }
 
 // Decode takes the connection's next record. Every Text or Binary record leads
 // to one call of emit. The packet is valid only during the call.
@@ -56,6 +56,9 @@ func (d *Decoder) Decode(r *record.Record, number int, emit func(*event.Packet))
 			detail += fmt.Sprintf(", and %d more", d.r.faults-1)
 		}
 		p.Events = append(p.Events, &event.Trouble{What: event.Undecoded, Detail: detail})
+	}
+	for _, m := range d.r.speller.found {
+		p.Events = append(p.Events, &event.Trouble{What: event.MisspeltKey, Detail: m.String()})
 	}
 	emit(p)
 }

@@ -97,6 +97,10 @@ func (d *Decoder) message(root value.Value) {
 	if present(m.mark) {
 		d.packet.Name = cmp.Or(d.packet.Name, d.mark.Kind())
 	}
+	if m.foreign {
+		d.r.speller.checkMessage(&m, fromClient)
+	}
+	d.survey.take(&m, &d.packet)
 }
 
 // add names the packet after its first part, and keeps that part's event if it is usable.
@@ -153,6 +157,7 @@ func (d *Decoder) readCorrection(v value.Value) bool {
 	}
 	before, c := d.r.faults, &d.correction
 	d.r.within = v
+	d.r.speller.check(v, &correctionKeys)
 	*c = event.Correction{ID: d.r.optionalID(v.Get("id")), How: d.r.name(v.Get("kind"))}
 	if from, to := v.Get("from"), v.Get("to"); from.Given() && to.Given() {
 		c.From, _ = d.r.position(from)

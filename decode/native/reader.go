@@ -14,11 +14,12 @@ type reader struct {
 	// within is the entity or correction being read.
 	within value.Value
 	// faults counts the message's mistakes, and first describes the first.
-	faults int
-	first  string
+	faults  int
+	first   string
+	speller speller
 }
 
-func (r *reader) reset() { r.faults, r.first = 0, "" }
+func (r *reader) reset() { r.faults, r.first, r.speller.found = 0, "", r.speller.found[:0] }
 
 // fault words only the first mistake, as a message may repeat it a million times.
 func (r *reader) fault(words func() string) {
@@ -136,6 +137,9 @@ func (r *reader) position(v value.Value) (pos event.Vec, axes event.Parts) {
 			r.wrongItem(v, axis, "numbers within ±1e15")
 			return pos, 0
 		}
+	}
+	if axes != event.PartPos {
+		r.speller.check(v, &axisKeys)
 	}
 	if axes == 0 {
 		r.wrong(v, `2 or 3 numbers, or have "x", "y" or "z"`)

@@ -88,6 +88,8 @@ func (r *reader) field(v value.Value, u *event.Update) {
 		u.Ack, part = r.count(v), event.PartAck
 	case "mode":
 		u.Mode, part = r.name(v), event.PartMode
+	default:
+		r.speller.checkMember(r.within, v, &entityKeys)
 	}
 	u.Set |= part
 }

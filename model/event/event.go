@@ -65,6 +65,8 @@ const (
 	OpenBundle TroubleKind = "open-bundle"
 	// UnusedRule is a rule of a mapping that never did anything.
 	UnusedRule TroubleKind = "unused-rule"
+	// MisspeltKey is a key that was ignored, and is nearly one that is known.
+	MisspeltKey TroubleKind = "misspelt-key"
 )
 
 // Trouble reports bad or unreadable traffic.

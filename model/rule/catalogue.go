@@ -40,6 +40,7 @@ var contents = []entry{
 	{"redundant-update", minecraft},
 	{"unknown-entity", minecraft},
 	{"undecoded", everyGame},
+	{"misspelt-key", webSocket},
 	{"unmapped", webSocket},
 	{"unused-rule", webSocket},
 	{"open-bundle", minecraft},

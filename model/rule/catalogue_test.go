@@ -11,7 +11,7 @@ const contract = `starved step-stutter clock-drift correction hard-snap ack-stal
 	unresolved-parent parent-dropped orphan respawn-flicker ghost-replay ghost-retimed teleport-transform-desync
 	late-join-blend blend-skipped blend-restarted rig-mismatch follower-lag follower-overshoot culled-while-visible
 	text-too-long glide-out-of-range bad-metadata redundant-update unknown-entity
-	undecoded unmapped unused-rule open-bundle unknown-version encrypted recording-gap`
+	undecoded misspelt-key unmapped unused-rule open-bundle unknown-version encrypted recording-gap`
 
 func TestCatalogueHoldsExactlyTheseRules(t *testing.T) {
 	var names []string

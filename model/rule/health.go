@@ -9,10 +9,17 @@ var (
 		Harmless: "Messages that say nothing about movement, which ticktap skips.",
 		Fix:      "Check what wrote the message. Positions that it carried are missing from the analysis.",
 	}
+	MisspeltKey = &Rule{
+		Name: "misspelt-key", Severity: Warning, Certainty: Heuristic,
+		Sees:     "Nothing, but ticktap misses what the key says.",
+		Cause:    "A message of the native stream lacks a key, and has a near miss of it with a value of the right kind: in another case, with a typo, or under a common name such as \"position\" for \"pos\".",
+		Harmless: "Other unknown keys, and a near miss that stands beside the right key.",
+		Fix:      "Rename the key. If it means something else, give it a name that is less like ticktap's.",
+	}
 	Unmapped = &Rule{
 		Name: "unmapped", Severity: Warning, Certainty: Heuristic,
 		Sees:     "Nothing: the traffic is forwarded and recorded.",
-		Cause:    "The messages are neither the native stream nor Colyseus, and nothing in them has looked like movement. The finding lists their shapes. With --decoder, none of its lines placed an entity.",
+		Cause:    "The messages are neither the native stream nor Colyseus, and nothing in them has looked like movement. The finding lists their shapes. Or a native stream has placed nothing, and the finding lists its keys. With --decoder, none of its lines placed an entity.",
 		Harmless: "A lobby that comes before the game: the guess is made as soon as things move.",
 		Fix:      "Run 'ticktap map FILE' to see the messages' shapes, write a mapping for --map, or decode a bit-packed protocol with --decoder.",
 	}
@@ -47,10 +54,10 @@ var (
 	RecordingGap = &Rule{
 		Name: "recording-gap", Severity: Warning, Certainty: Exact,
 		Sees:     "Nothing: the game went on.",
-		Cause:    "Traffic is missing from the recording: the disk fell behind the game, the file reached --max-size or is damaged, a capture dropped packets, a message was over 16 MiB, or a live --decoder failed. The finding says which. Positions are unknown until the server states them again.",
+		Cause:    "Traffic is missing from the recording: the disk fell behind the game, the file reached --max-size or is damaged, or a capture dropped packets. The finding says which. Positions are unknown until the server states them again.\nIn WebSocket games: also a message over 16 MiB, or a live --decoder that failed.",
 		Harmless: "A silent server, and the simulated link's --loss. Both are recorded as they happened.",
 		Fix:      "Record to a faster disk with room to spare, with a higher --max-size if it was reached, or capture again.",
 	}
 )
 
-var healthRules = []*Rule{Undecoded, Unmapped, UnusedRule, OpenBundle, UnknownVersion, Encrypted, RecordingGap}
+var healthRules = []*Rule{Undecoded, MisspeltKey, Unmapped, UnusedRule, OpenBundle, UnknownVersion, Encrypted, RecordingGap}
