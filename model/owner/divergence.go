@@ -37,6 +37,7 @@ func (t *Tracker) relate(in *input) {
 	before := later(last.shown, t.floor)
 	travel := in.Pos.Sub(last.Pos)
 	in.step, in.stepped, in.gap = travel.Sub(t.total.sum.Sub(before.sum)), true, in.at-last.at
+	t.cadence.Add(in.gap.Seconds(), frameLength)
 	if !last.stepped {
 		return
 	}

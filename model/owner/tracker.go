@@ -3,12 +3,12 @@
 package owner
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
 	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/internal/cadence"
 )
 
 // Motion begins the description of an entity that the client predicts. Its depth is the replay depth.
@@ -19,6 +19,8 @@ const (
 	maxPending = 4096
 	// resendWindow is how far back a client repeats inputs. A larger step back restarts the numbering.
 	resendWindow = 32
+	// frameLength is the seconds assumed between inputs until they show their own pace.
+	frameLength = 1.0 / 60
 )
 
 // input is one that the client sent.
@@ -50,6 +52,7 @@ type Tracker struct {
 	// newest is the last input sent if sending, and acked the last acknowledged.
 	newest, acked input
 	ackedAt       time.Duration
+	cadence       cadence.Cadence
 
 	active, sending, hasAcks, hasPos, reports bool
 	// restarted is true while acknowledgements of an earlier numbering may still come.
@@ -187,7 +190,7 @@ func (t *Tracker) Describe(e *model.Entity, now, tick time.Duration) {
 	e.Drawn, e.Predicted = model.At(pos), model.At(pos)
 	// A client says nothing once it has stopped, so motion lapses when the next input is overdue.
 	if in.stepped && in.step != (event.Vec{}) && now-in.at <= 2*max(tick, in.gap) {
-		e.State, e.Predicted = model.Extrapolated, model.At(pos.Add(in.step.Mul(tick.Seconds()/cmp.Or(in.gap, tick).Seconds())))
+		e.State, e.Predicted = model.Extrapolated, model.At(pos.Add(in.step.Mul(tick.Seconds()/cadence.Interval(in.gap.Seconds(), t.cadence.Usual()))))
 	}
 	if t.correcting && now-t.correctedAt < tick {
 		e.State = model.Correcting
