@@ -25,6 +25,8 @@ const (
 type Finding struct {
 	Rule     *rule.Rule
 	Severity rule.Severity
+	// Game picks what concerns this finding from the rule's text.
+	Game rule.Game
 	// Entity is the first one affected, or empty.
 	Entity string
 	// At and Until are the first and last sighting, and Count their number.
@@ -33,7 +35,7 @@ type Finding struct {
 	// Message describes the worst sighting. It may quote text from the game.
 	Message string
 	Fix     string
-	// Blame is "server", "network" or "setting" for the rules that assign it.
+	// Blame is "server", "network", "setting" or "link" for the rules that assign it.
 	Blame string
 	// Numbers are the figures in Message. The slice is replaced, never changed.
 	Numbers []Figure
@@ -134,7 +136,7 @@ func (l *Ledger) episode(s Sighting) *Finding {
 			i = len(l.findings)
 			l.latest[key], l.episodes[s.Rule] = i, ruleEpisodes{episodes.count + 1, i}
 			l.findings = append(l.findings, &Finding{
-				Rule: s.Rule, Severity: s.Rule.Severity, Entity: s.Entity, At: s.At, Fix: s.Rule.Fix,
+				Rule: s.Rule, Severity: s.Rule.Severity, Entity: s.Entity, At: s.At, Fix: l.Game.Only(s.Rule.Fix), Game: l.Game,
 				Packets: []int{}, Sighting: l.Sightings + 1, affected: map[string]struct{}{}, owner: l.epoch,
 			})
 		} else if !seen {

@@ -44,6 +44,9 @@ type Ledger struct {
 	Counters Counters
 	// Ping is the latest round trip, in milliseconds.
 	Ping Measure
+	Link Link
+	// Game chooses the advice in findings. A world sets it.
+	Game rule.Game
 
 	Smoothness Smoothness
 	// Sightings counts all that were raised, and Watch, if set, is told of each.

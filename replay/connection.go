@@ -166,7 +166,8 @@ func (c *Connection) end(at time.Duration) {
 	c.ended = true
 	c.World.Advance(at)
 	c.World.End()
-	if c.unmapped(at, c.options.shapes); c.Ledger.Amend(rule.Unmapped, "") != nil {
+	c.unmapped(at, c.options.shapes)
+	if c.unplaced(at); c.Ledger.Amend(rule.Unmapped, "") != nil {
 		c.Ledger.Blind()
 	}
 }
@@ -200,6 +201,8 @@ const (
 	maxSettings = 64
 	// maxEarlier bounds the earlier conditions kept.
 	maxEarlier = 16
+	// longestLag is the most that a simulated link takes.
+	longestLag = time.Minute
 	// oneChange is the time within which several settings count as one change.
 	oneChange = 10 * time.Millisecond
 )
@@ -210,8 +213,29 @@ func (c *Connection) change(at time.Duration, setting record.KeyValue) {
 	if n := len(c.Earlier); n > 0 {
 		since = c.Earlier[n-1].Until
 	}
-	if c.Settings = withSetting(before, setting); at-since > oneChange && !slices.Equal(before, c.Settings) {
+	if c.Settings = withSetting(before, setting); slices.Equal(before, c.Settings) {
+		return
+	}
+	c.changeLink(at, setting)
+	if at-since > oneChange {
 		c.Earlier = append(slices.Clip(c.Earlier[max(0, len(c.Earlier)+1-maxEarlier):]), EarlierSettings{at, before})
+	}
+}
+
+// changeLink tells the ledger of a setting that changes how long messages take.
+func (c *Connection) changeLink(at time.Duration, setting record.KeyValue) {
+	link := &c.Ledger.Link
+	lag, err := time.ParseDuration(setting.Value)
+	switch {
+	case setting.Key == "jitter" || setting.Key == "loss":
+		lag = 2 * link.Delay
+	case setting.Key != "lag" || err != nil:
+		return
+	}
+	if lag = min(max(lag, 0), longestLag); at == c.OpenedAt {
+		link.Delay = lag / 2
+	} else {
+		link.Change(at, lag)
 	}
 }
 

@@ -316,6 +316,9 @@ func (s *Session) open(r *record.Record) error {
 		return err
 	}
 	c.Settings = s.settings
+	for _, setting := range s.settings {
+		c.changeLink(r.Time, setting)
+	}
 	s.bind(c)
 	s.conns, s.byID[c.ID] = append(s.conns, c), c
 	return nil

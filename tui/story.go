@@ -55,8 +55,8 @@ func (p *storyPane) view(width, height int) panel {
 	say("Blame", f.Blame, t.plain)
 	say("Entities", strings.Join(f.Entities(), ", "), t.plain)
 	say("Packets", strings.Trim(strings.ReplaceAll(fmt.Sprint(f.Packets), " ", ", "), "[]"), t.plain)
-	say("Rule", f.Rule.Cause, t.dim)
-	say("Harmless", f.Rule.Harmless, t.dim)
+	say("Rule", f.Game.Only(f.Rule.Cause), t.dim)
+	say("Harmless", f.Game.Only(f.Rule.Harmless), t.dim)
 	p.height, p.top = height, clamp(p.top, 0, len(lines)-height)
 	note := fmt.Sprintf("%s, %s · %s", f.Severity, f.Rule.Certainty, timecode.Format(f.At))
 	if f.Count > 1 {

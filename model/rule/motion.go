@@ -5,43 +5,43 @@ var (
 	Starved = &Rule{
 		Name: "starved", Severity: Warning, Certainty: Modelled,
 		Sees:     "Stutter: something that moves stops for a moment, then catches up.",
-		Cause:    "The client ran out of motion to play. The finding blames the server, the network or a setting.\nIn Minecraft: 4 updates in a row come further apart than their glide or blend lasts (the server if the game time that it has lost explains most of that, and otherwise the setting), or a silence freezes motion for 3 ticks or more and then the game time has fallen behind (the server) or the updates come in a clump (the network). One catch-up of an animation is info, and so is a clump in a ReplayMod file, where a slow frame looks the same.\nIn WebSocket games: the client draws over 8 ms past its newest sample and its extrapolation, because stamps stretch (the server), stamps are even but arrivals clump (the network), or the delay or buffer is too short (the setting). The finding gives the delay that would have sufficed.",
-		Harmless: "An entity that stops or pauses, a one-off move, updates that are under 5% late, /tick freeze, and a server that sends nothing while nothing moves. Where a short rest of a lone entity looks just like a frozen server, the finding is info.",
-		Fix:      "Remove the stall that the finding blames. For a setting, raise the interpolation delay, teleport_duration or interpolation_duration to the value that it gives.",
+		Cause:    "The client ran out of motion to play. The finding blames the server, the network, a setting, or the link when ticktap's own lag has just been raised, which is info.\nIn Minecraft: 4 updates in a row come further apart than their glide or blend lasts (the server if the game time that it has lost explains most of that, and otherwise the setting), or a silence freezes motion for 3 ticks or more and then the game time has fallen behind (the server) or the updates come in a clump (the network). One catch-up of an animation is info, and so is a clump in a ReplayMod file, where a slow frame looks the same.\nIn WebSocket games: the client draws over 8 ms past its newest sample and its extrapolation, because stamps stretch (the server), stamps are even but arrivals clump (the network), or the delay or buffer is too short (the setting). The finding gives the delay that would have sufficed.",
+		Harmless: "An entity that stops or pauses, a one-off move, and a server that sends nothing while nothing moves.\nIn Minecraft: updates that are under 5% late, and /tick freeze, are harmless too.\nIn WebSocket games: where a short rest of a lone entity looks just like a frozen server, the finding is info.",
+		Fix:      "Remove the stall that the finding blames.\nIn Minecraft: for a setting, raise teleport_duration or interpolation_duration to the value that it gives.\nIn WebSocket games: for a setting, raise the interpolation delay to the value that it gives.",
 	}
 	ClockDrift = &Rule{
 		Name: "clock-drift", Severity: Warning, Certainty: Exact,
 		Sees:     "Motion is smooth, but ever later.",
 		Cause:    "The smallest arrival time minus stamp over 5 s has moved by more than the interpolation delay. For a client that adapts its delay or has none, the limit is at least 100 ms.",
-		Harmless: "Jitter and short stalls, which leave the smallest delay where it was. A steady lag, however long. One late snapshot after a silence. Ticks whose rate is only guessed.",
+		Harmless: "Jitter and short stalls, which leave the smallest delay where it was. A steady lag, however long, and a change of the simulated link. One late snapshot after a silence. Ticks whose rate is only guessed.",
 		Fix:      "Stamp snapshots from a clock that keeps real time, check the declared tick rate, and let the client steer its clock.",
 	}
 	Correction = &Rule{
 		Name: "correction", Severity: Warning, Certainty: Heuristic,
 		Sees:     "Rubber-banding.",
 		Cause:    "The server moved the player, or its vehicle, away from where the client had it.\nIn Minecraft: no field marks a correction, so it is one when the server puts the player back on its path of the last 2 s (an anticheat's setback may be a tick of travel and a block off), or puts the vehicle that the player steers within 10 blocks of that path. A plugin that rewinds the player on purpose looks the same. A ReplayMod file lacks the client's packets, so its corrections are unknown.\nIn WebSocket games: the position that acknowledges an input is further than the tolerance (0.01) from the one predicted, or the engine reports a correction itself.",
-		Harmless: "Joins, respawns, mounts, dismounts, resent teleports, /tp and other intended teleports, which the report lists apart. In WebSocket games, a raised teleport count, a new parent, and inputs in flight that carry an error already counted.",
-		Fix:      "Make the client predict what the server does during this move. In Minecraft, look for \"moved wrongly!\" or \"moved too quickly!\" in the server's log, or for the check in the anticheat's alerts.",
+		Harmless: "In Minecraft: joins, respawns, mounts, dismounts, resent teleports, /tp and other intended teleports, which the report lists apart.\nIn WebSocket games: a raised teleport count, a new parent, and inputs in flight that carry an error already counted.",
+		Fix:      "Make the client predict what the server does during this move.\nIn Minecraft: look for \"moved wrongly!\" or \"moved too quickly!\" in the server's log, or for the check in the anticheat's alerts.\nIn WebSocket games: run the same movement code on both sides, with the same inputs and time step.",
 	}
 	HardSnap = &Rule{
 		Name: "hard-snap", Severity: Warning, Certainty: Modelled,
 		Sees:     "A pop.",
-		Cause:    "Two snapshots are further apart than the assumed client's snap_distance, or a rigid body's error passes hard_snap_distance (2) or hard_snap_angle (90°), and no teleport was declared.",
+		Cause:    "Two snapshots are further apart than the assumed client's snap_distance, or a rigid body's error passes hard_snap_distance or hard_snap_angle (90°), and no teleport was declared. A distance that nobody has set starts at 5, or 2 for a body, and rises to suit the stream's own motion.",
 		Harmless: "A jump with a raised teleport count, a change of parent, and a spawn.",
 		Fix:      "If the jump is meant, raise the entity's teleport count with it. If not, send updates more often or raise the limit.",
 	}
 	AckStalled = &Rule{
 		Name: "ack-stalled", Severity: Warning, Certainty: Exact,
 		Sees:     "Growing rollbacks, or a kick.",
-		Cause:    "An input, or in Minecraft a teleport, has gone unacknowledged for 1 s more than the ping. After a join or respawn, a Minecraft client has 10 s more to load the world.",
-		Harmless: "A high ping. A game that numbers its inputs but neither predicts nor acknowledges them. A ReplayMod file, which holds no confirms.",
-		Fix:      "If snapshots kept coming, make each acknowledge the last input applied. If they stalled too, the link or the server did: bound how far the client predicts. In Minecraft, answer every player position packet with the id that it carries.",
+		Cause:    "In Minecraft: a teleport has gone unconfirmed for 1 s more than the ping. After a join or respawn, the client has 10 s more to load the world.\nIn WebSocket games: an input has gone unacknowledged for 1 s more than the ping.",
+		Harmless: "A high ping.\nIn Minecraft: a ReplayMod file, which holds no confirms.\nIn WebSocket games: a game that numbers its inputs but neither predicts nor acknowledges them.",
+		Fix:      "In Minecraft: answer every player position packet with the id that it carries.\nIn WebSocket games: if snapshots kept coming, make each acknowledge the last input applied. If they stalled too, the link or the server did: bound how far the client predicts.",
 	}
 	UnresolvedParent = &Rule{
 		Name: "unresolved-parent", Severity: Warning, Certainty: Modelled,
 		Sees:     "A rider is left behind.",
 		Cause:    "An entity's parent never came, came too late, is gone, or is part of a cycle.\nIn Minecraft: the client couldn't apply a passenger list, and no later list repairs it within 3 ticks of both entities existing, or the vehicle is still missing after 20 ticks. Or a display's vehicle is spawned anew, as after a respawn or a change of skin, and no list seats it again within 8 ticks of being visible.\nIn WebSocket games: the entity can't be placed for 100 ms, or for 2 ticks if that is longer.",
-		Harmless: "Spawns a tick or two apart, a list that is sent again after the second spawn, a listed rider that is never spawned, and the list of id 0 that the Grim anticheat sends.",
+		Harmless: "Spawns a tick or two apart.\nIn Minecraft: a list that is sent again after the second spawn, a listed rider that is never spawned, and the list of id 0 that the Grim anticheat sends.",
 		Fix:      "Send a parent to every client that gets its child, no later than the child, and detach children before removing it.",
 	}
 )

@@ -42,6 +42,7 @@ func (c Certainty) Meaning() string {
 }
 
 // Rule is a kind of finding. Rules are shared and never change.
+// What holds for one kind of game only has a paragraph of its own: see [Game.Only].
 type Rule struct {
 	Name      string
 	Severity  Severity

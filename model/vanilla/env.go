@@ -25,7 +25,7 @@ type env struct {
 func (w *env) Event(p *event.Packet, e event.Event) {
 	switch e := e.(type) {
 	case *event.GameTime:
-		w.server.gameTime(p, e.Ticks, &w.Clock)
+		w.server.gameTime(p, e.Ticks, &w.Clock, &w.ledger.Link)
 	case *event.Probe:
 		w.ping.probe(p.At, e, w.ledger)
 	case *event.Trouble:

@@ -35,6 +35,8 @@ type serverClock struct {
 	// the way adds to it only until the next reading that comes on time.
 	lost time.Duration
 	slow bool
+	// linkDelay is the delay of the simulated link that the readings allow for.
+	linkDelay time.Duration
 	// news is what the latest game time said.
 	news clockNews
 }
@@ -70,6 +72,20 @@ func (s *serverClock) observe(now reading, tick time.Duration) {
 	}
 	s.readings[s.count] = now
 	s.count++
+}
+
+// allowFor moves the earlier readings to when they would have come over the simulated link as it is now.
+func (s *serverClock) allowFor(link *model.Link, now reading, tick time.Duration) {
+	shift := link.Delay - s.linkDelay
+	if now.at <= link.SettledAt+tick { // under way, or held up by what was, it may have had only part of the change
+		late := now.at - s.last.at - time.Duration(now.ticks-s.last.ticks)*tick
+		shift = min(max(late, min(shift, 0)), max(shift, 0))
+	}
+	s.linkDelay += shift
+	s.last.at += shift
+	for i := range s.count {
+		s.readings[i].at += shift
+	}
 }
 
 // tps is the server's ticks a second lately.
@@ -109,7 +125,7 @@ func (s *serverClock) lostSince(at time.Duration) (lost, over time.Duration) {
 // forget drops the readings.
 func (s *serverClock) forget() { s.count, s.slow = 0, false }
 
-func (s *serverClock) gameTime(p *event.Packet, ticks int64, clock *client.Clock) {
+func (s *serverClock) gameTime(p *event.Packet, ticks int64, clock *client.Clock, link *model.Link) {
 	s.news = nothingNew
 	switch {
 	case clock.Frozen:
@@ -119,7 +135,9 @@ func (s *serverClock) gameTime(p *event.Packet, ticks int64, clock *client.Clock
 			s.news = noClock
 		}
 	default:
-		s.observe(reading{at: p.At, ticks: ticks}, time.Duration(float64(time.Second)/clock.Rate))
+		now, tick := reading{at: p.At, ticks: ticks}, time.Duration(float64(time.Second)/clock.Rate)
+		s.allowFor(link, now, tick)
+		s.observe(now, tick)
 		tps := s.tps()
 		s.slow, s.news = tps.Known && tps.Value < slowServer*clock.Rate, advanced
 		if s.count > 1 && s.readings[s.count-1].at == p.At {

@@ -46,6 +46,8 @@ type stall struct {
 	catchUps int
 	// lossy is true if the last verdict was against the network.
 	lossy bool
+	// linkChanged is true if the silence comes from a longer simulated lag.
+	linkChanged bool
 }
 
 // suspect takes an update that went on with a motion after it had run dry.
@@ -64,6 +66,7 @@ func (s *stall) suspect(w *env, p *event.Packet, e *client.Entity, on channel, l
 		*s = stall{
 			open: true, from: last.at + time.Duration(last.cover)*tick, until: quiet.until, packets: [3]int{last.packet, p.Number},
 			leadID: e.ID, leadOn: on, missed: now.gap/cmp.Or(last.gap, last.cover) - 1, lost: quiet.lost, catchUps: s.catchUps, lossy: s.lossy,
+			linkChanged: w.ledger.Link.Explains(quiet.from, quiet.until, time.Duration(now.gap-last.gap)*tick),
 		}
 		s.measure(w.server.last.at, w.server.lost)
 	}
@@ -106,7 +109,7 @@ func (s *stall) judge(w *env) {
 	s.open = false
 	frozen, lost := time.Duration(s.longest)*w.Clock.Length, s.after-s.lost
 	clump := blame.MadeUp(float64(s.missed), float64(s.clumped))
-	verdict := blame.Decide(blame.Clump.If(clump) | blame.TimedByGame.If(w.Options.ReplayMod) |
+	verdict := blame.Decide(blame.LinkChanged.If(s.linkChanged) | blame.Clump.If(clump) | blame.TimedByGame.If(w.Options.ReplayMod) |
 		blame.ServerBehind.If(s.measured && blame.LostInStall(lost, frozen)))
 	if !verdict.IsFault() {
 		return
@@ -116,13 +119,16 @@ func (s *stall) judge(w *env) {
 	f := w.ledger.Raise(model.Sighting{
 		Rule: rule.Starved, Group: verdict.Blame(), Entity: s.entities[0], Others: s.entities[1:], At: s.from, Size: float64(s.longest), Packets: s.packets,
 	})
-	s.catchUps++
+	if verdict != blame.Link {
+		s.catchUps++
+	}
 	// An animation that catches up once is a slow viewer, not a fault.
 	slowViewer := clump && !s.moved && s.catchUps == 1
 	severity := rule.Warning
-	if slowViewer || verdict.Doubtful() {
+	if slowViewer || !verdict.Warns() {
 		severity = rule.Info
-	} else {
+	}
+	if !slowViewer && !verdict.Doubtful() {
 		w.ledger.Counters.StarvedMoving += s.dry
 	}
 	if amended := w.ledger.Amend(rule.Starved, verdict.Blame()); amended != nil {
@@ -141,6 +147,8 @@ func (s *stall) explain(verdict blame.Verdict) (cause, fix string) {
 	switch verdict {
 	case blame.Server:
 		return fmt.Sprintf("the server stalled, and its game time fell %d ms behind", (s.after - s.lost).Milliseconds()), fixSlowServer
+	case blame.Link:
+		return "ticktap's simulated lag was raised", blame.LinkFix
 	case blame.NetworkOrRecorder:
 		return fmt.Sprintf("the network or the recording game itself held up %d updates, which then came at once", s.clumped+1),
 			"Record with 'ticktap mc' to tell a slow link from a slow frame."

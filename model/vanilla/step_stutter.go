@@ -36,8 +36,8 @@ func (r *stepStutter) onAim(w *env, p *event.Packet, e *client.Entity, aim *clie
 	// After a real stop the queue has been empty for longer than the new step lasts.
 	ranEmpty := e.Queue.Empty() && frozen >= 1 && frozen < ticks
 	walks := last.visible && latest.visible
-	// A slow server starves any client.
-	excused := w.Clock.Frozen || w.server.slow
+	// A slow server starves any client, and so does a longer lag.
+	excused := w.Clock.Frozen || w.server.slow || w.ledger.Link.Explains(last.at, p.At, time.Duration(frozen)*w.Clock.Length)
 	if !ranEmpty || !walks || excused {
 		return
 	}

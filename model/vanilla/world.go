@@ -10,6 +10,7 @@ import (
 
 	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/rule"
 	"ticktap/model/vanilla/internal/client"
 )
 
@@ -36,6 +37,7 @@ func New(ledger *model.Ledger, o Options) *World {
 	if o.ReplayMod || o.MidConnection {
 		ledger.SetUnknown("corrections")
 	}
+	ledger.Game = rule.Minecraft
 	w := &World{detectors: newDetectors()}
 	w.env = env{World: client.New(client.Options(o), &w.env), ledger: ledger, hooks: hooksOf(w.detectors)}
 	return w

@@ -33,7 +33,7 @@ func wordsFor(field string) (words []string) {
 			words = append(words, string(s))
 		}
 	case "blame":
-		words = []string{"server", "network", "setting"}
+		words = []string{"server", "network", "setting", "link"}
 	case "kind":
 		words = kinds
 	case "dir":

@@ -3,7 +3,7 @@
 //
 // An analyser gives only the evidence that it can see:
 //
-//	Minecraft, one silence       Clump, TimedByGame, ServerBehind (by the game time)
+//	Minecraft, one silence       LinkChanged, Clump, TimedByGame, ServerBehind (by the game time)
 //	Minecraft, stop and go       Steady, ServerBehind (by the game time)
 //	Snapshots of the whole world all but TimedByGame; ServerBehind is by the stamps
 //	Sparse snapshots             Clump
@@ -25,6 +25,9 @@ const (
 	// Setting is a delay, a duration or an update interval that doesn't suit the others.
 	Setting Verdict = "setting"
 
+	// Link is ticktap's own simulated link being changed.
+	Link Verdict = "link"
+
 	// The evidence for these fits two causes.
 	ServerOrRest      Verdict = "server or rest"
 	ServerOrNetwork   Verdict = "server or network"
@@ -37,6 +40,12 @@ func (v Verdict) IsFault() bool { return v != None && v != Rest }
 // Doubtful reports whether the player may have seen nothing wrong, so that the finding is only info.
 func (v Verdict) Doubtful() bool { return v == ServerOrRest || v == NetworkOrRecorder }
 
+// Warns reports whether the finding is a warning: the player saw it, and the game is at fault.
+func (v Verdict) Warns() bool { return v.IsFault() && !v.Doubtful() && v != Link }
+
+// LinkFix is the advice for [Link].
+const LinkFix = "Nothing in the game is at fault. To leave the change out, start with --lag, or look only at what follows it."
+
 // Blame is the value for a finding's field of that name. It is empty if nobody can be named.
 func (v Verdict) Blame() string {
 	switch v {
@@ -44,8 +53,8 @@ func (v Verdict) Blame() string {
 		return string(Server)
 	case Network, NetworkOrRecorder:
 		return string(Network)
-	case Setting:
-		return string(Setting)
+	case Setting, Link:
+		return string(v)
 	}
 	return ""
 }
@@ -58,6 +67,9 @@ type row struct {
 
 // table is read from the top. What no row fits is [None].
 var table = []row{
+	// A longer lag looks just like a server that lost time.
+	{when: LinkChanged, verdict: Link},
+
 	// Updates that come at once were sent in time, and held up on the way.
 	{when: Clump | TimedByGame, verdict: NetworkOrRecorder},
 	{when: Clump, verdict: Network},

@@ -11,6 +11,7 @@ var stalls = []struct {
 	evidence Evidence
 	want     Verdict
 }{
+	{"the lag was raised", LinkChanged | SentOnTime | ServerBehind, Link},
 	{"a clump in a replay", Clump | TimedByGame, NetworkOrRecorder},
 	{"a clump that also held up the game time", Clump | ServerBehind, Network},
 	{"a clump too small to stand out", Clump | Steady | SentOnTime, Network},
@@ -63,7 +64,7 @@ func TestWhatAVerdictMeansForAFinding(t *testing.T) {
 	}
 	for v, want := range map[Verdict]meaning{
 		None: {}, Rest: {}, Server: {true, false, "server"}, Network: {true, false, "network"}, Setting: {true, false, "setting"},
-		ServerOrRest: {true, true, "server"}, NetworkOrRecorder: {true, true, "network"}, ServerOrNetwork: {true, false, ""},
+		ServerOrRest: {true, true, "server"}, NetworkOrRecorder: {true, true, "network"}, ServerOrNetwork: {true, false, ""}, Link: {true, false, "link"},
 	} {
 		if got := (meaning{v.IsFault(), v.Doubtful(), v.Blame()}); got != want {
 			t.Errorf("%q: %+v, want %+v", v, got, want)

@@ -19,6 +19,8 @@ const (
 	LossyLink
 	// TimedByGame: arrivals were timed as the game took them, so its own slow frame looks like a clump.
 	TimedByGame
+	// LinkChanged: the simulated lag was raised just then, by enough to explain the lateness.
+	LinkChanged
 
 	// SentOnTime: by its stamp, the late update followed the one before as usual.
 	SentOnTime
