@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -50,13 +51,35 @@ type costs struct {
 	// kinds is searched in order, and the frequent ones rise to the front.
 	kinds   []Cost
 	retired []Cost
+	// earlier is the traffic that present entities had before the counting began, by id.
+	earlier map[string]Traffic
 }
 
-func (c costs) clone() costs { return costs{c.began, slices.Clone(c.kinds), slices.Clone(c.retired)} }
+func (c costs) clone() costs {
+	return costs{c.began, slices.Clone(c.kinds), slices.Clone(c.retired), maps.Clone(c.earlier)}
+}
 
-// Carry counts p under its name.
+// since leaves out an entity's traffic from before the counting began.
+func (c *costs) since(e Cost) Cost {
+	before := c.earlier[e.Name]
+	e.Packets, e.Bytes = max(0, e.Packets-before.Packets), max(0, e.Bytes-before.Bytes)
+	return e
+}
+
+// ExcludeTraffic follows [Ledger.Restart], so that the entities' costs cover the same time as the packets'.
+func (l *Ledger) ExcludeTraffic(present []Entity) {
+	l.costs.earlier = make(map[string]Traffic, len(present))
+	for _, e := range present {
+		l.costs.earlier[e.ID] = e.Traffic
+	}
+}
+
+// Carry counts p under its name, and among what was examined.
 func (l *Ledger) Carry(p *event.Packet) {
 	c := &l.costs
+	if !p.FromClient {
+		l.Examined.count(p)
+	}
 	if p.Number == 0 || p.Derived {
 		return
 	}
@@ -80,7 +103,8 @@ func (l *Ledger) Carry(p *event.Packet) {
 
 // Retire keeps the cost of an entity that has left, if it is among the largest.
 func (l *Ledger) Retire(c Cost) {
-	retired := l.costs.retired
+	c, retired := l.costs.since(c), l.costs.retired
+	delete(l.costs.earlier, c.Name)
 	if i, _ := slices.BinarySearchFunc(retired, c, byBytes); i < maxRetired {
 		l.costs.retired = slices.Insert(retired[:min(len(retired), maxRetired-1)], i, c)
 	}
@@ -100,7 +124,7 @@ func (l *Ledger) PacketCosts(now time.Duration) []Cost {
 func (l *Ledger) EntityCosts(present []Entity) []Cost {
 	all := slices.Clone(l.costs.retired)
 	for _, e := range present {
-		all = append(all, Cost{Name: e.ID, Type: e.Type, Label: e.Label, Traffic: e.Traffic, Over: e.Age})
+		all = append(all, l.costs.since(Cost{Name: e.ID, Type: e.Type, Label: e.Label, Traffic: e.Traffic, Over: e.Age}))
 	}
 	slices.SortStableFunc(all, byBytes)
 	return all

@@ -39,9 +39,19 @@ func (c Counters) List() []Counter {
 	}
 }
 
+func (c Counters) value(name string) int {
+	for _, counter := range c.List() {
+		if counter.Name == name {
+			return counter.Value
+		}
+	}
+	return 0
+}
+
 // Ledger is what has been counted and found on one connection. Its size is bounded.
 type Ledger struct {
 	Counters Counters
+	Examined Examined
 	// Ping is the latest round trip, in milliseconds.
 	Ping Measure
 	Link Link
@@ -54,6 +64,7 @@ type Ledger struct {
 	Sightings int
 	Watch     func(Sighting, *Finding)
 
+	limits   [limitCount]bool
 	unknown  []string
 	findings []*Finding
 	latest   map[findingKey]int
@@ -76,24 +87,25 @@ func NewLedger() *Ledger {
 	return &Ledger{latest: map[findingKey]int{}, episodes: map[*rule.Rule]ruleEpisodes{}, epoch: new(epoch)}
 }
 
-// SetUnknown names all the counters that this source can't tell.
+// SetUnknown names counters that this source can't tell, besides those of its limits. [Ledger.SetLimit] also gives the reason.
 func (l *Ledger) SetUnknown(counters ...string) { l.unknown = counters }
 
 // Unknown returns the names of the counters that this source can't tell.
-func (l *Ledger) Unknown() []string { return append([]string{}, l.unknown...) }
-
-// Knows reports whether the named counter means anything for this source.
-func (l *Ledger) Knows(counter string) bool { return !slices.Contains(l.unknown, counter) }
-
-// Blind marks every counter that needs decoding as unknown.
-func (l *Ledger) Blind() {
-	l.unknown = nil
+func (l *Ledger) Unknown() []string {
+	names := []string{}
 	for _, c := range l.Counters.List() {
-		if c.Name != "packets" && c.Name != "undecoded" {
-			l.unknown = append(l.unknown, c.Name)
+		if !l.Knows(c.Name) {
+			names = append(names, c.Name)
 		}
 	}
+	return names
 }
+
+// Knows reports whether the named counter means anything for this source.
+func (l *Ledger) Knows(counter string) bool { return l.CounterLimit(counter) == nil }
+
+// Blind marks every counter that needs decoding as unknown.
+func (l *Ledger) Blind() { l.SetLimit(Unreadable, true) }
 
 // Clone returns an independent copy. The two share findings until one changes them.
 func (l *Ledger) Clone() *Ledger {
@@ -127,6 +139,7 @@ func (l *Ledger) BodyCorrections() int { return l.Counters.Corrections - l.liste
 func (l *Ledger) Restart(now time.Duration) {
 	old, running := l.findings, l.moves
 	l.Counters = Counters{Packets: l.Counters.Packets, Buffered: l.Counters.Buffered}
+	l.Examined = Examined{Placed: l.Examined.Placed, Moved: l.Examined.Moved} // the entities are still there
 	l.findings, l.latest, l.episodes = nil, map[findingKey]int{}, map[*rule.Rule]ruleEpisodes{}
 	for _, f := range old {
 		if f.Rule == rule.UnknownVersion || f.Rule == rule.Encrypted {

@@ -87,6 +87,7 @@ func (s *Session) StartWindow(at time.Duration) {
 			c.World.Advance(at)
 		}
 		c.Ledger.Restart(at)
+		c.Ledger.ExcludeTraffic(c.World.Entities(nil))
 		c.Earlier = nil
 	}
 }

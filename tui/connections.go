@@ -16,7 +16,7 @@ func connectionsView(t *theme, s *scene) *view {
 	moves, corrections := &movesPane{theme: t, scene: s}, &correctionsPane{theme: t, scene: s}
 	return &view{name: "Connections", panes: []pane{conns, moves, corrections}, layout: func(width, height int) region {
 		return down(
-			sized(clamp(s.connections+2, 3, height/4), conns), sized(clamp(height/4+1, 4, 9), facts),
+			sized(clamp(s.connections+2, 3, height/4), conns), sized(clamp(height/2-1, 4, 14), facts),
 			across(sized(width*9/20, moves), rest(corrections)))
 	}}
 }
@@ -56,7 +56,7 @@ func (p *connectionsPane) view(width, height int) panel {
 	})}
 }
 
-// factsPane says what is assumed of the connection in view, and gives all its counters.
+// factsPane says what is assumed of the connection in view, and gives its counters and limits.
 type factsPane struct {
 	theme *theme
 	scene *scene
@@ -76,19 +76,20 @@ func (p *factsPane) view(width, _ int) panel {
 	}
 	say("counters", strings.Join(s.counters(), "  "))
 	say("client", inert(strings.TrimSuffix(s.status.Client+": "+s.status.Assumes, ": ")))
+	say("examined", s.conn.Ledger.Examined.String())
 	say("link", inert(report.Link(s.conn)))
 	say("read as", inert(s.status.Decoding))
+	for _, limit := range s.conn.Ledger.Unjudged() {
+		say("unjudged", limit.String())
+	}
 	return out
 }
 
-// counters returns every counter as name=value.
-func (s *scene) counters() (all []string) {
-	for _, c := range s.conn.Ledger.Counters.List() {
-		value := strconv.Itoa(c.Value)
-		if !s.conn.Ledger.Knows(c.Name) {
-			value = unknown
-		}
-		all = append(all, c.Name+"="+value)
+// counters returns the game's counters as name=value.
+func (s *scene) counters() []string {
+	all, values := report.Counters(s.conn.Ledger, unknown)
+	for i := range all {
+		all[i] += "=" + values[i]
 	}
 	return all
 }

@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"ticktap/internal/app/debugger"
+	"ticktap/internal/app/report"
 	"ticktap/internal/helper/timecode"
 	"ticktap/model"
 	"ticktap/model/rule"
@@ -71,7 +72,7 @@ func (p *findingsPane) click(_, y int) {
 func (p *findingsPane) view(width, height int) panel {
 	t, all := p.theme, p.scene.findings
 	if len(all) == 0 {
-		return panel{title: "Findings", lines: centre([]string{t.dim.Render("No findings")}, width, height)}
+		return panel{title: "Findings", lines: p.examined(width, height)}
 	}
 	cursor, past := p.current(), p.past()
 	var story []string
@@ -101,6 +102,25 @@ func (p *findingsPane) view(width, height int) panel {
 	out.lines = append(out.lines, story...)
 	out.footer = t.more(len(out.lines) - height)
 	return out
+}
+
+// examined stands in for an empty list, and says how much that means.
+func (p *findingsPane) examined(width, height int) []string {
+	t, ledger := p.theme, p.scene.ledger()
+	lines := []string{" " + t.bold.Render(report.NoFindings(ledger))}
+	say := func(text string) {
+		for _, line := range wrap(text, width-2) {
+			lines = append(lines, " "+t.dim.Render(line))
+		}
+	}
+	say(ledger.Examined.String())
+	for _, limit := range ledger.Unjudged() {
+		say("Not judged: " + limit.String())
+	}
+	if hidden := len(lines) - height; hidden > 0 && height > 1 {
+		lines = append(lines[:height-1], " "+t.dim.Render(fmt.Sprintf("… and %d more lines", hidden+1)))
+	}
+	return lines
 }
 
 func (p *findingsPane) row(f model.Finding, number string, current, future bool, width int) string {

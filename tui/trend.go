@@ -22,17 +22,20 @@ type trendPane struct {
 	of      func(*model.Counters) int
 }
 
-func trendPanes(t *theme, s *scene) []region {
-	trend := func(counter string, of func(*model.Counters) int, titles ...string) region {
-		return rest(&trendPane{t, s, titles, counter, of})
+// trendPanes returns those whose counters belong to the game in view.
+func trendPanes(t *theme, s *scene) (panes []region) {
+	trend := func(counter string, of func(*model.Counters) int, titles ...string) {
+		if counter == "" || s.conn == nil || s.conn.Ledger.Applies(counter) {
+			panes = append(panes, rest(&trendPane{t, s, titles, counter, of}))
+		}
 	}
-	return []region{
-		trend("corrections", func(c *model.Counters) int { return c.Corrections }, "Corrections"),
-		trend("starved", func(c *model.Counters) int { return c.Starved }, "Starved buffers", "Starved"),
-		trend("unresolved", func(c *model.Counters) int { return c.Unresolved }, "Unresolved parents", "Unresolved"),
-		trend("ghosts", func(c *model.Counters) int { return c.Ghosts }, "Ghosting risks", "Ghosts"),
-		trend("", nil, "Prediction error", "Error"),
-	}
+	trend("corrections", func(c *model.Counters) int { return c.Corrections }, "Corrections")
+	trend("starved_moving", func(c *model.Counters) int { return c.StarvedMoving }, "Starved in motion", "Starved")
+	trend("unresolved", func(c *model.Counters) int { return c.Unresolved }, "Unresolved parents", "Unresolved")
+	trend("ghosts", func(c *model.Counters) int { return c.Ghosts }, "Ghosting risks", "Ghosts")
+	trend("hard_snaps", func(c *model.Counters) int { return c.HardSnaps }, "Hard snaps", "Snaps")
+	trend("", nil, "Prediction error", "Error")
+	return panes
 }
 
 func (*trendPane) keys() keyGroup { return keyGroup{} }

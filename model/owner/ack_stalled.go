@@ -21,8 +21,8 @@ func (t *Tracker) watch(now time.Duration, l *model.Ledger) {
 	}
 	oldest := &t.pending[0]
 	at := max(oldest.due, t.ackedAt)
-	// Many games number inputs and never acknowledge them. One that predicts has to.
-	if now <= at || !t.hasAcks && !oldest.HasPos {
+	// Many games number inputs and never acknowledge them.
+	if now <= at || !t.hasAcks {
 		return
 	}
 	t.stalled = true

@@ -81,8 +81,11 @@ func (t *Tracker) Clone() *Tracker {
 // Active reports whether the client sends inputs.
 func (t *Tracker) Active() bool { return t.active }
 
-// Knows reports whether corrections can be told: inputs carry positions, or the engine reports its own.
-func (t *Tracker) Knows() bool { return t.hasPos || t.reports }
+// Knows reports whether corrections can be told: inputs carry positions and are acknowledged, or the engine reports its own.
+func (t *Tracker) Knows() bool { return t.hasPos && t.hasAcks || t.reports }
+
+// Acknowledged reports whether the client sends inputs, and the server has acknowledged any.
+func (t *Tracker) Acknowledged() bool { return t.active && t.hasAcks }
 
 // Forget follows lost traffic: nothing sent before it is compared or waited for.
 func (t *Tracker) Forget() {

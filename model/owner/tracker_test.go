@@ -106,7 +106,7 @@ func TestAckStalled(t *testing.T) {
 	}
 	s := newScene()
 	for n := range 2 * maxPending {
-		s.Input(&event.Packet{At: time.Duration(n) * frame}, &event.Input{Number: int64(n)}, s.l)
+		s.Input(&event.Packet{At: time.Duration(n) * frame}, &event.Input{Number: int64(n), HasPos: true}, s.l)
 	}
 	if s.Advance(time.Hour, "me", s.l); len(s.l.Findings()) != 0 || s.Knows() || len(s.pending) > maxPending {
 		t.Errorf("a game without acknowledgements: %+v", s.l.Findings())

@@ -5,6 +5,7 @@ package snapshot
 func newRules() []detector {
 	return []detector{
 		counters{},
+		&examined{},
 		&starved{},
 		&starvedSparse{},
 		&clockDrift{},

@@ -17,6 +17,8 @@ type World struct {
 	env   env
 	rules []detector
 	hooks hooks
+	// examined is one of the rules.
+	examined *examined
 	// player both predicts and judges the local player. The client only reads it.
 	player *owner.Tracker
 }
@@ -26,11 +28,12 @@ func New(ledger *model.Ledger, choice Choice) *World {
 	w := newWorld(ledger, newRules(), new(owner.Tracker))
 	w.env.client = client.New(choice.choice, observer{w}, w.player)
 	w.tunePlayer()
+	w.examined.noteLimits(&w.env, w.player)
 	return w
 }
 
 func newWorld(ledger *model.Ledger, rules []detector, player *owner.Tracker) *World {
-	return &World{env: env{ledger: ledger}, rules: rules, hooks: hooksOf(rules), player: player}
+	return &World{env: env{ledger: ledger}, rules: rules, hooks: hooksOf(rules), examined: implementing[*examined](rules)[0], player: player}
 }
 
 // Clone implements [model.World].
@@ -70,7 +73,7 @@ func (w *World) Apply(p *event.Packet) {
 		}
 	}
 	c.Redraw()
-	w.noteUnknown()
+	w.examined.noteLimits(&w.env, w.player)
 }
 
 func (w *World) hello(h *event.Hello) {
@@ -83,25 +86,6 @@ func (w *World) hello(h *event.Hello) {
 
 // tunePlayer starts the player afresh, with the client's tolerance.
 func (w *World) tunePlayer() { *w.player = *owner.New(w.env.client.BodySettings().Tolerance) }
-
-// noteUnknown says which counters can't be told from 0: corrections for a player whose
-// predictions never reach the wire, and starvation where any silence may be a rest.
-func (w *World) noteUnknown() {
-	c, ledger := w.env.client, w.env.ledger
-	corrections := w.player.Active() && !w.player.Knows() && ledger.Counters.Corrections == 0
-	starved := c.Habits().Sparse && c.HasBuffers() && ledger.Counters.Starved == 0
-	if corrections != ledger.Knows("corrections") && starved != ledger.Knows("starved") {
-		return
-	}
-	var unknown []string
-	if corrections {
-		unknown = append(unknown, "corrections")
-	}
-	if starved {
-		unknown = append(unknown, "starved")
-	}
-	ledger.SetUnknown(unknown...)
-}
 
 // Advance implements [model.World]. A tick at exactly now is left until the packets of that moment are in.
 func (w *World) Advance(now time.Duration) {

@@ -3,6 +3,7 @@ package vanilla
 // newDetectors lists every rule. Each hook calls them in this order.
 func newDetectors() []detector {
 	return []detector{
+		new(examined),
 		new(badMetadata),
 		new(textTooLong),
 		new(glideOutOfRange),

@@ -34,10 +34,10 @@ type World struct {
 // New returns an empty world that writes to ledger.
 func New(ledger *model.Ledger, o Options) *World {
 	// Without the client's positions, corrections look like any teleport. And only the join says which entity is the player.
-	if o.ReplayMod || o.MidConnection {
-		ledger.SetUnknown("corrections")
-	}
 	ledger.Game = rule.Minecraft
+	ledger.SetLimit(model.NoClientPackets, o.ReplayMod)
+	ledger.SetLimit(model.JoinedLate, o.MidConnection)
+	ledger.SetLimit(model.NotWebSocket, true)
 	w := &World{detectors: newDetectors()}
 	w.env = env{World: client.New(client.Options(o), &w.env), ledger: ledger, hooks: hooksOf(w.detectors)}
 	return w

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -98,7 +99,7 @@ func (a *analysis) with(cmd *cobra.Command, path string, use func(input) error) 
 		return err
 	}
 	open := replay.OpenAs
-	if a.onePass && a.decoder == "" {
+	if a.onePass && a.decoder == "" && a.conn == 0 {
 		open = replay.Begin
 	}
 	rec, err := open(path, options.AsVersion)
@@ -108,6 +109,9 @@ func (a *analysis) with(cmd *cobra.Command, path string, use func(input) error) 
 	told := len(rec.Warnings)
 	warn(cmd, path, rec.Warnings)
 	warnOfIdleFlags(cmd, rec.Game())
+	if err := needConnection(path, rec.Log, a.conn); err != nil {
+		return errors.Join(err, rec.Log.Close())
+	}
 	if a.decoder != "" {
 		original := rec.Log
 		rec.Log, err = external.Decode(cmd.Context(), original, a.decoder)
@@ -155,13 +159,10 @@ func (in input) moment(cmd *cobra.Command, at timeFlag) time.Duration {
 	return min(at.Duration, end)
 }
 
-// finish plays s to the end, and fails if the connection asked for never came.
+// finish plays s to the end.
 func (in input) finish(s *replay.Session) error {
 	if err := in.Play(s); err != nil {
 		return fmt.Errorf("%s: %w", in.path, err)
-	}
-	if in.options.Conn != 0 && len(s.Connections()) == 0 {
-		return hint.With(fmt.Errorf("%s has no connection %d", in.path, in.options.Conn), "'ticktap report' lists the connections")
 	}
 	return nil
 }
@@ -170,7 +171,7 @@ func (in input) finish(s *replay.Session) error {
 func (in input) report(name string) (*report.Report, error) {
 	r, err := report.New(name, in.session(), in.finish)
 	if err == nil {
-		r.Warnings = in.Warnings
+		r.Warnings, r.Incomplete = in.Warnings, cmp.Or(r.Incomplete, in.Incomplete)
 	}
 	return r, err
 }

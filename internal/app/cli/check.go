@@ -20,7 +20,7 @@ type expectations struct {
 
 func (e *expectations) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&e.sources, "expect", nil, "fail unless `EXPR` holds, such as 'corrections <= 2' (repeatable)")
-	cmd.Flags().BoolVar(&e.check.AllowGaps, "allow-gaps", false, "let expectations pass although traffic is missing from the recording")
+	cmd.Flags().BoolVar(&e.check.AllowGaps, "allow-gaps", false, "let expectations pass although the recording is cut short or has gaps")
 }
 
 // compile checks the expressions before any work is done. With none, it expects health if orHealthy is set.
@@ -72,6 +72,7 @@ func checkCommand() *cobra.Command {
 				if err := in.finish(timeline.Head()); err != nil {
 					return err
 				}
+				expect.check.Incomplete = in.Incomplete
 				return expect.judge(cmd, timeline.Head(), run)
 			})
 		},

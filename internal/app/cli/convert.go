@@ -127,18 +127,15 @@ func (in input) copyTo(sink record.Sink, m *mapping.Mapping) (last time.Duration
 			return 0, err
 		}
 	}
-	only, found := in.options.Conn, false
+	only := in.options.Conn
 	err = in.Log.Each(func(r *record.Record) error {
 		otherConn := only != 0 && r.Conn != only && r.Conn != 0
 		replaced := m != nil && r.SaysHowToRead()
 		if otherConn || replaced {
 			return nil
 		}
-		last, found = r.Time, found || r.Conn == only
+		last = r.Time
 		return sink.Append(*r)
 	})
-	if err == nil && only != 0 && !found {
-		err = hint.With(fmt.Errorf("there is no connection %d", only), "'ticktap report' lists the connections")
-	}
 	return last, err
 }

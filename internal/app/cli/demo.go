@@ -31,6 +31,9 @@ func demoCommand() *cobra.Command {
 					return err
 				}
 			}
+			if l.conn > 1 { // only its own client joins
+				return noConnection("the demo", l.conn, 1, 1)
+			}
 			scene.Length = max(scene.Length, l.duration.Duration)
 			warnOfIdleFlags(cmd, scene.Game)
 			l.fallBackOn(cmd, scene.Link)

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"ticktap/internal/app/report"
@@ -9,6 +11,7 @@ import (
 func diffCommand() *cobra.Command {
 	a := analysis{onePass: true}
 	var format string
+	var allowGaps bool
 	cmd := &cobra.Command{
 		Use:     "diff A B",
 		Short:   "Compare two recordings: what got better and what got worse",
@@ -29,10 +32,16 @@ func diffCommand() *cobra.Command {
 					return err
 				}
 			}
-			return write(cmd.OutOrStdout(), report.Compare(reports[0], reports[1]))
+			diff := report.Compare(reports[0], reports[1])
+			warnings, unanswered := diff.Judge(allowGaps)
+			for _, warning := range warnings {
+				say(cmd, "warning: %s", warning)
+			}
+			return cmp.Or(write(cmd.OutOrStdout(), diff), unanswered)
 		},
 	}
 	a.addFlags(cmd)
 	cmd.Flags().StringVar(&format, "format", "text", "text or json")
+	cmd.Flags().BoolVar(&allowGaps, "allow-gaps", false, "compare although a recording is cut short or has gaps")
 	return cmd
 }

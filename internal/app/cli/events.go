@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -48,7 +49,7 @@ func printEvents(out *bufio.Writer, in input, filter *query.Filter[query.Subject
 	s := in.session()
 	s.Observe(func(c *replay.Connection, p *event.Packet) {
 		if !checked {
-			checked, failure = true, filter.Suits(c)
+			checked, failure = true, cmp.Or(filter.Suits(c), query.SuitsPackets(filter, c, nil))
 		}
 		for _, e := range p.Events {
 			wanted := failure == nil
@@ -66,5 +67,8 @@ func printEvents(out *bufio.Writer, in input, filter *query.Filter[query.Subject
 			return errors.Join(err, failure)
 		}
 	}
-	return in.finish(s)
+	if err := in.finish(s); err != nil || len(s.Connections()) == 0 {
+		return err
+	}
+	return query.SuitsPackets(filter, s.Connections()[0], s.Connections())
 }

@@ -85,6 +85,9 @@ func (l *liveFlags) run(cmd *cobra.Command, s live.Source) error {
 		say(cmd, "recorded %s to %s", timecode.Format(log.Horizon()), path)
 	}
 	if err == nil {
+		err = needConnection(path, log, l.conn)
+	}
+	if err == nil {
 		err = l.judge(cmd, input{&replay.Recording{Log: log}, path, options})
 	}
 	return cmp.Or(errors.Join(err, log.Close()), commandErr)

@@ -30,11 +30,6 @@ func replayCommand() *cobra.Command {
 				if piped := args[0] == "-" && term.IsTerminal(int(os.Stdout.Fd())); !piped && !hasTerminal() {
 					return hint.With(errors.New("replay needs a terminal"), "in a script, use 'ticktap report', 'state' or 'events'")
 				}
-				if in.options.Conn != 0 {
-					if err := in.finish(in.session()); err != nil {
-						return err
-					}
-				}
 				ctx, stop := interruptible(cmd)
 				defer stop()
 				view := tui.New(tui.Options{

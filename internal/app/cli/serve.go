@@ -60,6 +60,9 @@ func serveCommand() *cobra.Command {
 
 func (s *serving) run(cmd *cobra.Command, path string, rec *replay.Recording) error {
 	warn(cmd, path, rec.Warnings)
+	if err := needConnection(path, rec.Log, s.conn); err != nil {
+		return err
+	}
 	show, err := serve.Choose(rec.Log, s.conn)
 	if err == nil {
 		err = show.Playable()

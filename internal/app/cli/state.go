@@ -25,11 +25,7 @@ func stateCommand() *cobra.Command {
 					return err
 				}
 				state := report.NewState(s)
-				if len(s.Connections()) == 0 {
-					if err := in.finish(s); err != nil {
-						return err
-					}
-				} else {
+				if len(s.Connections()) > 0 {
 					warnIfBlind(cmd, s.Connections()[0])
 				}
 				return state.Write(cmd.OutOrStdout())

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ticktap/internal/app/query"
+	"ticktap/replay"
 )
 
 // trigger is when a breakpoint's condition is tried, which follows from the names in it.
@@ -50,7 +51,11 @@ func (d *Debugger) Breakpoints() []*Breakpoint { return d.breakpoints }
 // compile checks a condition, also against the game in view.
 func (d *Debugger) compile(source string) (*query.Filter[query.Subject], error) {
 	condition, err := query.Compile[query.Subject](source)
-	return condition, cmp.Or(err, condition.Suits(d.loadedConn()))
+	var whole []*replay.Connection
+	if !d.Loading() && !d.live {
+		whole = d.timeline.Head().Connections()
+	}
+	return condition, cmp.Or(err, condition.Suits(d.loadedConn()), query.SuitsPackets(condition, d.loadedConn(), whole))
 }
 
 func (d *Debugger) addBreakpoint(source string) (string, error) {

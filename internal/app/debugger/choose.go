@@ -75,6 +75,7 @@ func (d *Debugger) print(source string) (string, error) {
 	if value, err := query.CompileValue[query.Subject](source); err == nil {
 		s := query.SubjectOf(c, d.session.Now())
 		s.LookAt(c, d.atHand())
+		s.SetCounters(&c.Ledger.Counters, d.loadedConn().Ledger)
 		s.Packet = c.Ledger.Counters.Packets
 		if err := value.NeedsEntity(there); err != nil {
 			return "", err

@@ -61,7 +61,7 @@ func (s PacketSearch) compile(c *replay.Connection) (*matcher, error) {
 	}
 	var err error
 	m.condition, err = query.CompileForEvents(s.Text)
-	return m, cmp.Or(err, m.condition.Suits(c))
+	return m, cmp.Or(err, m.condition.Suits(c), query.SuitsPackets(m.condition, c, nil))
 }
 
 func (m *matcher) matches(c *replay.Connection, p *event.Packet) bool {

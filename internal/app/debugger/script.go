@@ -14,7 +14,9 @@ import (
 )
 
 // facts sums up the recording as far as the position, with the selected entity.
-func (d *Debugger) facts() *verdict.Facts { return verdict.FactsOf(d.session, d.Conn(), d.atHand()) }
+func (d *Debugger) facts() *verdict.Facts {
+	return verdict.FactsOf(d.session, d.timeline.Head(), d.Conn(), d.atHand())
+}
 
 func (d *Debugger) expect(source string) (string, error) {
 	condition, err := query.Compile[verdict.Facts](source)

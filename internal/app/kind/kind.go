@@ -45,7 +45,8 @@ type Kind struct {
 	// MayBeFlat is true if a game may use only x and y. HasNorth is true if north is towards -z.
 	MayBeFlat, HasNorth bool
 	// Types is nil if a game may call its entity types anything.
-	Types *Types
+	Types   *Types
+	Packets Packets
 
 	Tuning    Tuning
 	Redaction Redaction
@@ -74,6 +75,13 @@ type Types struct {
 	Has func(name string) bool
 	// Advice is for a user who names another.
 	Advice string
+}
+
+// Packets are the names that messages can have.
+type Packets struct {
+	Names func() []string
+	// Open is true if a game may have others.
+	Open bool
 }
 
 // Tuning is which settings 'ticktap tune' varies.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"ticktap/decode"
 	"ticktap/decode/minecraft"
@@ -28,6 +29,7 @@ var minecraftKind = Kind{
 	HasTPS:   true,
 	HasNorth: true,
 	Types:    &Types{Has: isMinecraftType, Advice: "Minecraft's types are written as item_display, with no prefix"},
+	Packets:  Packets{Names: sync.OnceValue(minecraftPackets)},
 
 	Tuning:    TuneDisplays,
 	Redaction: AsMinecraftPackets,
@@ -68,4 +70,17 @@ func isMinecraftType(name string) bool {
 		}
 	}
 	return false
+}
+
+// minecraftPackets lists those of every version, and the decoder's names for what it can't read.
+func minecraftPackets() []string {
+	names := []string{"malformed", "opaque"}
+	for _, number := range protocol.Numbers() {
+		v, _ := protocol.Lookup(number)
+		for phase := range protocol.Play + 1 {
+			names = append(names, slices.Concat(v.PacketNames(phase, record.ToClient), v.PacketNames(phase, record.ToServer))...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

@@ -26,6 +26,7 @@ var webSocketKind = Kind{
 	AssumedClient: true,
 	ChildOffsets:  true,
 	MayBeFlat:     true,
+	Packets:       Packets{Open: true, Names: func() []string { return strings.Fields("hello snapshot input correction mark message") }},
 
 	Tuning:    TuneSnapshotClient,
 	Redaction: AsNativeStream,
@@ -34,6 +35,7 @@ var webSocketKind = Kind{
 
 // startWebSocket lets the connection resume the session of an earlier one.
 func startWebSocket(s Setup) (decode.Any, model.World) {
+	s.Ledger.SetLimit(model.NoMapping, s.Mapping == nil || s.Mapping.Guessed)
 	d := game.New(s.Opening, s.Mapping)
 	for earlier := range s.Earlier {
 		if before, ok := decode.As[*game.Decoder](earlier); ok && d.Follow(before) {

@@ -71,6 +71,16 @@ func (f *Filter[Env]) Texts() []string { return f.texts }
 // Quotes reports whether the condition has the text in quotes.
 func (f *Filter[Env]) Quotes(text string) bool { return slices.Contains(f.texts, text) }
 
+// Sought returns the texts that the condition looks for in a field, and not those that it rules out.
+func (f *Filter[Env]) Sought(field string) (texts []string) {
+	for _, c := range f.compared {
+		if c.field == field && !c.excluded {
+			texts = append(texts, c.text)
+		}
+	}
+	return texts
+}
+
 // CheckTexts tries each text that a field is compared with, and says where the first bad one is.
 func (f *Filter[Env]) CheckTexts(field string, check func(text string) error) error {
 	for _, c := range f.compared {

@@ -76,6 +76,8 @@ type World struct {
 	Starved     float64 `expr:"starved"`
 	Unresolved  float64 `expr:"unresolved"`
 	Ghosts      float64 `expr:"ghosts"`
+
+	StarvedMoving float64 `expr:"starved_moving"`
 }
 
 // Number returns a measure as expressions see it: NaN if it is unknown.
@@ -110,15 +112,22 @@ func FindingOf(f *model.Finding) Finding {
 // SubjectOf returns a connection at a moment, with no entity yet.
 func SubjectOf(c *replay.Connection, at time.Duration) Subject {
 	l := c.Ledger
-	counter := func(name string, n int) float64 {
-		return Number(model.Measure{Value: float64(n), Known: l.Knows(name)})
-	}
-	return Subject{Entity: EntityOf(&model.Entity{}), World: World{
+	s := Subject{Entity: EntityOf(&model.Entity{}), World: World{
 		Conn: c.ID, AtMs: timecode.Millis(at), Ping: Number(l.Ping), TPS: Number(c.World.Status().TPS), Move: l.CurrentSegment(),
-		Undecoded: counter("undecoded", l.Counters.Undecoded), Corrections: counter("corrections", l.Counters.Corrections),
-		HardSnaps: counter("hard_snaps", l.Counters.HardSnaps), Starved: counter("starved", l.Counters.Starved),
-		Unresolved: counter("unresolved", l.Counters.Unresolved), Ghosts: counter("ghosts", l.Counters.Ghosts),
 	}}
+	s.SetCounters(&l.Counters, l)
+	return s
+}
+
+// SetCounters takes the counters that a ledger can tell. That may be a later one, which knows more of the stream.
+func (w *World) SetCounters(c *model.Counters, telling *model.Ledger) {
+	counter := func(name string, n int) float64 {
+		return Number(model.Measure{Value: float64(n), Known: telling.Knows(name)})
+	}
+	w.Undecoded, w.Corrections = counter("undecoded", c.Undecoded), counter("corrections", c.Corrections)
+	w.HardSnaps, w.Ghosts = counter("hard_snaps", c.HardSnaps), counter("ghosts", c.Ghosts)
+	w.Starved, w.StarvedMoving = counter("starved", c.Starved), counter("starved_moving", c.StarvedMoving)
+	w.Unresolved = counter("unresolved", c.Unresolved)
 }
 
 // LookAt turns s to an entity of c. One that isn't there has only its id.

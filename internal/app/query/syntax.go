@@ -24,6 +24,8 @@ type vocabulary struct {
 type comparison struct {
 	field, text string
 	column      int
+	// excluded is true after != or "not in".
+	excluded bool
 }
 
 func (c comparison) never() error {
@@ -55,30 +57,43 @@ func (v *vocabulary) Visit(node *ast.Node) {
 		}
 	case *ast.StringNode:
 		v.texts = append(v.texts, n.Value)
+	case *ast.UnaryNode:
+		if inner, ok := n.Node.(*ast.BinaryNode); ok && inner.Operator == "in" {
+			v.exclude(inner.Right)
+		}
 	case *ast.CallNode:
-		v.spell(nameOf(n.Callee), n.Arguments...)
+		v.spell(nameOf(n.Callee), false, n.Arguments...)
 	case *ast.BinaryNode:
 		if slices.Contains([]string{"==", "!=", "in"}, n.Operator) {
-			v.spell(nameOf(n.Left), n.Right)
-			v.spell(nameOf(n.Right), n.Left)
+			v.spell(nameOf(n.Left), n.Operator == "!=", n.Right)
+			v.spell(nameOf(n.Right), n.Operator == "!=", n.Left)
+		}
+	}
+}
+
+// exclude marks the texts of a list, which the walk has just taken, as standing after "not in".
+func (v *vocabulary) exclude(list ast.Node) {
+	for i := range v.compared {
+		if v.compared[i].column > list.Location().From {
+			v.compared[i].excluded = true
 		}
 	}
 }
 
 // spell catches a word that the field never holds, with which a check could never fail.
-func (v *vocabulary) spell(field string, values ...ast.Node) {
+func (v *vocabulary) spell(field string, excluded bool, values ...ast.Node) {
 	for _, value := range values {
 		if list, ok := value.(*ast.ArrayNode); ok {
-			v.spell(field, list.Nodes...)
+			v.spell(field, excluded, list.Nodes...)
 		}
 		text, ok := value.(*ast.StringNode)
 		if !ok || text.Value == "" {
 			continue
 		}
-		c := comparison{field, text.Value, value.Location().From + 1}
+		c := comparison{field, text.Value, value.Location().From + 1, excluded}
 		v.compared = append(v.compared, c)
 		if words := wordsFor(field); words != nil && !slices.Contains(words, c.text) && v.misspelt == nil {
-			v.misspelt = hint.With(c.never(), "it is one of "+strings.Join(words, ", "))
+			v.misspelt = hint.With(c.never(), hint.DidYouMean(c.text, words)+"it is one of "+strings.Join(words, ", "))
 		}
 	}
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -35,6 +36,8 @@ type Diff struct {
 	Counters []Row[Tally]       `json:"counters"`
 	Findings []Row[RuleTally]   `json:"findings"`
 	Segments []Row[SegmentRate] `json:"segments"`
+
+	unanswered bool
 }
 
 // Side is one of the two recordings.
@@ -42,10 +45,13 @@ type Side struct {
 	Name        string `json:"name"`
 	Connections int    `json:"connections"`
 	// Connected is the sum of the connections' lengths, which the rates are averaged over.
-	Connected Millis `json:"connected_ms"`
+	Connected Millis   `json:"connected_ms"`
+	Examined  Examined `json:"examined"`
 
 	conns    []Connection
+	examined model.Examined
 	coverage verdict.Coverage
+	missing  string
 }
 
 // Row is one figure in both recordings.
@@ -111,12 +117,39 @@ func Compare(a, b *Report) *Diff {
 	return d
 }
 
+// Judge withdraws every "better" and "worse" unless both recordings can be judged, and then says why.
+func (d *Diff) Judge(allowGaps bool) (warnings []string, unanswered error) {
+	for _, s := range []*Side{&d.A, &d.B} {
+		warning, err := verdict.Gaps(s.missing, allowGaps)
+		if err = cmp.Or(s.coverage.Unexamined(), err); err != nil {
+			withdraw(d.Counters)
+			withdraw(d.Findings)
+			withdraw(d.Segments)
+			d.unanswered = true
+			return nil, fmt.Errorf("%s: %w", s.Name, err)
+		}
+		if warning != "" {
+			warnings = append(warnings, s.Name+": "+warning)
+		}
+	}
+	return warnings, nil
+}
+
+func withdraw[T Tally | RuleTally | SegmentRate](rows []Row[T]) {
+	for i := range rows {
+		if rows[i].Change != Neutral {
+			rows[i].Change = Uncertain
+		}
+	}
+}
+
 func newSide(r *Report) Side {
-	s := Side{Name: r.name, Connections: len(r.Connections), conns: r.Connections}
+	s := Side{Name: r.name, Connections: len(r.Connections), conns: r.Connections, coverage: r.coverage(), missing: r.Incomplete}
 	for _, c := range r.Connections {
 		s.Connected += Millis(c.until - c.from)
-		s.coverage.Add(c.Unknown)
+		s.examined.Add(c.ledger.Examined)
 	}
+	s.Examined = newExamined(s.examined)
 	return s
 }
 
@@ -148,25 +181,10 @@ func (s Side) sightings(r *rule.Rule) (t RuleTally) {
 			}
 		}
 	}
-	if count > 0 || s.couldSee(r) {
+	if count > 0 || s.coverage.Finds(r) {
 		t.Tally = s.tally(count)
 	}
 	return t
-}
-
-// couldSee reports whether the lack of a finding means that the fault was absent.
-func (s Side) couldSee(r *rule.Rule) bool {
-	switch r {
-	case rule.Undecoded, rule.UnknownVersion, rule.Encrypted, rule.RecordingGap:
-		return s.coverage.Tells("undecoded")
-	case rule.Correction, rule.AckStalled:
-		return s.coverage.Tells("corrections")
-	case rule.HardSnap:
-		return s.coverage.Tells("hard_snaps")
-	case rule.Starved:
-		return s.coverage.Tells("starved")
-	}
-	return s.coverage.Tells("sampled")
 }
 
 func (s Side) moves() map[string]SegmentRate {

@@ -11,8 +11,10 @@ import (
 )
 
 func TestFindingsCompareBySeverityThenRate(t *testing.T) {
+	seen := model.NewLedger()
+	seen.Examined.Placed = 1
 	with := func(severity rule.Severity, count int, over time.Duration) *Report {
-		return &Report{Connections: []Connection{{until: over, Findings: []Finding{{Rule: rule.Starved, Severity: severity, Count: count}}}}}
+		return &Report{Connections: []Connection{{until: over, ledger: seen, Findings: []Finding{{Rule: rule.Starved, Severity: severity, Count: count}}}}}
 	}
 	blind := model.NewLedger()
 	blind.Blind()
@@ -26,8 +28,8 @@ func TestFindingsCompareBySeverityThenRate(t *testing.T) {
 		"fewer, but far more often":       {before, with(rule.Warning, 5, time.Second), Worse},
 		"more, but harmless":              {before, with(rule.Info, 50, time.Minute), Better},
 		"only info":                       {with(rule.Info, 1, time.Minute), with(rule.Info, 50, time.Minute), Neutral},
-		"gone":                            {before, &Report{Connections: []Connection{{until: time.Minute}}}, Better},
-		"unreadable":                      {before, &Report{Connections: []Connection{{until: time.Minute, Unknown: blind.Unknown()}}}, Uncertain},
+		"gone":                            {before, &Report{Connections: []Connection{{until: time.Minute, ledger: seen}}}, Better},
+		"unreadable":                      {before, &Report{Connections: []Connection{{until: time.Minute, ledger: blind}}}, Uncertain},
 		"empty":                           {before, &Report{}, Uncertain},
 	} {
 		if got := Compare(c.a, c.b).Findings[0].Change; got != c.want {

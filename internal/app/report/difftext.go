@@ -23,13 +23,18 @@ func DiffWriter(format string) (func(io.Writer, *Diff) error, error) {
 func writeDiffText(w io.Writer, d *Diff) error {
 	var p page
 	p.line("A: ", d.A.summary())
+	p.line("   examined: ", d.A.examined.String())
 	p.line("B: ", d.B.summary())
+	p.line("   examined: ", d.B.examined.String())
+	counters := slices.DeleteFunc(slices.Clone(d.Counters), func(r Row[Tally]) bool {
+		return !d.A.coverage.Applies(r.Name) && !d.B.coverage.Applies(r.Name)
+	})
 	changed := map[Change][]string{}
-	compare(&p, "counter", "/min", d.Counters, Tally.cells, changed)
+	compare(&p, "counter", "/min", counters, Tally.cells, changed)
 	compare(&p, "finding", "/min", d.Findings, RuleTally.cells, changed)
 	compare(&p, "move", "/run", d.Segments, SegmentRate.cells, changed)
 	p.gap()
-	if len(changed[Better])+len(changed[Worse]) == 0 {
+	if len(changed[Better])+len(changed[Worse]) == 0 && !d.unanswered {
 		p.line("", "Nothing got better or worse.")
 	}
 	for _, verdict := range []struct {

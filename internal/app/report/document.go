@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -77,12 +76,9 @@ func newChapter(c Connection, most limits) chapter {
 		f := &ch.Findings[i]
 		f.Entity, f.Message, f.Fix = short(f.Entity, widestCell), short(f.Message, longestText), short(f.Fix, longestText)
 	}
-	for _, counter := range c.Counters.List() {
-		value := strconv.Itoa(counter.Value)
-		if !c.knows(counter.Name) {
-			value = unknown
-		}
-		ch.Counters = append(ch.Counters, fact{counter.Name, value})
+	names, values := Counters(c.ledger, unknown)
+	for i, name := range names {
+		ch.Counters = append(ch.Counters, fact{name, values[i]})
 	}
 	if moves := best(c.Segments, most.moves, func(a, b Segment) int { return cmp.Compare(b.Corrections, a.Corrections) }); len(moves) > 0 {
 		ch.Moves, ch.OmittedMoves = moveRows(moves, c.knows("corrections")), len(c.Segments)-len(moves)
@@ -106,7 +102,10 @@ func (c Connection) facts() []fact {
 	facts := []fact{
 		{"Game", kind.Of(c.Kind).Label(model.Status{Version: c.Version, Protocol: c.Protocol})}, {"Client assumed", client}, {"Source", string(c.Source)}, {"Read through", decoding},
 		{"Simulated link", c.link}, {"At the end", strings.Join(c.conditions(), ", ")}, {"Note", strings.Join(c.Notes, "; ")},
-		{"Disconnected with", c.Kick},
+		{"Disconnected with", c.Kick}, {"Examined", c.ledger.Examined.String()},
+	}
+	for _, limit := range c.NotJudged {
+		facts = append(facts, fact{"Not judged", limit.text})
 	}
 	if c.NeverJoined { // without the reason for the close, which can hold an address
 		facts = append(facts, fact{"Player", "never got into the game"})
@@ -167,10 +166,17 @@ func (r *Report) verdict() (text string, fails bool) {
 	if counts[rule.Info] > 0 {
 		parts = append(parts, fmt.Sprintf("%d info", counts[rule.Info]))
 	}
-	if len(r.Connections) == 0 {
+	switch coverage := r.coverage(); {
+	case len(r.Connections) == 0:
 		return "no connections", false
+	case len(parts) > 0:
+		return strings.Join(parts, ", "), fails
+	case coverage.Unexamined() != nil:
+		return "nothing was judged", false
+	case r.Incomplete != "":
+		return "no findings in an incomplete recording", false
 	}
-	return cmp.Or(strings.Join(parts, ", "), "no findings"), fails
+	return "no findings", false
 }
 
 // short returns text from the game as one line of at most n characters.

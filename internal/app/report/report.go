@@ -19,9 +19,11 @@ const schema = 1
 
 // Report sums up a recording.
 type Report struct {
-	Schema      int          `json:"schema"`
-	Duration    Millis       `json:"duration_ms"`
-	Warnings    []string     `json:"warnings,omitempty"`
+	Schema   int      `json:"schema"`
+	Duration Millis   `json:"duration_ms"`
+	Warnings []string `json:"warnings,omitempty"`
+	// Incomplete says where traffic is first known to be missing.
+	Incomplete  string       `json:"incomplete,omitempty"`
 	Connections []Connection `json:"connections"`
 
 	name string
@@ -61,8 +63,10 @@ type Connection struct {
 	Entities int            `json:"entities"`
 	Counters model.Counters `json:"counters"`
 	// Unknown names the counters that this source can't tell.
-	Unknown  []string  `json:"unknown"`
-	Segments []Segment `json:"segments"`
+	Unknown   []string    `json:"unknown"`
+	Examined  Examined    `json:"examined"`
+	NotJudged []NotJudged `json:"not_judged"`
+	Segments  []Segment   `json:"segments"`
 	// Corrections lists the latest of the player's, and of those that an engine reports.
 	Corrections []Correction `json:"corrections"`
 	// Teleports lists the latest that the server meant.
@@ -72,6 +76,7 @@ type Connection struct {
 	Findings  []Finding  `json:"findings"`
 
 	title, link, self, unit, ending string
+	ledger                          *model.Ledger
 	// bodies counts the corrections of rigid bodies.
 	bodies int
 	// from and until bound the time in which the connection was seen.
@@ -125,7 +130,7 @@ func New(name string, s *replay.Session, play func(*replay.Session) error) (*Rep
 		return nil, err
 	}
 	ends[conn] = last
-	r := &Report{Schema: schema, Duration: Millis(s.Now()), Connections: []Connection{}, name: name, from: s.From()}
+	r := &Report{Schema: schema, Duration: Millis(s.Now()), Connections: []Connection{}, Incomplete: s.Gap(), name: name, from: s.From()}
 	results, findings := s.Results(), map[int][]Finding{}
 	for _, f := range replay.NumberFindings(results) {
 		findings[f.Conn] = append(findings[f.Conn], newFinding(f))
@@ -151,6 +156,7 @@ func newConnection(c *replay.Connection, end time.Duration) Connection {
 		Cost: newCost(c.Ledger, c.World.Entities(nil), end), Followers: newFollowers(model.FollowersOf(c.World)),
 	}
 	out.addCorrections(c.Ledger)
+	out.addExamined(c.Ledger)
 	if c.Opening.Source == record.HAR {
 		out.Notes = []string{"times from a browser include the page's own stalls, so a busy main thread looks like a slow network"}
 	}

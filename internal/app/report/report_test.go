@@ -104,7 +104,7 @@ func TestWebSocketFields(t *testing.T) {
 		"schema": "1", "duration_ms": "2000",
 		c + "id": "1", c + "kind": `"websocket"`, c + "url": `"ws://localhost/play"`, c + "client": `"vixen"`,
 		c + "link.lag": `"80ms"`, c + "ping_ms": "80", c + "replay_depth": "1", c + "entities": "1",
-		c + "counters.packets": "8", c + "counters.corrections": "1", c + "unknown": "[]", c + "teleports": "[]",
+		c + "counters.packets": "8", c + "counters.corrections": "1", c + "unknown": `["ghosts"]`, c + "teleports": "[]",
 		c + "segments": `[{"name":"vault","runs":1,"corrections":1,"largest":0.5}]`,
 		c + "corrections": `[{"at_ms":200,"entity":"me","from":[2,0,0],"to":[1.5,0,0],"distance":0.5,` +
 			`"replay_depth":1,"ping_ms":80,"packet":6,"segments":["vault"]}]`,

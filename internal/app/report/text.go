@@ -13,6 +13,9 @@ import (
 func writeText(w io.Writer, r *Report) error {
 	var p page
 	p.line("", fmt.Sprintf("%s: %s, %s", r.name, r.Duration, plural(len(r.Connections), "connection")))
+	if r.Incomplete != "" {
+		p.line("incomplete: ", r.Incomplete)
+	}
 	for _, c := range r.Connections {
 		p.connection(c)
 	}
@@ -53,8 +56,13 @@ func (p *page) connection(c Connection) {
 	p.teleports(c.Teleports)
 	p.followers(c.Followers)
 	p.gap()
+	p.line("  examined: ", c.ledger.Examined.String())
+	for _, limit := range c.NotJudged {
+		p.line("  not judged: ", limit.text)
+	}
+	p.gap()
 	if len(c.Findings) == 0 {
-		p.line("  ", "No findings.")
+		p.line("  ", NoFindings(c.ledger)+".")
 	}
 	for _, f := range c.Findings {
 		p.line(fmt.Sprintf("%3d. ", f.Number), f.headline())
@@ -79,18 +87,13 @@ func (c Connection) conditions() []string {
 }
 
 func (p *page) counters(c Connection) {
-	var known []string
-	for _, counter := range c.Counters.List() {
-		if !slices.Contains(c.Unknown, counter.Name) {
-			known = append(known, fmt.Sprintf("%s %d", counter.Name, counter.Value))
-		}
+	names, values := Counters(c.ledger, unknown)
+	for i := range names {
+		names[i] += " " + values[i]
 	}
-	p.list("  ", known)
+	p.list("  ", names)
 	if c.bodies > 0 {
 		p.line("  ", fmt.Sprintf("rigid-body corrections are %d of the %d, and aren't listed", c.bodies, c.Counters.Corrections))
-	}
-	if len(c.Unknown) > 0 {
-		p.line("  unknown from this source: ", strings.Join(c.Unknown, ", "))
 	}
 }
 

@@ -1,37 +1,23 @@
 package verdict
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"ticktap/internal/helper/hint"
+	"ticktap/model"
 	"ticktap/model/rule"
 	"ticktap/replay"
 )
 
-// Coverage is what the connections of a recording can tell, taken together. The zero value has none.
-type Coverage struct {
-	connections int
-	unknown     []string
-}
-
-// Add takes a connection, with the counters that it can't tell.
-func (c *Coverage) Add(unknown []string) {
-	c.connections++
-	c.unknown = append(c.unknown, unknown...)
-}
-
-// Tells reports whether every connection can tell the counter. A sum over only some would pass for the whole.
-func (c *Coverage) Tells(counter string) bool {
-	return c.connections > 0 && !slices.Contains(c.unknown, counter)
-}
-
 // obstacles are the reasons why a condition can have no answer, in the order in which they are told.
 var obstacles = []func(*Facts, *Condition) error{
-	(*Facts).unknownCounter,
 	(*Facts).noConnection,
 	(*Facts).nobodyJoined,
+	(*Facts).unknownCounter,
+	(*Facts).silentRule,
 	(*Facts).unknownType,
 	(*Facts).unknownSegment,
 	(*Facts).noEntity,
@@ -48,19 +34,41 @@ func (v *Facts) canAnswer(f *Condition) error {
 }
 
 func (v *Facts) unknownCounter(f *Condition) error {
-	for _, counter := range v.coverage.unknown {
-		if dependsOn(f, counter) {
-			return hint.With(fmt.Errorf("%q: this recording can't tell %s", f, counter), "'ticktap report' lists what is unknown; record through 'ticktap mc' or 'ticktap ws' to know more")
+	if v.Connections == 0 {
+		return nil // it asks about connections
+	}
+	for _, counter := range (model.Counters{}).List() {
+		if why := v.coverage.whyNoCounter(counter.Name); why != "" && dependsOn(f, counter.Name) {
+			return hint.With(fmt.Errorf("%q: this recording can't tell %s, because %s", f, counter.Name, why), seeReport)
 		}
 	}
 	return nil
 }
 
 func dependsOn(f *Condition, counter string) bool {
-	if counter == "corrections" {
-		return f.Mentions(counter, "per_run", "largest") || f.Quotes(rule.Correction.Name)
+	return f.Mentions(counter) || counter == "corrections" && f.Mentions("per_run", "largest")
+}
+
+// silentRule stops a search for findings that could never come: any rule in found, or all those that rule is matched with.
+func (v *Facts) silentRule(f *Condition) error {
+	silent := func(name string) error {
+		if why := v.coverage.whyNoRule(rule.Named(name)); why != "" && v.Connections > 0 {
+			return hint.With(fmt.Errorf("%q: this recording can't tell %s, because %s", f, name, why), seeReport)
+		}
+		return nil
 	}
-	return f.Mentions(counter)
+	for _, name := range f.Sought("found") {
+		if err := silent(name); err != nil {
+			return err
+		}
+	}
+	var err error
+	for _, name := range f.Sought("rule") {
+		if err = silent(name); err == nil {
+			break
+		}
+	}
+	return err
 }
 
 func (v *Facts) noConnection(f *Condition) error {
@@ -93,14 +101,25 @@ func (v *Facts) unknownSegment(f *Condition) error {
 
 func (v *Facts) noEntity(f *Condition) error { return f.NeedsEntity(v.ID != "") }
 
-// canPass is the last word when all has held: what is missing from a recording may have held the fault.
+// canHold stops a condition about the game from holding only because nothing was examined.
+func (v *Facts) canHold(f *Condition) error {
+	rules := slices.Concat(f.Sought("found"), f.Sought("rule"))
+	onlyRecordingRules := len(rules) > 0 && !slices.ContainsFunc(rules, func(name string) bool { return !model.AboutRecording(name) })
+	aboutFindings := f.Uses("warnings", "errors") || f.Uses("findings", "found") && !onlyRecordingRules
+	aboutCounters := slices.ContainsFunc((model.Counters{}).List(), func(c model.Counter) bool {
+		return !model.AboutRecording(c.Name) && dependsOn(f, c.Name)
+	})
+	if aboutFindings || aboutCounters || f.Uses("entities", "segments") {
+		return v.coverage.Unexamined()
+	}
+	return nil
+}
+
+// canPass is the last word when all has held.
 func (c *Check) canPass(s *replay.Session) (warning string, err error) {
 	asksAboutGaps := slices.ContainsFunc(c.conditions, func(f *Condition) bool { return f.Quotes(rule.RecordingGap.Name) })
-	switch {
-	case s.Gap() == "":
-		return "", nil
-	case c.AllowGaps || asksAboutGaps:
-		return "only part was judged: " + s.Gap(), nil
+	if c.Incomplete != "" && !c.AllowGaps {
+		return Gaps(c.Incomplete, false) // no rule tells of that, so a question about gaps doesn't cover it
 	}
-	return "", hint.With(errors.New("an incomplete recording can't pass: "+s.Gap()), "record it again, or add --allow-gaps to judge what is there")
+	return Gaps(cmp.Or(s.Gap(), c.Incomplete), c.AllowGaps || asksAboutGaps)
 }

@@ -21,7 +21,9 @@ const Healthy = "warnings + errors == 0"
 // Check is the conditions that a whole recording must meet.
 type Check struct {
 	// AllowGaps lets it pass although traffic is missing.
-	AllowGaps  bool
+	AllowGaps bool
+	// Incomplete says how the file is cut short, or is empty.
+	Incomplete string
 	conditions []*Condition
 }
 
@@ -81,7 +83,7 @@ func (c *Check) try(out io.Writer, s *replay.Session) (tally Tally, err error) {
 	if conns := s.Connections(); len(conns) > 0 {
 		first = s.Result(conns[0].ID)
 	}
-	facts := FactsOf(s, first, "")
+	facts := FactsOf(s, s, first, "")
 	for _, condition := range c.conditions {
 		outcome, err := facts.Judge(condition)
 		if err != nil {

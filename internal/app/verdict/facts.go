@@ -19,7 +19,8 @@ import (
 type Facts struct {
 	Counters
 	// Grouped has the same counters, under the name that the JSON report gives them.
-	Grouped Counters `expr:"counters"`
+	Grouped  Counters `expr:"counters"`
+	Examined Examined `expr:"examined"`
 	query.Entity
 
 	AtMs        float64 `expr:"at_ms"`
@@ -57,12 +58,23 @@ type Counters struct {
 	Buffered    int `expr:"buffered"`
 	Sampled     int `expr:"sampled"`
 	Evicted     int `expr:"evicted"`
+
+	StarvedMoving int `expr:"starved_moving"`
+}
+
+// Examined is how much there was to judge.
+type Examined struct {
+	Placed     int     `expr:"placed"`
+	Moved      int     `expr:"moved"`
+	Updates    int     `expr:"updates"`
+	Understood float64 `expr:"understood"`
 }
 
 func (c *Counters) add(o model.Counters) {
 	*c = Counters{
 		c.Packets + o.Packets, c.Undecoded + o.Undecoded, c.Corrections + o.Corrections, c.HardSnaps + o.HardSnaps, c.Starved + o.Starved,
 		c.Unresolved + o.Unresolved, c.Ghosts + o.Ghosts, c.Buffered + o.Buffered, c.Sampled + o.Sampled, c.Evicted + o.Evicted,
+		c.StarvedMoving + o.StarvedMoving,
 	}
 }
 
@@ -93,26 +105,30 @@ type Segment struct {
 }
 
 // FactsOf sums up a session. selected is an entity of the connection in view, which may be nil,
-// and which stands in for that one of the session's results.
-func FactsOf(s *replay.Session, inView *replay.Connection, selected string) *Facts {
+// and which stands in for that one of the session's results. whole is the session at the end of
+// the recording, which decides what can be told: a stream may show only later that it has corrections.
+func FactsOf(s, whole *replay.Session, inView *replay.Connection, selected string) *Facts {
 	v := &Facts{AtMs: timecode.Millis(s.Now()), Connections: len(s.Connections()), Entity: query.EntityOf(&model.Entity{})}
+	v.coverage = CoverageOf(whole)
 	v.DurationMs, v.Ping, v.TPS = v.AtMs, math.NaN(), math.NaN()
 	v.Found, v.SegmentCall, v.EntityCall = v.found, v.segment, v.entity
 	if inView != nil {
 		e, _ := inView.World.Entity(selected)
 		v.Entity, v.Ping, v.TPS = query.EntityOf(&e), query.Number(inView.Ledger.Ping), query.Number(inView.World.Status().TPS)
 	}
+	var seen model.Examined
 	for _, c := range s.Results() {
 		if inView != nil && c.ID == inView.ID {
 			c = inView
 		}
 		v.conns = append(v.conns, c)
 		v.addConnection(c)
+		seen.Add(c.Ledger.Examined)
 	}
 	for _, f := range replay.NumberFindings(v.conns) {
 		v.addFinding(f)
 	}
-	v.Grouped = v.Counters
+	v.Grouped, v.Examined = v.Counters, Examined{seen.Placed, seen.Moved, seen.Updates, query.Number(seen.Understood())}
 	return v
 }
 
@@ -130,7 +146,6 @@ func (v *Facts) addConnection(c *replay.Connection) {
 	ledger := c.Ledger
 	v.add(ledger.Counters)
 	v.bodies += ledger.BodyCorrections()
-	v.coverage.Add(ledger.Unknown())
 	for _, s := range ledger.Segments() {
 		i := slices.IndexFunc(v.Segments, func(known Segment) bool { return known.Name == s.Name })
 		if i < 0 {

@@ -29,6 +29,9 @@ func (v *Facts) Judge(f *Condition) (Outcome, error) {
 		return Outcome{}, err
 	}
 	holds, err := f.Match(v)
+	if err == nil && holds {
+		err = v.canHold(f)
+	}
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -58,8 +61,9 @@ func (v *Facts) valuesIn(f *Condition) (values []string) {
 var rulesBehind = map[string][]*rule.Rule{
 	"undecoded": {rule.Undecoded}, "corrections": {rule.Correction, rule.HardSnap}, "hard_snaps": {rule.HardSnap},
 	"per_run": {rule.Correction}, "largest": {rule.Correction},
-	"starved": {rule.Starved, rule.StepStutter}, "unresolved": {rule.UnresolvedParent},
-	"ghosts": {rule.GhostReplay, rule.GhostRetimed, rule.TeleportTransformDesync, rule.LateJoinBlend, rule.Orphan},
+	"starved": {rule.Starved, rule.StepStutter}, "starved_moving": {rule.Starved, rule.StepStutter},
+	"unresolved": {rule.UnresolvedParent},
+	"ghosts":     {rule.GhostReplay, rule.GhostRetimed, rule.TeleportTransformDesync, rule.LateJoinBlend, rule.Orphan},
 }
 
 func (v *Facts) findingsBehind(f *Condition) (behind []Episode) {

@@ -38,6 +38,9 @@ func (c *Client) LastPacket() int { return c.stream.packet }
 // HasBuffers reports whether this kind of client draws from buffers.
 func (c *Client) HasBuffers() bool { return c.set.smoothing == buffered }
 
+// Smooths reports whether this kind of client blends from one position to the next.
+func (c *Client) Smooths() bool { return c.set.smoothing != unsmoothed }
+
 // Buffered is the number of entities that have samples.
 func (c *Client) Buffered() int { return c.buffered }
 

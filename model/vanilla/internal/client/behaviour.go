@@ -1,6 +1,10 @@
 package client
 
-import "ticktap/model/event"
+import (
+	"cmp"
+
+	"ticktap/model/event"
+)
 
 // Behaviour is how the client of one version treats movement.
 type Behaviour struct {
@@ -83,6 +87,15 @@ func (b *Behaviour) BlendStarters() event.Fields {
 	}
 	return BlendFields
 }
+
+// HasDisplays reports whether the version has display entities.
+func (b *Behaviour) HasDisplays() bool { return b.since > 0 }
+
+// HasStepQueue reports whether living entities play their moves from a queue.
+func (b *Behaviour) HasStepQueue() bool { return b.stepQueue }
+
+// BehaviourFor returns that of the version which a connection is read as.
+func BehaviourFor(h *event.Handshake) *Behaviour { return behaviourOf(cmp.Or(h.Assumed, h.Protocol)) }
 
 func behaviourOf(protocol int) *Behaviour {
 	i := len(behaviours) - 1

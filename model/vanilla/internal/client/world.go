@@ -3,7 +3,6 @@
 package client
 
 import (
-	"cmp"
 	"iter"
 	"maps"
 	"time"
@@ -202,7 +201,7 @@ func (w *World) applyConnection(p *event.Packet, e event.Event) {
 	case *event.TickStep:
 		w.Clock.steps = max(0, e.Ticks)
 	case *event.Handshake:
-		w.version, w.Is = *e, behaviourOf(cmp.Or(e.Assumed, e.Protocol))
+		w.version, w.Is = *e, BehaviourFor(e)
 	case *event.Login:
 		w.local.profile = event.Profile{UUID: e.UUID, Name: e.Name}
 	case *event.Join:

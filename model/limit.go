@@ -1,0 +1,211 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"ticktap/model/rule"
+)
+
+// Limit is a reason why some counters can't rise on a connection, or some rules can't fire. They are then unknown, not 0.
+type Limit uint8
+
+// The limits. [limits] says what each means, and the first that holds is the reason given.
+const (
+	NotMinecraft Limit = iota
+	NotWebSocket
+	Unreadable
+	MostlyUnread
+	NothingPlaced
+
+	NoClientPackets
+	JoinedLate
+	NoDisplays
+	NoDisplayGlide
+	NoLiveDuration
+	NoSnapOnArrival
+	NoPositionSync
+	NoStepQueue
+
+	UnseenPrediction
+	NoPrediction
+	NoAcks
+	NoBuffers
+	OwnMessages
+	NeverSnaps
+	NoClock
+	NoParents
+	NoRemovals
+	NoMapping
+
+	limitCount
+)
+
+// LimitClass says what a limit means for a verdict.
+type LimitClass uint8
+
+// The classes.
+const (
+	// Hidden faults may be there, but can't be seen. A sum over connections is then unknown too.
+	Hidden LimitClass = iota
+	// Absent faults can't arise from this stream, as it is read, under the client that is assumed.
+	Absent
+	// Foreign faults belong to another game or version, so a report doesn't mention them.
+	Foreign
+)
+
+// LimitScope is one row of the table of limits.
+type LimitScope struct {
+	Class LimitClass
+	// Why completes "unknown, because".
+	Why string
+	// Counters and Rules are what is unknown. All stands for everything about the game, as opposed to the recording.
+	Counters, Rules []string
+	All             bool
+}
+
+func scope(class LimitClass, why, counters, rules string) LimitScope {
+	return LimitScope{Class: class, Why: why, Counters: strings.Fields(counters), Rules: strings.Fields(rules)}
+}
+
+// rulesNotFor names the rules that the catalogue doesn't list for a game.
+func rulesNotFor(game string) (names string) {
+	for _, r := range rule.All() {
+		if !strings.Contains(r.Applies(), game) {
+			names += " " + r.Name
+		}
+	}
+	return names
+}
+
+// limits is printed in docs/checks.md, and a test keeps the two alike.
+var limits = [limitCount]LimitScope{
+	NotMinecraft:  scope(Foreign, "it is only for Minecraft", "ghosts", rulesNotFor("WebSocket")),
+	NotWebSocket:  scope(Foreign, "it is only for WebSocket games", "hard_snaps buffered sampled evicted", rulesNotFor("Minecraft")),
+	Unreadable:    {Class: Hidden, Why: "the traffic can't be decoded", All: true},
+	MostlyUnread:  {Class: Hidden, Why: "most movement messages weren't understood", All: true},
+	NothingPlaced: {Class: Absent, Why: "no entity was ever placed", All: true},
+
+	NoClientPackets: scope(Hidden, "a replay holds none of the client's packets", "corrections", "correction ack-stalled"),
+	JoinedLate:      scope(Hidden, "the capture began after the player joined", "corrections", "correction ack-stalled unknown-entity"),
+	NoDisplays: scope(Foreign, "displays and bundles came with 1.19.4", "ghosts", `orphan ghost-replay late-join-blend blend-skipped
+		blend-restarted rig-mismatch culled-while-visible text-too-long redundant-update open-bundle`),
+	NoDisplayGlide:  scope(Foreign, "displays glide only from 1.20.2", "", "glide-out-of-range"),
+	NoLiveDuration:  scope(Foreign, "only 1.19.4 has that fault", "", "ghost-retimed"),
+	NoSnapOnArrival: scope(Foreign, "that fault came with 1.21.5", "", "teleport-transform-desync"),
+	NoPositionSync:  scope(Foreign, "that fault came with 1.21.2", "", "stale-base"),
+	NoStepQueue:     scope(Foreign, "that fault came with 26.3", "", "step-stutter"),
+
+	UnseenPrediction: scope(Hidden, "the client's inputs lack positions or acknowledgements, and it reports no corrections", "corrections", "correction"),
+	NoPrediction:     scope(Absent, "the game tells of no predictions or corrections", "corrections", "correction"),
+	NoAcks:           scope(Absent, "the game has no acknowledged inputs", "", "ack-stalled"),
+	NoBuffers:        scope(Absent, "the assumed client draws nothing from a buffer", "starved starved_moving buffered sampled evicted", "starved"),
+	OwnMessages:      scope(Hidden, "each entity has its own messages, so a silence may be a rest", "starved starved_moving", "starved"),
+	NeverSnaps:       scope(Absent, "the assumed client never snaps", "hard_snaps", "hard-snap"),
+	NoClock:          scope(Absent, "the snapshots have no stamps of a known rate", "", "clock-drift"),
+	NoParents:        scope(Absent, "no parents are read from this game", "unresolved", "unresolved-parent"),
+	NoRemovals:       scope(Absent, "no removals are read from this game", "evicted", ""),
+	NoMapping:        scope(Foreign, "no mapping was given", "", "unused-rule"),
+}
+
+// Limits returns the whole table. The caller must not change it.
+func Limits() []LimitScope { return limits[:] }
+
+// AboutRecording reports whether a counter or rule of this name describes the recording, and not the game in it.
+func AboutRecording(name string) bool {
+	switch name {
+	case "packets", rule.Undecoded.Name, rule.Unmapped.Name, rule.UnusedRule.Name, rule.UnknownVersion.Name, rule.Encrypted.Name, rule.RecordingGap.Name:
+		return true
+	}
+	return false
+}
+
+// SetLimit says whether a limit holds now.
+func (l *Ledger) SetLimit(limit Limit, holds bool) { l.limits[limit] = holds }
+
+// Limited reports whether a limit holds.
+func (l *Ledger) Limited(limit Limit) bool {
+	switch limit {
+	case MostlyUnread:
+		return l.Examined.Unread > l.Examined.Read
+	case NothingPlaced:
+		return l.Examined.Placed == 0
+	}
+	return l.limits[limit]
+}
+
+// firstLimit returns the first limit that holds and lists a name, or nil. What has been
+// seen is not unknown, unless the source is known to show only a part of it.
+func (l *Ledger) firstLimit(name string, seen bool, listed func(*LimitScope) []string) *LimitScope {
+	for limit := range limitCount {
+		s := &limits[limit]
+		partial := limit == Unreadable || limit == NoClientPackets || limit == JoinedLate
+		if !l.Limited(limit) || seen && !partial {
+			continue
+		}
+		if s.All && !AboutRecording(name) || slices.Contains(listed(s), name) {
+			return s
+		}
+	}
+	return nil
+}
+
+// CounterLimit returns why a counter is unknown, or nil if it is known.
+func (l *Ledger) CounterLimit(name string) *LimitScope {
+	if slices.Contains(l.unknown, name) {
+		return &LimitScope{Why: "this source can't tell"}
+	}
+	seen := l.Counters.value(name) > 0
+	return l.firstLimit(name, seen, func(s *LimitScope) []string { return s.Counters })
+}
+
+// RuleLimit returns why a rule can't fire, or nil if it can.
+func (l *Ledger) RuleLimit(r *rule.Rule) *LimitScope {
+	if slices.ContainsFunc(l.findings, func(f *Finding) bool { return f.Rule == r }) {
+		return nil
+	}
+	return l.firstLimit(r.Name, false, func(s *LimitScope) []string { return s.Rules })
+}
+
+// Applies reports whether a counter is one of this game's.
+func (l *Ledger) Applies(counter string) bool {
+	s := l.CounterLimit(counter)
+	return s == nil || s.Class != Foreign
+}
+
+// Unjudged returns the limits that a reader should know of, each with only the counters and rules that it is the reason for.
+func (l *Ledger) Unjudged() (all []LimitScope) {
+	for i := range limits {
+		s := &limits[i]
+		if s.Class == Foreign || !l.Limited(Limit(i)) {
+			continue
+		}
+		own := LimitScope{Class: s.Class, Why: s.Why, All: s.All}
+		for _, c := range l.Counters.List() {
+			if l.CounterLimit(c.Name) == s {
+				own.Counters = append(own.Counters, c.Name)
+			}
+		}
+		for _, r := range rule.All() {
+			if l.RuleLimit(r) == s {
+				own.Rules = append(own.Rules, r.Name)
+			}
+		}
+		if len(own.Counters)+len(own.Rules) > 0 {
+			all = append(all, own)
+		}
+	}
+	return all
+}
+
+// String says what is not judged, and why.
+func (s LimitScope) String() string {
+	names := s.Rules
+	switch {
+	case s.All:
+		names = []string{"any movement"}
+	case len(names) == 0:
+		names = s.Counters
+	}
+	return strings.Join(names, ", ") + ", because " + s.Why
+}
