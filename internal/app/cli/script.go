@@ -99,6 +99,9 @@ func (f *scriptFlags) screenshot(cmd *cobra.Command, screen *tui.Screen, name st
 	if err := spareInputs(cmd, f.folder+string(filepath.Separator)+name); err != nil {
 		return "", err
 	}
+	if err := outfile.CheckIdle(path); err != nil {
+		return "", err
+	}
 	temporary := ".ticktap-" + rand.Text()
 	if err = root.WriteFile(temporary, []byte(content+"\n"), outfile.Private); err == nil {
 		err = root.Rename(temporary, name)

@@ -36,9 +36,12 @@ func (o File) suitsTTAP() error {
 	return nil
 }
 
-// CreateLog starts the recording, and returns it with its path.
+// CreateLog starts the recording, and returns it with its path. Until the log is closed, no other ticktap replaces the file.
 func (o File) CreateLog(start time.Time) (*ttap.Log, string, error) {
 	if err := o.suitsTTAP(); err != nil {
+		return nil, "", err
+	}
+	if err := CheckIdle(o.Path); err != nil {
 		return nil, "", err
 	}
 	f, err := o.create(start)
@@ -47,6 +50,9 @@ func (o File) CreateLog(start time.Time) (*ttap.Log, string, error) {
 	}
 	if err != nil {
 		return nil, "", hint.With(fmt.Errorf("can't create the recording: %w", err), "name a writable place with -o FILE")
+	}
+	if err := claim(f); err != nil {
+		return nil, "", errors.Join(err, f.Close())
 	}
 	log, err := ttap.Create(f, start)
 	if err != nil {
@@ -61,7 +67,7 @@ func (o File) create(start time.Time) (*os.File, error) {
 	}
 	// A new file, unlike a truncated one, is sure to be private.
 	if info, err := os.Lstat(o.Path); o.Force && err == nil && info.Mode().IsRegular() {
-		if err := os.Remove(o.Path); err != nil {
+		if err := ifIdle(o.Path, func() error { return os.Remove(o.Path) }); err != nil {
 			return nil, err
 		}
 	}
@@ -73,6 +79,9 @@ func (o File) create(start time.Time) (*os.File, error) {
 func (o File) replace(fill func(*os.File) error) (err error) {
 	if o.Path == "" {
 		return hint.With(errors.New("there is nowhere to write to"), "name the output with -o FILE")
+	}
+	if err := CheckIdle(o.Path); err != nil {
+		return err
 	}
 	if existing, err := os.Stat(o.Path); err == nil {
 		switch {
@@ -89,7 +98,7 @@ func (o File) replace(fill func(*os.File) error) (err error) {
 		return err
 	}
 	if err = errors.Join(fill(f), f.Sync(), f.Close()); err == nil {
-		err = os.Rename(f.Name(), o.Path)
+		err = ifIdle(o.Path, func() error { return os.Rename(f.Name(), o.Path) })
 	}
 	if err != nil {
 		return errors.Join(o.blame(f.Name(), err), os.Remove(f.Name()))
