@@ -5,12 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"ticktap/internal/app/live"
 	"ticktap/internal/app/verdict"
 	"ticktap/internal/helper/build"
 	"ticktap/internal/helper/hint"
@@ -29,8 +32,11 @@ func Main(args []string) int {
 	root := rootCommand()
 	refuseUnknownTopics(root)
 	root.SetArgs(args)
-	root.SetOut(safetext.NewWriter(os.Stdout))
-	root.SetErr(safetext.NewWriter(os.Stderr))
+	stdout, stderr, flush := outputs(root, args)
+	defer flush()
+	root.SetOut(safetext.NewWriter(stdout))
+	root.SetErr(safetext.NewWriter(stderr))
+	log.SetOutput(root.ErrOrStderr()) // where net/http complains
 	cmd, err := root.ExecuteC()
 	if err == nil {
 		return exitOK
@@ -48,6 +54,15 @@ func Main(args []string) int {
 		sayRaw(root.ErrOrStderr(), "hint: "+advice)
 	}
 	return exitBadInput
+}
+
+// outputs returns where the command that args name writes. One that carries a game outlives
+// the reader of its log. Any other waits for its reader and ends with it, as filters do.
+func outputs(root *cobra.Command, args []string) (stdout, stderr io.Writer, flush func()) {
+	if cmd, _, err := root.Find(args); err == nil && slices.Contains([]string{"mc", "ws", "demo", "serve"}, cmd.Name()) {
+		return live.Outlets(os.Stdout, os.Stderr)
+	}
+	return os.Stdout, os.Stderr, func() {}
 }
 
 func rootCommand() *cobra.Command {
