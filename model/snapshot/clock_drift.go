@@ -19,6 +19,9 @@ type clockDrift struct {
 	began time.Duration
 	// start is the first such offset, and reported the one last reported.
 	start, reported float64
+	// last is the offset at the last snapshot, which came at lastAt.
+	last   float64
+	lastAt time.Duration
 }
 
 var _ interface {
@@ -39,6 +42,11 @@ func (r *clockDrift) clocked(in *env, a *client.Arrival) {
 		r.began = a.At
 	}
 	offset, reliable := c.LeastOffset()
+	// What a change of the simulated link does to the offset is no drift.
+	if link := &in.ledger.Link; link.ChangedAt > 0 && r.lastAt <= link.SettledAt+client.FloorWindow {
+		r.start, r.reported = r.start+offset-r.last, r.reported+offset-r.last
+	}
+	r.last, r.lastAt = offset, a.At
 	// The least offset needs its whole window before it means anything.
 	if a.At-r.began < client.FloorWindow {
 		r.start, r.reported = offset, offset

@@ -43,7 +43,7 @@ type (
 	}
 	// snappedHook runs for a step that was too long to blend.
 	snappedHook interface {
-		snapped(in *env, a *client.Arrival, e *client.Entity, distance float64)
+		snapped(in *env, e *client.Entity, s client.Snap)
 	}
 	// bodyUpdatedHook runs after a remote body's spring has taken a new state.
 	bodyUpdatedHook interface {

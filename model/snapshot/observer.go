@@ -39,9 +39,9 @@ func (o observer) Moved(a *client.Arrival, m *client.Move) {
 	}
 }
 
-func (o observer) Snapped(a *client.Arrival, e *client.Entity, distance float64) {
+func (o observer) Snapped(e *client.Entity, s client.Snap) {
 	for _, h := range o.w.hooks.snapped {
-		h.snapped(&o.w.env, a, e, distance)
+		h.snapped(&o.w.env, e, s)
 	}
 }
 

@@ -49,6 +49,8 @@ type openStall struct {
 	onPace int
 	// travelled is true if an entity kept moving throughout.
 	travelled bool
+	// linkChanged is true if it comes from a longer simulated lag.
+	linkChanged bool
 	// unsure are the entity ticks that were a rest, unless someone is to blame.
 	unsure motionTicks
 }
@@ -96,8 +98,22 @@ func (r *starved) arriving(in *env, a *client.Arrival) {
 			at: a.At - frozenFor(c, a.Dry), packets: [3]int{c.LastPacket(), a.Number}, gap: a.Beat,
 			usual: usual, late: late, dry: a.Dry, delay: c.DelayTicks(), entities: s.entities[:0],
 		}}
+		s.linkChanged = lagWasRaised(in, a, late)
 	}
 }
+
+// lagWasRaised reports whether the simulated link explains a late snapshot, or
+// one that is on time, but behind a client's clock that has yet to follow the change.
+func lagWasRaised(in *env, a *client.Arrival, late float64) bool {
+	c, link := in.client, &in.ledger.Link
+	if late > jitterShare*c.UsualGap() {
+		return link.Explains(a.At-seconds(a.ArrivalGap), a.At, seconds(late))
+	}
+	behind := c.Lateness(a)
+	return behind > c.UsualGap() && link.Explains(a.At-client.FloorWindow, a.At, seconds(behind))
+}
+
+func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
 
 func (r *starved) applied(in *env, a *client.Arrival) {
 	empty := len(a.Snapshot.Entities)+len(a.Snapshot.Removed) == 0
@@ -115,6 +131,7 @@ func (r *starved) tick(in *env, t *client.Tick) (waiting bool) {
 	}
 	for _, e := range t.Overrun {
 		if e.Speed() > 0 {
+			countSeen(&in.ledger.Counters, t.Times)
 			reportOverrun(in, e, t.Render)
 		}
 	}
@@ -189,7 +206,8 @@ func (s *openStall) evidence(c *client.Client) blame.Evidence {
 	// Without stamps, a short gap may be a late timer, and one at the very end may be anything.
 	realStandstill := stamped || !cutShort && s.gap.StampGap >= standstillGaps*s.usual
 
-	return blame.Steady.If(!arrivedLate && sentOnTime) |
+	return blame.LinkChanged.If(s.linkChanged) |
+		blame.Steady.If(!arrivedLate && sentOnTime) |
 		blame.Clump.If(s.madeUp() && linkAddedMore && explainsFreeze) |
 		blame.ClumpBegan.If(catchingUp && (sentOnTime || !stamped)) |
 		blame.CutShort.If(cutShort) |

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"time"
@@ -23,6 +24,8 @@ type stall struct {
 	dry, delay float64
 	// entities moved before and after.
 	entities []string
+	// frozen is the entity ticks in motion that were seen to stand still.
+	frozen int
 }
 
 // isVisiblyDry reports whether a client that draws so many ticks past its newest sample shows a freeze.
@@ -35,16 +38,30 @@ func frozenFor(c *client.Client, dry float64) time.Duration {
 	return c.Duration(dry - c.ExtrapolateTicks())
 }
 
-// count adds the ticks that could not be told from a rest at the time.
-func (s *stall) count(in *env) {
-	if c := in.client; c.Habits().Quiet {
-		in.ledger.Counters.Starved += len(s.entities) * int(math.Ceil(frozenFor(c, s.dry).Seconds()*c.Rate()))
+// count adds the ticks that a player saw, and those that could not be told from a rest at the time.
+func (s *stall) count(in *env, v blame.Verdict) {
+	c, total := in.client, &in.ledger.Counters
+	ticks := frozenFor(c, s.dry).Seconds() * c.Rate()
+	// What only turns has no frozen ticks, and a short freeze may fall between two.
+	seen := cmp.Or(s.frozen, len(s.entities)*max(1, int(ticks)))
+	if c.Habits().Quiet {
+		seen = len(s.entities) * int(math.Ceil(ticks))
+		total.Starved += seen
 	}
+	if !v.Doubtful() {
+		countSeen(total, seen)
+	}
+}
+
+// countSeen keeps the part within the whole, which misses freezes between two ticks. Neither stays 0.
+func countSeen(total *model.Counters, ticks int) {
+	total.Starved = max(total.Starved, 1)
+	total.StarvedMoving = min(total.StarvedMoving+ticks, total.Starved)
 }
 
 // prolong adds the stall to the finding of the earlier one that it still comes from.
 func (s *stall) prolong(in *env, v blame.Verdict) {
-	s.count(in)
+	s.count(in, v)
 	if f := in.ledger.Amend(rule.Starved, string(v)); f != nil {
 		f.Until = max(f.Until, s.at)
 	}
@@ -52,14 +69,14 @@ func (s *stall) prolong(in *env, v blame.Verdict) {
 
 // report raises the finding for a stall that has been judged.
 func (s *stall) report(in *env, v blame.Verdict) {
-	s.count(in)
+	s.count(in, v)
 	f := in.ledger.Raise(model.Sighting{
 		Rule: rule.Starved, Group: string(v), Entity: s.entities[0], Others: s.entities[1:], At: s.at, Size: s.dry + s.delay, Packets: s.packets,
 	})
 	if f == nil {
 		return
 	}
-	if f.Blame = v.Blame(); v.Doubtful() {
+	if f.Blame = v.Blame(); !v.Warns() {
 		f.Severity = rule.Info
 	}
 	c := in.client
@@ -71,6 +88,9 @@ func (s *stall) report(in *env, v blame.Verdict) {
 	}
 	f.Message = fmt.Sprintf("motion froze for %d ms: %s. A delay of %.0f ms would have sufficed", frozen.Milliseconds(), cause, enough)
 	f.Fix = fmt.Sprintf("%s Try it with %s.", fix, flags)
+	if v == blame.Link {
+		f.Fix = fix
+	}
 	f.Numbers = []model.Figure{
 		{Name: "frozen_ms", Value: float64(frozen.Milliseconds())}, {Name: "sufficient_delay_ms", Value: enough},
 		{Name: "arrival_gap_ms", Value: s.gap.ArrivalGap * 1000}, {Name: "usual_gap_ms", Value: s.usual * 1000},
@@ -94,6 +114,8 @@ func (s *stall) explain(v blame.Verdict, delay time.Duration) (cause, fix string
 	case blame.Network:
 		return fmt.Sprintf("the network held snapshots up, so that one came %.0f ms late and the next ones in a clump", s.late*1000),
 			"Draw further behind on this link, or extrapolate for longer."
+	case blame.Link:
+		return "ticktap's simulated lag was raised", blame.LinkFix
 	case blame.Server:
 		return fmt.Sprintf("the server took %.0f ms between two snapshots instead of %.0f, and never made it up", gap, usual), findStall
 	case blame.ServerOrNetwork:

@@ -71,7 +71,7 @@ func (r *starved) moved(in *env, a *client.Arrival, move *client.Move) {
 		r.stall.noteChange(a, move, &m.lastChange)
 	}
 	if since := a.Stamp - m.at; since > 0 {
-		m.at, m.interval, m.size, m.speed = a.Stamp, since, move.Change, move.Change/since
+		m.at, m.interval, m.size, m.speed = a.Stamp, since, move.Change, move.Change/max(since, move.Interval)
 		if justSetOff := since > maxInterval && e.Speed() > 0; justSetOff {
 			m.speed = e.Speed()
 		}
@@ -80,6 +80,9 @@ func (r *starved) moved(in *env, a *client.Arrival, move *client.Move) {
 
 // confirmTicks counts the ticks before a step as motion, unless the entity turns out to have rested.
 func (r *starved) confirmTicks(in *env, move *client.Move, ticks motionTicks) {
+	if r.stall.open && move.Distance > 0 {
+		r.stall.frozen += ticks.frozen
+	}
 	switch s := &r.stall; {
 	case move.Distance > 0 && move.Distance >= restShare*move.SpeedBefore*move.Elapsed:
 		ticks.confirm(in.ledger)

@@ -9,6 +9,7 @@ import (
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/owner"
+	"ticktap/model/rule"
 	"ticktap/model/snapshot/internal/client"
 )
 
@@ -25,6 +26,7 @@ type World struct {
 
 // New returns an empty world that writes to ledger.
 func New(ledger *model.Ledger, choice Choice) *World {
+	ledger.Game = rule.WebSocket
 	w := newWorld(ledger, newRules(), new(owner.Tracker))
 	w.env.client = client.New(choice.choice, observer{w}, w.player)
 	w.tunePlayer()
@@ -102,6 +104,7 @@ func (w *World) Forget() {
 
 // End implements [model.World].
 func (w *World) End() {
+	w.env.client.End()
 	for _, h := range w.hooks.end {
 		h.end(&w.env)
 	}

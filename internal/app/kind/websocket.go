@@ -7,7 +7,6 @@ import (
 	"ticktap/decode"
 	"ticktap/decode/game"
 	"ticktap/model"
-	"ticktap/model/rule"
 	"ticktap/model/snapshot"
 	"ticktap/replay/record"
 )
@@ -42,6 +41,5 @@ func startWebSocket(s Setup) (decode.Any, model.World) {
 			break
 		}
 	}
-	s.Ledger.Game = rule.WebSocket
 	return decode.Wrap(d), snapshot.New(s.Ledger, s.Client)
 }

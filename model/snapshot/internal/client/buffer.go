@@ -2,6 +2,7 @@ package client
 
 import (
 	"ticktap/model"
+	"ticktap/model/internal/cadence"
 )
 
 // sample is an entity's pose at one server tick.
@@ -12,6 +13,10 @@ type sample struct {
 	parent string
 	// jump is true when the entity was declared to teleport here.
 	jump bool
+	// far is true if the step to here was past a snap distance that adapts.
+	far bool
+	// span is the ticks that this step took at least, however soon after the last it came.
+	span float64
 }
 
 // buffer is a ring of samples in order of tick. It grows up to the capacity.
@@ -67,7 +72,8 @@ type reading struct {
 
 // breaks reports whether there is no path from a to b to blend along.
 func (l limits) breaks(a, b *sample) bool {
-	return b.jump || a.parent != b.parent || model.Distance(&a.Pos, &b.Pos) > l.snapDistance
+	declared := b.jump || a.parent != b.parent
+	return declared || b.far || model.Distance(&a.Pos, &b.Pos) > l.snapDistance
 }
 
 // read finds the pose at a render tick. The buffer must not be empty.
@@ -96,7 +102,7 @@ func (l limits) extend(from, to *sample, past float64) reading {
 	if past > l.extrapolate || l.extrapolate == 0 {
 		past, r.state = l.extrapolate, model.Starved
 	}
-	r.share = 1 + past/(to.tick-from.tick)
+	r.share = 1 + past/cadence.Interval(to.tick-from.tick, to.span)
 	if to.jump || from.parent != to.parent {
 		r.from = to
 	}

@@ -4,6 +4,7 @@ package client
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -42,6 +43,7 @@ type Client struct {
 	clock  clock
 	stream stream
 	ticker ticker
+	snaps  snapLimits
 
 	byID map[string]*Entity
 	// all holds the entities in order of spawning, and sorted in order of id; it is nil when stale.
@@ -59,7 +61,7 @@ type Client struct {
 // New returns a client with no entities.
 func New(choice Choice, observer Observer, player Player) *Client {
 	c := &Client{observer: observer, player: player, choice: choice, set: choice.over(Choice{}), rate: defaultRate, byID: map[string]*Entity{}}
-	c.step = c.tickLength()
+	c.step, c.snaps.byType = c.tickLength(), map[string]float64{}
 	return c
 }
 
@@ -98,6 +100,7 @@ func (c *Client) learn(h *event.Hello) {
 
 // restart drops all that depends on the server's clock.
 func (c *Client) restart() {
+	c.End()
 	c.observer.Restarting()
 	c.clock, c.stream, c.buffered = clock{}, stream{}, 0
 	for _, e := range c.all {
@@ -122,7 +125,7 @@ func (c *Client) Redraw() { c.frame++ }
 func (c *Client) Clone(observer Observer, player Player) *Client {
 	twin := *c
 	twin.observer, twin.player, twin.keys = observer, player, c.keys.Clone()
-	twin.sorted, twin.told = nil, told{}
+	twin.sorted, twin.told, twin.snaps.byType = nil, told{}, maps.Clone(c.snaps.byType)
 	twin.byID, twin.all = make(map[string]*Entity, len(c.all)), make([]*Entity, len(c.all))
 	for i, e := range c.all {
 		e = new(*e)

@@ -113,7 +113,11 @@ func (c *Client) Duration(ticks float64) time.Duration {
 }
 
 func (c *Client) limits() limits {
-	return limits{c.ExtrapolateTicks(), c.set.snapDistance, c.set.needsNewer}
+	l := limits{c.ExtrapolateTicks(), c.set.snapDistance, c.set.needsNewer}
+	if !c.set.snapGiven {
+		l.snapDistance = math.Inf(1) // each sample says whether it is too far
+	}
+	return l
 }
 
 // Lateness is how many seconds after its time by the client's clock a snapshot has come.

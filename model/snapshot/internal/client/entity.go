@@ -7,6 +7,7 @@ import (
 	"ticktap/model"
 	"ticktap/model/body"
 	"ticktap/model/event"
+	"ticktap/model/internal/cadence"
 	"ticktap/model/internal/slot"
 )
 
@@ -31,11 +32,18 @@ type Entity struct {
 	fresh bool
 	// jumped is a declared teleport that no sample has taken yet.
 	jumped bool
-	gone   bool
+	// far and span wait for the next sample likewise.
+	far  bool
+	span float64
+	gone bool
 	// stamp is the server time, in seconds, for which State holds, and mentioned
 	// the number of the last snapshot that gave its position.
 	stamp     float64
 	mentioned int
+	// cadence follows the stamps of its positions, of which heard is the last.
+	cadence cadence.Cadence
+	heard   float64
+	gait    gait
 	// speed is in units a second, over the last step.
 	speed       float64
 	track       model.Track

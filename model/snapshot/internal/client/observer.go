@@ -19,8 +19,8 @@ type Observer interface {
 	Removing(e *Entity)
 	// Moved follows every update to the motion of an entity whose position is known.
 	Moved(a *Arrival, m *Move)
-	// Snapped tells of two positions that were too far apart to blend, with no teleport declared.
-	Snapped(a *Arrival, e *Entity, distance float64)
+	// Snapped tells of a snap, which may be some snapshots old.
+	Snapped(e *Entity, s Snap)
 	// BodyUpdated tells what the spring made of a remote body's new state.
 	BodyUpdated(a *Arrival, e *Entity, o body.Outcome)
 	// Sampling comes just before a message of a sparse stream adds to an entity's buffer.
@@ -82,6 +82,8 @@ type Move struct {
 	Distance, Change float64
 	// Elapsed is the server's seconds since the last position, and SpeedBefore the speed up to that one.
 	Elapsed, SpeedBefore float64
+	// Interval is the time that the step was made in, which in a clump is longer than Elapsed.
+	Interval float64
 }
 
 // Tick is what the client drew in one tick.

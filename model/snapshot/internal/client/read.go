@@ -53,7 +53,7 @@ func (c *Client) AutoDelay() bool { return c.set.autoDelay }
 // ExtrapolateTicks is how far the client goes on past the newest sample.
 func (c *Client) ExtrapolateTicks() float64 { return c.set.extrapolate.inTicks(c.rate) }
 
-// SnapDistance is the longest step that is blended.
+// SnapDistance is the longest step that is always blended.
 func (c *Client) SnapDistance() float64 { return c.set.snapDistance }
 
 // BodySettings tune the springs, and give the tolerance.

@@ -60,10 +60,10 @@ func (c *Client) takeSample(a *Arrival, e *Entity, pace float64) {
 	} else if c.habits.Quiet && pace > 0 && a.tick-e.buffer.newest().tick > restGap*pace {
 		// It stood still through the silence, and didn't creep across it.
 		held := *e.buffer.newest()
-		held.tick, held.jump = a.tick-pace, false
+		held.tick, held.jump, held.far = a.tick-pace, false, false
 		e.buffer.add(&held, c.set.capacity)
 	}
-	s := sample{tick: a.tick, Pose: e.Pose, parent: e.parent, jump: e.jumped}
+	s := sample{tick: a.tick, Pose: e.Pose, parent: e.parent, jump: e.jumped, far: e.far, span: e.span}
 	var before event.Vec
 	ranDry := had && a.Dry > Unseen*c.rate && e.speed > 0
 	if ranDry {
@@ -73,8 +73,9 @@ func (c *Client) takeSample(a *Arrival, e *Entity, pace float64) {
 		// Messages that share a tick make one sample.
 		newest := e.buffer.newest()
 		newest.Pose, newest.parent, newest.jump = s.Pose, s.parent, s.jump || newest.jump
+		newest.far, newest.span = s.far || newest.far, s.span+newest.span
 	}
-	e.jumped, e.fresh = false, false
+	e.jumped, e.fresh, e.far, e.span = false, false, false, 0
 	if ranDry {
 		c.measureJump(a, e, before)
 	}

@@ -48,6 +48,8 @@ type settings struct {
 	capacity     int
 	extrapolate  span
 	snapDistance float64
+	// A snap distance that nobody has given is only the least: it rises with the stream's motion.
+	snapGiven, bodySnapGiven bool
 	// needsNewer draws nothing new on the newest sample's own tick.
 	needsNewer bool
 
@@ -99,11 +101,7 @@ func (s *settings) describe(delay time.Duration) string {
 	if s.autoDelay {
 		text += " (auto)"
 	}
-	text += fmt.Sprintf(", clock %s, capacity %d, extrapolate %v", s.clock, s.capacity, s.extrapolate)
-	if !math.IsInf(s.snapDistance, 1) {
-		text += fmt.Sprintf(", snap_distance %g", s.snapDistance)
-	}
-	return text
+	return text + fmt.Sprintf(", clock %s, capacity %d, extrapolate %v", s.clock, s.capacity, s.extrapolate)
 }
 
 // Choice is a preset and changes to it. The zero value leaves both to the stream.

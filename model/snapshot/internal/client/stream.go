@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"ticktap/model/event"
+	"ticktap/model/internal/cadence"
 )
 
 const (
@@ -15,7 +16,7 @@ const (
 	// maxStale is the run of old stamps that is taken for a new clock too.
 	maxStale = 10
 	// ClumpGap is closer, in seconds, than any game sends its snapshots.
-	ClumpGap = 0.003
+	ClumpGap = cadence.ClumpGap
 )
 
 // stream follows the stamps of snapshots. Its times are seconds of server time from the first stamp.
@@ -118,6 +119,18 @@ func (st *stream) countBurst(b Beat) {
 		st.burst = 0
 	}
 	st.burst++
+}
+
+// interval takes a step of e that came elapsed seconds after its last state, and returns the time that it was made in.
+func (c *Client) interval(a *Arrival, e *Entity, elapsed float64) float64 {
+	e.cadence.Add(max(0, a.Stamp-e.heard), max(c.step.Seconds(), c.UsualGap()))
+	usual := e.cadence.Usual()
+	// A server that catches up stamps several steps with nearly one time. Ticks can't be like that.
+	if c.stream.unit == event.Unstamped || c.stream.unit == event.Millis && elapsed <= ClumpGap {
+		elapsed = cadence.Interval(elapsed, usual)
+	}
+	e.span = min(elapsed, usual) * c.rate
+	return elapsed
 }
 
 // tickLength is the tick of predictions: the stated one, or else the usual gap between snapshots.

@@ -41,6 +41,7 @@ func (c *Client) Snapshot(p *event.Packet, s *event.Snapshot) {
 	if !a.Stale {
 		c.takeSamples(a, s)
 	}
+	c.settleDoubts(a.Stamp)
 	c.observer.Applied(a)
 }
 
@@ -57,6 +58,10 @@ func (c *Client) remove(ids []string) {
 		e := c.byID[id]
 		if e == nil {
 			continue
+		}
+		// A shot that is gone after one step has shown nothing of its speed.
+		if e.gait.steps > 1 {
+			c.settleDoubt(e)
 		}
 		c.observer.Removing(e)
 		c.clearBuffer(e)
@@ -165,7 +170,7 @@ func (c *Client) move(a *Arrival, e *Entity, u *event.Update, jumped bool) {
 	}
 
 	distance, m := model.Distance(&e.Pos, &before), &c.told.move
-	m.Entity, m.Elapsed, m.SpeedBefore = e, elapsed, e.speed
+	m.Entity, m.Elapsed, m.Interval, m.SpeedBefore = e, elapsed, elapsed, e.speed
 	switch {
 	case afresh:
 		m.Kind, m.Distance, m.Change = Placed, 0, 0
@@ -173,10 +178,13 @@ func (c *Client) move(a *Arrival, e *Entity, u *event.Update, jumped bool) {
 		e.ease.from, e.speed = e.Pose, 0
 	case u.Set.Has(event.PartPos) || e.isBody:
 		m.Kind, m.Distance, m.Change = Stepped, distance, changeOf(distance, &facing, &e.Rot)
-		if elapsed > 0 {
-			e.speed = distance / elapsed
+		if m.Interval = c.interval(a, e, elapsed); m.Interval > 0 {
+			e.speed = distance / m.Interval
 		}
-		e.track.Add(e.Pos, a.Packet, cmp.Or(elapsed*a.perSecond, 1), c.step)
+		if c.adapts(e) {
+			c.learnStep(e, e.Pos.Sub(e.track.Pos), a.Stamp)
+		}
+		e.track.Add(e.Pos, a.Packet, cmp.Or(m.Interval*a.perSecond, 1), c.step)
 	default:
 		m.Kind, m.Distance, m.Change = Turned, 0, changeOf(0, &facing, &e.Rot)
 		c.observer.Moved(a, m)
@@ -185,7 +193,7 @@ func (c *Client) move(a *Arrival, e *Entity, u *event.Update, jumped bool) {
 	if e.isBody || u.Set.Has(event.PartVel) {
 		e.track.Steer(e.Vel.Mul(c.step.Seconds()), a.At)
 	}
-	e.stamp, e.mentioned, e.fresh = a.Stamp, c.stream.count, false
+	e.stamp, e.heard, e.mentioned, e.fresh = a.Stamp, a.Stamp, c.stream.count, false
 
 	switch {
 	case e.isBody && afresh:
@@ -193,8 +201,7 @@ func (c *Client) move(a *Arrival, e *Entity, u *event.Update, jumped bool) {
 	case e.isBody:
 		c.correctBody(a, e, elapsed)
 	case !afresh && distance > c.set.snapDistance && c.smooths(e):
-		e.ease.from = e.Pose
-		c.observer.Snapped(a, e, e.Pos.Sub(before).Len())
+		c.judgeStep(a, e, m)
 	}
 	c.observer.Moved(a, m)
 }
@@ -208,11 +215,4 @@ func changeOf(distance float64, from, to *event.Quat) float64 {
 		return distance
 	}
 	return model.Arc(*from, *to).Len()
-}
-
-func (c *Client) correctBody(a *Arrival, e *Entity, elapsed float64) {
-	outcome := e.body.Update(a.At, elapsed, e.State, &c.set.body)
-	if !c.predicted(e) {
-		c.observer.BodyUpdated(a, e, outcome)
-	}
 }

@@ -15,7 +15,7 @@ const entityBytes, sampleBytes = 1000, 96
 // Status describes the client.
 func (c *Client) Status() model.Status {
 	return model.Status{
-		Client: c.set.preset, Assumes: c.set.describe(c.Duration(c.DelayTicks())), Self: c.self,
+		Client: c.set.preset, Assumes: c.set.describe(c.Duration(c.DelayTicks())) + c.describeSnaps(), Self: c.self,
 		Decoding: c.habits.Decoding, Guessed: c.habits.Guessed,
 		Unit: cmp.Or(c.habits.Unit, "units"), Tick: c.step, Entities: len(c.all),
 		Bytes: len(c.all)*entityBytes + c.buffered*c.set.capacity*sampleBytes,
