@@ -3,6 +3,8 @@ package framing
 import (
 	"encoding/binary"
 	"errors"
+	"slices"
+	"strings"
 )
 
 // maxHandshake leaves room for the longest string that the protocol allows,
@@ -68,4 +70,15 @@ func (h Handshake) Append(data []byte) []byte {
 	packet = binary.BigEndian.AppendUint16(packet, h.Port)
 	packet = appendVarInt(packet, h.Intent)
 	return appendBytes(data, append(packet, h.tail...))
+}
+
+// Forwarded reports whether a network's proxy has put a player's details after the host.
+func (h Handshake) Forwarded() bool {
+	return slices.ContainsFunc(strings.Split(h.Host, "\x00")[1:], isForwarding)
+}
+
+// isForwarding reports whether a part after the host's name is more than a marker of Forge's.
+func isForwarding(part string) bool {
+	marker := strings.TrimRight(part, "0123456789")
+	return part != "" && marker != "FML" && marker != "FORGE"
 }

@@ -71,8 +71,14 @@ func maskerByName(dir record.Dir, name string) masker {
 	switch name {
 	case "chat", "chat_command", "chat_command_signed", "chat_message":
 		return maskCommand
-	case "tab_complete":
-		return maskCompletion
+	case "tab_complete", "update_command_block_minecart":
+		return maskNumberedCommand
+	case "chat_preview":
+		return maskCommandAt(intSize)
+	case "update_command_block":
+		return maskCommandAt(positionSize)
+	case "custom_payload":
+		return maskCommandMessage
 	case "cookie_response":
 		return maskCookieResponse
 	case "custom_click_action":
@@ -90,11 +96,8 @@ func maskerByShape(dir record.Dir, body []byte) masker {
 		}
 		return nil
 	}
-	if len(secretArguments(text)) > 0 {
-		return maskCommand
-	}
-	if len(secretArguments(completionText(body))) > 0 {
-		return maskCompletion
+	if len(secretsByShape(body)) > 0 {
+		return maskCommandsByShape
 	}
 	if !isCookieKey(text) {
 		return nil
@@ -139,8 +142,7 @@ func maskForwarding(body []byte) {
 	host, _, _ := cutBytes(rest)
 	_, appended, _ := bytes.Cut(host, []byte{0})
 	for part := range bytes.SplitSeq(appended, []byte{0}) {
-		marker := string(bytes.TrimRight(part, "0123456789"))
-		if marker != "FML" && marker != "FORGE" {
+		if isForwarding(string(part)) {
 			fill(part)
 		}
 	}

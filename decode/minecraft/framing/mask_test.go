@@ -37,10 +37,14 @@ func TestMaskPlay(t *testing.T) {
 		{c2s, "cookie_response", [][]byte{str("auth:token"), {1}, str(secret)}},
 		{s2c, "store_cookie", [][]byte{str("auth:token"), str(secret)}},
 		{c2s, "custom_click_action", [][]byte{str("auth:submit"), str("\x0a\x08\x00\x02pw\x00\x07" + secret + "\x00")}},
+		{c2s, "update_command_block", [][]byte{make([]byte, 8), str("/login " + secret), {0, 0}}},
+		{c2s, "update_command_block_minecart", [][]byte{{9}, str("/login " + secret), {0}}},
 		// These hold no secret, and stay as they are.
 		{c2s, "chat_command", [][]byte{str("tp 1 2 3")}},
 		{c2s, "chat_command", [][]byte{str("logins today")}},
 		{c2s, "chat_message", [][]byte{str("how do I /login here")}},
+		{c2s, "chat_command", [][]byte{str("tp\t1 2 3")}},
+		{c2s, "position", [][]byte{[]byte("\x40l\x00"), make([]byte, 22)}}, // x is 224
 		{c2s, "cookie_response", [][]byte{str("auth:token"), {0}}},
 		{s2c, "custom_payload", [][]byte{str("minecraft:brand"), str("Paper")}},
 	}
@@ -68,6 +72,47 @@ func TestMaskPlay(t *testing.T) {
 				expectMasked(t, start(), p.dir, packetID(protocol.Play, p.dir, p.name), p.body...)
 			}
 		})
+	}
+}
+
+func TestMaskHoweverACommandIsTyped(t *testing.T) {
+	typed := []string{"\t/login ", "/\u00a0login ", "\ufeff/login ", "//LOGİN ", "/logın ", "/a:b:Login\t"}
+	for _, blank := range "\t\n\v\f\r\u0085\u00a0\u2003\u2028\u3000\u200b" {
+		typed = append(typed, "/login"+string(blank))
+	}
+	for _, start := range typed {
+		line := str(start + secret)
+		for _, number := range []int{knownVersion, unknownVersion} {
+			for _, name := range []string{"chat_command", "chat_command_signed", "chat_message"} {
+				expectMasked(t, playing(number), c2s, packetID(protocol.Play, c2s, name), line)
+			}
+			expectMasked(t, playing(number), c2s, packetID(protocol.Play, c2s, "tab_complete"), []byte{7}, line)
+		}
+		loose := []byte("\x01" + start + secret + "\t" + secret + "\x00kept")
+		if maskLooseCommands(loose); string(loose) != "\x01"+start+"***************\x00kept" {
+			t.Errorf("outside a packet, recorded %q", loose)
+		}
+	}
+	expectMasked(t, playing(knownVersion), c2s, packetID(protocol.Play, c2s, "chat_command"), str("\x00login\x1f"+secret))
+}
+
+func TestMaskTheCommandPacketsOfOldVersions(t *testing.T) {
+	for _, c := range []struct {
+		number int
+		name   string
+		before []byte
+	}{
+		{759, "chat_preview", make([]byte, 4)},
+		{760, "chat_preview", make([]byte, 4)},
+		{47, "custom_payload", append(str("MC|AdvCdm"), make([]byte, 13)...)},
+		{340, "custom_payload", append(str("MC|AdvCmd"), 1, 0, 0, 0, 9)},
+		{340, "custom_payload", append(str("MC|AutoCmd"), make([]byte, 12)...)},
+	} {
+		version, _ := protocol.Lookup(c.number)
+		id, _ := version.PacketID(protocol.Play, c2s, c.name)
+		s := loggingIn(c.number)
+		s.send(s2c, 2)
+		expectMasked(t, s, c2s, id, c.before, str("/login "+secret))
 	}
 }
 
