@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	pk "github.com/Tnze/go-mc/net/packet"
+
 	"ticktap/decode/minecraft/framing"
 	"ticktap/internal/helper/hint"
 	"ticktap/replay/record"
@@ -140,5 +142,33 @@ func TestLegacyPingsPassInSilence(t *testing.T) {
 	}
 	if r.stop(); len(r.records)+len(r.trouble) != 0 {
 		t.Errorf("%d records and %d notices", len(r.records), len(r.trouble))
+	}
+}
+
+func TestATransferPassesUnchangedBehindAnotherProxy(t *testing.T) {
+	for name, c := range map[string]struct {
+		host, channel string
+		otherPort     bool
+	}{
+		"the public port":         {host: "127.0.0.1\x00FML\x00", otherPort: true},
+		"the public host":         {host: "127.0.0.2\x00FML\x00"},
+		"BungeeCord's forwarding": {host: "127.0.0.1\x00203.0.113.7\x00069a79f444e94726a5befca90e38aaf5"},
+		"Velocity's forwarding":   {host: "127.0.0.1\x00FML\x00", channel: "velocity:player_info"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, nil, 0)
+			h := framing.Handshake{Protocol: 767, Host: c.host, Port: portOf(r.front), Intent: 2}
+			if c.otherPort {
+				h.Port = 25577
+			}
+			g := logInWith(t, r.front, r.back, h, "Alex")
+			g.pass(g.server, g.client, 4, pk.VarInt(7), pk.String(c.channel))
+			g.pass(g.server, g.client, 2)
+			g.pass(g.server, g.client, 0x0b, pk.String("127.0.0.1"), pk.VarInt(1))
+			logIn(t, r.front, r.back, 767, 3, "Alex") // nobody is expected back
+			if r.stop(); len(r.trouble) != 1 {
+				t.Errorf("%d notices", len(r.trouble))
+			}
+		})
 	}
 }

@@ -67,9 +67,15 @@ func logIn(tb testing.TB, front, back net.Listener, protocol, intent int, player
 	if p, ok := front.(public); ok {
 		front = p.Listener
 	}
+	return logInWith(tb, front, back, framing.Handshake{Protocol: protocol, Host: "localhost\x00FORGE", Port: portOf(front), Intent: intent}, player)
+}
+
+func portOf(l net.Listener) uint16 { return l.Addr().(*net.TCPAddr).AddrPort().Port() }
+
+func logInWith(tb testing.TB, front, back net.Listener, h framing.Handshake, player string) *game {
 	client := bounded(net.Dial("tcp", front.Addr().String()))
-	g := &game{tb: tb, protocol: protocol, client: mcnet.WrapConn(client)}
-	must(client.Write(framing.Handshake{Protocol: protocol, Host: "ticktap.test\x00FORGE", Port: 1, Intent: intent}.Append(nil)))
+	g := &game{tb: tb, protocol: h.Protocol, client: mcnet.WrapConn(client)}
+	must(client.Write(h.Append(nil)))
 	g.send(g.client, 0, pk.String(player))
 	server := bounded(back.Accept())
 	tb.Cleanup(func() { client.Close(); server.Close() })
@@ -79,7 +85,8 @@ func logIn(tb testing.TB, front, back net.Listener, protocol, intent int, player
 	var port pk.UnsignedShort
 	g.receive(g.server, 0, &number, &host, &port, &gotIntent)
 	g.receive(g.server, 0, &name)
-	if host != "127.0.0.1\x00FORGE" || int(port) != back.Addr().(*net.TCPAddr).Port || int(gotIntent) != intent || string(name) != player {
+	_, suffix, _ := strings.Cut(h.Host, "\x00")
+	if string(host) != "127.0.0.1\x00"+suffix || uint16(port) != portOf(back) || int(gotIntent) != h.Intent || string(name) != player {
 		tb.Fatalf("%s arrived at %q, port %d, with intent %d", name, host, port, gotIntent)
 	}
 	return g
@@ -375,7 +382,7 @@ func TestTransfersStayOnTheProxy(t *testing.T) {
 				g.send(g.server, id, named...)
 				var host pk.String
 				var port pk.VarInt
-				if g.receive(g.client, id, &host, &port); host != "ticktap.test" || port != 1 {
+				if g.receive(g.client, id, &host, &port); host != "localhost" || uint16(port) != portOf(r.front) {
 					t.Errorf("the client was sent to %s:%d", host, port)
 				}
 				g.pass(g.server, g.client, 0x70, pk.String("goodbye"))

@@ -2,6 +2,7 @@ package mcproxy
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"net"
 	"slices"
@@ -11,12 +12,16 @@ import (
 	"time"
 
 	"ticktap/decode/minecraft/framing"
+	"ticktap/internal/helper/hint"
 	"ticktap/replay/record"
 )
 
 // transferPatience is how long a transferred client has to come back. It
 // reconnects at once, but may have to look up a name first.
 const transferPatience = time.Minute
+
+// lookupPatience is how long a transfer waits for the address of the name that the client dialled.
+const lookupPatience = 2 * time.Second
 
 // traveller tells apart the clients that are between two servers.
 type traveller struct{ ip, player string }
@@ -62,18 +67,34 @@ func (t *transfers) empty() bool {
 	return len(t.tickets) == 0
 }
 
-// Transfer sends the client back to the address that it dialled. The recording
+// Transfer sends the client back to the proxy, if it can come. The recording
 // keeps the server's own packet, which says where the player went.
 func (s *session) Transfer(to framing.Transfer, frame []byte) error {
 	server, err := withPort(net.JoinHostPort(to.Host, strconv.Itoa(int(to.Port))))
 	if err != nil {
 		return s.Pass(frame) // the game has its own words for a bad address
 	}
+	host, _, _ := strings.Cut(s.hello.Host, "\x00")
+	if !s.dialledDirectly(host) {
+		s.proxy.notify(hint.With(fmt.Errorf("a player was transferred to %s and leaves the tap, because the game didn't dial ticktap itself", server),
+			"to follow transfers, join ticktap's own address, with no proxy or forwarded port before it"))
+		return s.Pass(frame)
+	}
 	s.proxy.transfers.add(newTraveller(s.client, s.playerName()), server)
 	s.record(record.ToClient, frame)
-	to.Host, _, _ = strings.Cut(s.hello.Host, "\x00")
-	to.Port = s.hello.Port
+	to.Host, to.Port = host, s.hello.Port
 	return s.send(framing.Frame(to.Packet(), s.sieve.Compressed()))
+}
+
+// dialledDirectly reports whether the address in the handshake would bring the game straight back.
+// A network's proxy passes a transfer on to its player, and Velocity writes its own public address there.
+func (s *session) dialledDirectly(host string) bool {
+	if s.hello.Forwarded() || s.sieve.BehindVelocity() {
+		return false
+	}
+	ctx, stop := context.WithTimeout(s.joining, lookupPatience)
+	defer stop()
+	return reaches(ctx, host, s.hello.Port, s.proxy.address)
 }
 
 // follow returns the address to dial for the server that a transfer named. As

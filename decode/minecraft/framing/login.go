@@ -10,6 +10,7 @@ const (
 	loginStart      = 0 // from the client
 	loginDisconnect = 0 // from the server
 	loginEncryption = 1 // request and response
+	loginPlugin     = 4 // from the server
 )
 
 // The protocol numbers at which the exchange of keys changes.

@@ -38,6 +38,8 @@ type Sieve struct {
 	open bool
 	// dismissed is set once the server has refused the login.
 	dismissed bool
+	// velocity is set once the server has asked for Velocity's forwarding data.
+	velocity bool
 }
 
 // NewSieve returns a sieve for the login of a client with that protocol number.
@@ -54,6 +56,9 @@ func (s *Sieve) LoggingIn() bool {
 	undecided := !s.open && !s.dismissed
 	return s.tracker.Phase(record.ToClient) == protocol.Login && undecided && s.skip == 0
 }
+
+// BehindVelocity reports whether the server takes its client for a Velocity proxy.
+func (s *Sieve) BehindVelocity() bool { return s.velocity }
 
 // Held returns the bytes that wait for the rest of their frame.
 func (s *Sieve) Held() []byte { return s.held }
@@ -135,6 +140,9 @@ func (s *Sieve) inspect(frame []byte, prefix, size int) func(Catcher) error {
 		s.open = true // the peers may yet agree on it between themselves
 	case phase == protocol.Login:
 		s.dismissed = s.dismissed || id == loginDisconnect
+		if channel, _, _ := cutBytes(afterVarInt(body)); id == loginPlugin && string(channel) == "velocity:player_info" {
+			s.velocity = true
+		}
 		s.tracker.Observe(record.ToClient, packet)
 		s.open = s.tracker.Phase(record.ToClient) != protocol.Login && !hasTransfers(s.tracker.Version())
 	case s.tracker.Version().PacketName(phase, record.ToClient, int32(id)) == transferName:
