@@ -1,15 +1,12 @@
 package serve
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
-	"net"
 	"slices"
-	"sync"
 	"time"
 
 	"ticktap/decode/minecraft/framing"
@@ -23,25 +20,6 @@ const (
 	statusResponse = 0
 	loginCompress  = 3
 )
-
-func (s *Server) serveMinecraft(ctx context.Context, listener net.Listener) error {
-	ctx, stop := context.WithCancel(ctx)
-	var clients sync.WaitGroup
-	defer clients.Wait()
-	defer stop()
-	for {
-		socket, err := listener.Accept()
-		if err != nil {
-			return err
-		}
-		clients.Go(func() {
-			defer socket.Close()
-			defer context.AfterFunc(ctx, func() { _ = socket.Close() })() // to end a read or write that waits
-			// What isn't a client is owed no answer, and the fate of a client has been told.
-			_ = s.greet(ctx, &wire{socket: socket, in: bufio.NewReader(socket)})
-		})
-	}
-}
 
 // greet takes a client from its handshake to the point where the recorded login succeeds.
 func (s *Server) greet(ctx context.Context, w *wire) error {

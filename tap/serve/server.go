@@ -6,8 +6,6 @@ import (
 	"net"
 	"sync/atomic"
 	"time"
-
-	"ticktap/replay/record"
 )
 
 // patience bounds the wait for a client to answer or to read. It is the game's own timeout.
@@ -32,11 +30,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	inner, stop := context.WithCancel(ctx)
 	defer stop()
 	context.AfterFunc(inner, func() { _ = listener.Close() }) // which ends the loop that accepts
-	serve := s.serveWebSocket
-	if s.Show.Opening.Game == record.Minecraft {
-		serve = s.serveMinecraft
-	}
-	if err := serve(inner, listener); ctx.Err() == nil {
+	if err := s.Show.kind().serve(inner, s, listener); ctx.Err() == nil {
 		return fmt.Errorf("can't take clients: %w", err)
 	}
 	return nil

@@ -8,10 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"ticktap/decode/game"
-	"ticktap/decode/message"
 	"ticktap/decode/minecraft/protocol"
-	"ticktap/decode/socketio"
 	"ticktap/internal/helper/hint"
 	"ticktap/internal/helper/timecode"
 	"ticktap/replay/record"
@@ -111,15 +108,8 @@ func (s *Show) take(r *record.Record) {
 		s.encrypted = true
 	case r.Dir == record.ToClient && (r.Kind == record.Gap || r.Kind == record.Opaque):
 		s.lose(r.Time)
-	case !isMessage(r):
-	case s.Opening.Game == record.Minecraft:
-		s.takePacket(r)
-	case r.Dir == record.ToClient:
-		if s.messages == 0 {
-			s.socketIO, s.colyseus = socketio.Recognise(s.Opening, r), game.Detect(s.Opening, r) == message.Colyseus
-		}
-		s.messages++
-		s.playable, s.end = s.messages, r.Time
+	case isMessage(r):
+		s.kind().take(s, r)
 	}
 }
 
@@ -132,46 +122,6 @@ func (s *Show) lose(at time.Duration) {
 		s.firstGap = at
 	}
 }
-
-func (s *Show) takePacket(r *record.Record) {
-	p := identify(&s.tracker, r.Dir, r.Data)
-	if r.Dir != record.ToClient {
-		s.knewPacks = s.knewPacks || listsPacks(p)
-		return
-	}
-	s.messages++
-	switch p.name {
-	case "login":
-		if !s.joined {
-			s.joined, s.start = true, r.Time
-		}
-		s.leaving = false
-		layout := s.tracker.Version().Layout // before dimensions had names, the client knew all that there was
-		inJoin := layout.JoinRegistries && len(p.body) >= leastRegistries
-		s.registries = s.registries || layout.NumberedDimensions || inJoin
-	case "start_configuration":
-		s.leaving = true // the client drops its world, so this is played only if another follows
-	case "registry_data":
-		s.registries = true
-	case "map_chunk", "map_chunk_bulk":
-		s.terrain = s.terrain || len(p.body) >= leastTerrain
-	}
-	if s.joined && !s.leaving {
-		s.playable, s.end = s.messages, r.Time
-	}
-}
-
-func listsPacks(p packet) bool {
-	return p.name == "select_known_packs" && len(p.body) > 0 && p.body[0] > 0
-}
-
-// Packets that ticktap writes itself, for clips and demos, are under these
-// sizes. A game's chunk has 6 bytes or more for each of at least 16 sections,
-// and its registries take many kilobytes.
-const (
-	leastTerrain    = 96
-	leastRegistries = 1024
-)
 
 // Length is how long the show lasts at its original speed.
 func (s *Show) Length() time.Duration { return max(s.end-s.start, 0) }
@@ -190,34 +140,18 @@ func (s *Show) Readable() error {
 
 // Playable fails if no client could join the show.
 func (s *Show) Playable() error {
-	if err := s.Readable(); err != nil || s.Opening.Game != record.Minecraft {
+	if err := s.Readable(); err != nil {
 		return err
 	}
-	switch {
-	case s.redacted:
-		return hint.With(errors.New("it is a redacted clip, which lacks the terrain and registry data that a client needs"),
-			"serve the original, or a clip made with --no-redact; 'ticktap replay' shows this one")
-	case s.Version == nil && s.tracker.Protocol() != 0:
-		return hint.With(fmt.Errorf("its Minecraft protocol, %d, is unknown to ticktap", s.tracker.Protocol()), "docs/minecraft-versions.md lists the versions")
-	case !s.joined:
-		return hint.With(fmt.Errorf("connection %d holds no login that reaches the world", s.Conn), "start recording before the player joins")
-	}
-	return nil
+	return s.kind().playable(s)
 }
 
 // Lacks says what a client will miss, a line for each.
-func (s *Show) Lacks() (lines []string) {
-	note := func(lacking bool, format string, args ...any) {
-		if lacking {
-			lines = append(lines, fmt.Sprintf(format, args...))
-		}
+func (s *Show) Lacks() []string {
+	lines := s.kind().lacks(s)
+	if s.gaps > 0 {
+		lines = append(lines, fmt.Sprintf("it has gaps (%d, the first at %s): a client misses what was lost there", s.gaps, timecode.Format(s.firstGap)))
 	}
-	minecraft := s.Opening.Game == record.Minecraft
-	note(s.redacted && minecraft, "it is a redacted clip: it holds only what ticktap's model needs")
-	note(s.redacted && !minecraft, "it is a redacted clip: it holds ticktap's native stream, which the game's own client can't read; a clip made with --no-redact keeps the game's messages")
-	note(s.Version != nil && !s.terrain, "it has no terrain: the game has no ground to show, and may stay on its loading screen")
-	note(s.Version != nil && !s.registries, "it has no registry data, without which the game refuses to enter a world")
-	note(s.gaps > 0, "it has gaps (%d, the first at %s): a client misses what was lost there", s.gaps, timecode.Format(s.firstGap))
 	return lines
 }
 

@@ -2,7 +2,6 @@ package serve
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -20,22 +19,6 @@ import (
 
 // farewell bounds the wait for a client to take a close frame and answer it.
 const farewell = time.Second
-
-func (s *Server) serveWebSocket(ctx context.Context, listener net.Listener) error {
-	ctx, stop := context.WithCancel(ctx)
-	// Each handler holds a read lock, for http.Server forgets a connection once it is upgraded.
-	var handlers sync.RWMutex
-	server := &http.Server{ReadHeaderTimeout: patience, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if handlers.TryRLock() {
-			defer handlers.RUnlock()
-			s.upgrade(ctx, w, r)
-		}
-	})}
-	err := errors.Join(server.Serve(listener), server.Close())
-	stop()
-	handlers.Lock()
-	return err
-}
 
 func (s *Server) upgrade(ctx context.Context, w http.ResponseWriter, r *http.Request) {
 	refuse := func(code int, why string) {
