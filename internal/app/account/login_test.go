@@ -155,6 +155,7 @@ func TestDocumentedRefusals(t *testing.T) {
 		{at.XSTS, at.Answer(401, `{"XErr":2148916238}`), "(XSTS): this is a child's account", "family"},
 		{at.XSTS, at.Answer(401, `{"XErr":2148916235}`), "XErr 2148916235", "xbox.com"},
 		{at.GameToken, at.Answer(403, `{"errorMessage":"Invalid app registration"}`), "game's token: Mojang has not approved", "mce-reviewappid"},
+		{at.GameToken, at.Answer(403, `{"error":"FORBIDDEN","details":{"reason":"ACCOUNT_SUSPENDED"},"errorMessage":"SECRET"}`), "game's token: this account is suspended", "another account"},
 		{at.Profile, at.Answer(404, `{"error":"NOT_FOUND"}`), "profile: this account does not own", "launcher"},
 	} {
 		t.Run(c.cause, func(t *testing.T) {

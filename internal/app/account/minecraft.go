@@ -1,6 +1,7 @@
 package account
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -64,8 +65,11 @@ func (s *services) game(ctx context.Context, access string) (game, error) {
 	switch {
 	case err != nil:
 		return game{}, err
+	case a.status == http.StatusForbidden && bytes.Contains(a.body, []byte("ACCOUNT_SUSPENDED")):
+		return game{}, at.fail("this account is suspended", "sign in at minecraft.net to see why, or use another account")
 	case a.status == http.StatusForbidden:
-		return game{}, at.fail("Mojang has not approved this client id", "apply at https://aka.ms/mce-reviewappid, or put an existing access token in "+tokenVariable)
+		return game{}, at.fail("Mojang has not approved this client id",
+			"Mojang needs one failed login like this first; now apply at https://aka.ms/mce-reviewappid and allow a day after the approval, or put an existing access token in "+tokenVariable)
 	case !a.into(&token), !tokenShaped(token.Access):
 		return game{}, at.refused(a)
 	}

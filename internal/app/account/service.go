@@ -102,7 +102,8 @@ type services struct {
 
 func newServices() (*services, error) {
 	s := &services{now: time.Now, client: &http.Client{
-		Timeout: requestTimeout,
+		Timeout:   requestTimeout,
+		Transport: newTransport(),
 		// A redirect would carry the request's token to wherever it points.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}

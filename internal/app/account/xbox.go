@@ -5,6 +5,8 @@ import (
 	"fmt"
 )
 
+const xboxUserHost = "user.auth.xboxlive.com"
+
 type xboxRequest struct {
 	Properties   xboxProperties
 	RelyingParty string
@@ -26,8 +28,8 @@ type xboxToken struct {
 
 // xboxIdentity trades a Microsoft access token for the identity that the game's service takes.
 func (s *services) xboxIdentity(ctx context.Context, access string) (string, error) {
-	user, err := s.xbox(ctx, step{"signing in to Xbox", "user.auth.xboxlive.com", "/user/authenticate"},
-		"http://auth.xboxlive.com", xboxProperties{AuthMethod: "RPS", SiteName: "user.auth.xboxlive.com", RpsTicket: "d=" + access})
+	user, err := s.xbox(ctx, step{"signing in to Xbox", xboxUserHost, "/user/authenticate"},
+		"http://auth.xboxlive.com", xboxProperties{AuthMethod: "RPS", SiteName: xboxUserHost, RpsTicket: "d=" + access})
 	if err != nil {
 		return "", err
 	}

@@ -18,7 +18,7 @@ func loginCommand() *cobra.Command {
 		Short: "Sign in to a Minecraft account, for online-mode servers",
 		Long: "Sign in with a code that you enter in a browser. Run it once for each account.\n\n" +
 			"ticktap ships no client id. Register an Azure app for personal Microsoft accounts, allow public\n" +
-			"client flows, and have Mojang approve it at https://aka.ms/mce-reviewappid.\n" +
+			"client flows, and sign in once, which fails. Then have Mojang approve it at https://aka.ms/mce-reviewappid.\n" +
 			"An existing access token in TICKTAP_ACCESS_TOKEN needs no sign-in.",
 		Example: "  ticktap login --client-id ID\n  ticktap login --list\n  ticktap login --logout Alex",
 		GroupID: groupAttach,
