@@ -166,10 +166,10 @@ func (c *Connection) end(at time.Duration) {
 	c.ended = true
 	c.World.Advance(at)
 	c.World.End()
-	c.unmapped(at, c.options.shapes)
-	if c.unplaced(at); c.Ledger.Amend(rule.Unmapped, "") != nil {
+	if c.unmapped(at, c.options.shapes); c.Ledger.Amend(rule.Unmapped, "") != nil {
 		c.Ledger.Blind()
 	}
+	c.unplaced(at)
 }
 
 // gapFixes replace the rule's general advice.

@@ -27,7 +27,7 @@ func TestNearMissesAreNamed(t *testing.T) {
 		message, written, meant string
 	}{
 		{server, entityWith(`"id":1,"position":[1,2]},{"id":2,"position":[1,2]`), "position", "pos"},
-		{server, entityWith(`"id":1,"postion":[1,2]`), "postion", "pos"},
+		{server, entityWith(`"id":1,"posiion":[1,2]`), "posiion", "pos"},
 		{server, entityWith(`"id":1,"pso":[1,2]`), "pso", "pos"},
 		{server, entityWith(`"id":1,"poss":[1,2]`), "poss", "pos"},
 		{server, entityWith(`"id":1,"x":1,"y":2`), "x", "pos"},

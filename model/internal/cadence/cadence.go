@@ -3,7 +3,7 @@
 package cadence
 
 const (
-	// ClumpGap, in seconds, is closer than any game sends its updates.
+	// ClumpGap is closer, in seconds, than any game sends its updates.
 	ClumpGap = 0.003
 	// earlyShare is the share of the usual interval under which a gap says more of the link than of the game.
 	earlyShare = 0.5
@@ -21,12 +21,13 @@ type Cadence struct {
 
 // Add takes the gap since the last update. assumed is the usual interval until the updates show their own.
 func (c *Cadence) Add(gap, assumed float64) {
-	if c.updates == 0 {
+	switch {
+	case c.updates == 0:
 		c.usual = assumed
-	} else if gap <= ClumpGap && c.length < c.usual {
+	case gap <= ClumpGap && c.length < c.usual:
 		c.length, c.updates = c.length+gap, c.updates+1
 		return
-	} else {
+	default:
 		c.usual += (min((c.silence+c.length)/c.updates, restLimit*c.usual) - c.usual) * weight
 	}
 	c.silence, c.length, c.updates = gap, 0, 1

@@ -43,6 +43,8 @@ type gait struct {
 	kept  float64
 	// stride is the longest such length lately.
 	stride float64
+	// hasVelocity is true for a body that has stated one, which leaves no doubt of its speed.
+	hasVelocity bool
 	// steps counts its positions after the first.
 	steps int
 	// doubt is a step past the limit, if doubted. The next one shows whether the entity has just set off.
@@ -140,6 +142,7 @@ func (c *Client) judgeStep(a *Arrival, e *Entity, m *Move) {
 }
 
 func (c *Client) correctBody(a *Arrival, e *Entity, elapsed float64) {
+	e.gait.hasVelocity = e.gait.hasVelocity || e.Vel != event.Vec{}
 	set := c.set.body
 	set.SnapDistance = c.snapLimit(e)
 	o := e.body.Update(a.At, elapsed, e.State, &set)
@@ -159,7 +162,8 @@ func bodySnap(o body.Outcome, limit float64) Snap {
 func (c *Client) snap(a *Arrival, e *Entity, s Snap) {
 	s.At, s.Packet = a.At, a.Number
 	c.settleDoubt(e)
-	if excusable := s.Distance > s.Limit && s.Angle <= c.set.body.SnapAngle; excusable && c.adapts(e) {
+	onlyTooFar := s.Distance > s.Limit && s.Angle <= c.set.body.SnapAngle
+	if onlyTooFar && c.adapts(e) && !e.gait.hasVelocity {
 		e.gait.doubt, e.gait.doubted, c.snaps.doubts = doubt{s, a.Stamp, a.tick}, true, true
 	} else {
 		c.observer.Snapped(e, s)
