@@ -64,7 +64,7 @@ type Ledger struct {
 	Sightings int
 	Watch     func(Sighting, *Finding)
 
-	limits   [limitCount]bool
+	limits   limitSet
 	unknown  []string
 	findings []*Finding
 	latest   map[findingKey]int

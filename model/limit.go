@@ -1,6 +1,7 @@
 package model
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -17,6 +18,7 @@ const (
 	Unreadable
 	MostlyUnread
 	NothingPlaced
+	GuessSawNoMotion
 
 	NoClientPackets
 	JoinedLate
@@ -37,6 +39,7 @@ const (
 	NoParents
 	NoRemovals
 	NoMapping
+	NotNative
 
 	limitCount
 )
@@ -69,9 +72,9 @@ func scope(class LimitClass, why, counters, rules string) LimitScope {
 }
 
 // rulesNotFor names the rules that the catalogue doesn't list for a game.
-func rulesNotFor(game string) (names string) {
+func rulesNotFor(game rule.Game) (names string) {
 	for _, r := range rule.All() {
-		if !strings.Contains(r.Applies(), game) {
+		if !strings.Contains(r.Applies(), string(game)) {
 			names += " " + r.Name
 		}
 	}
@@ -80,11 +83,12 @@ func rulesNotFor(game string) (names string) {
 
 // limits is printed in docs/checks.md, and a test keeps the two alike.
 var limits = [limitCount]LimitScope{
-	NotMinecraft:  scope(Foreign, "it is only for Minecraft", "ghosts", rulesNotFor("WebSocket")),
-	NotWebSocket:  scope(Foreign, "it is only for WebSocket games", "hard_snaps buffered sampled evicted", rulesNotFor("Minecraft")),
-	Unreadable:    {Class: Hidden, Why: "the traffic can't be decoded", All: true},
-	MostlyUnread:  {Class: Hidden, Why: "most movement messages weren't understood", All: true},
-	NothingPlaced: {Class: Absent, Why: "no entity was ever placed", All: true},
+	NotMinecraft:     scope(Foreign, "it is only for Minecraft", "ghosts", rulesNotFor(rule.WebSocket)),
+	NotWebSocket:     scope(Foreign, "it is only for WebSocket games", "hard_snaps buffered sampled evicted", rulesNotFor(rule.Minecraft)),
+	Unreadable:       {Class: Hidden, Why: "the traffic can't be decoded", All: true},
+	MostlyUnread:     {Class: Hidden, Why: "most movement messages weren't understood", All: true},
+	NothingPlaced:    {Class: Absent, Why: "no entity was ever placed", All: true},
+	GuessSawNoMotion: {Class: Absent, Why: "nothing moves under the guessed mapping, which may have missed the moves", All: true},
 
 	NoClientPackets: scope(Hidden, "a replay holds none of the client's packets", "corrections", "correction ack-stalled"),
 	JoinedLate:      scope(Hidden, "the capture began after the player joined", "corrections", "correction ack-stalled unknown-entity"),
@@ -106,6 +110,7 @@ var limits = [limitCount]LimitScope{
 	NoParents:        scope(Absent, "no parents are read from this game", "unresolved", "unresolved-parent"),
 	NoRemovals:       scope(Absent, "no removals are read from this game", "evicted", ""),
 	NoMapping:        scope(Foreign, "no mapping was given", "", "unused-rule"),
+	NotNative:        scope(Foreign, "the game isn't read as the native stream", "", "misspelt-key"),
 }
 
 // Limits returns the whole table. The caller must not change it.
@@ -114,49 +119,74 @@ func Limits() []LimitScope { return limits[:] }
 // AboutRecording reports whether a counter or rule of this name describes the recording, and not the game in it.
 func AboutRecording(name string) bool {
 	switch name {
-	case "packets", rule.Undecoded.Name, rule.Unmapped.Name, rule.UnusedRule.Name, rule.UnknownVersion.Name, rule.Encrypted.Name, rule.RecordingGap.Name:
+	case "packets", rule.Undecoded.Name, rule.MisspeltKey.Name, rule.Unmapped.Name, rule.UnusedRule.Name,
+		rule.UnknownVersion.Name, rule.Encrypted.Name, rule.RecordingGap.Name:
 		return true
 	}
 	return false
 }
 
-// SetLimit says whether a limit holds now.
-func (l *Ledger) SetLimit(limit Limit, holds bool) { l.limits[limit] = holds }
+// limitSet has a bit for each [Limit]. A filter asks about every counter at every event, so that must be quick.
+type limitSet uint64
 
-// Limited reports whether a limit holds.
-func (l *Ledger) Limited(limit Limit) bool {
-	switch limit {
-	case MostlyUnread:
-		return l.Examined.Unread > l.Examined.Read
-	case NothingPlaced:
-		return l.Examined.Placed == 0
+// partial are the limits under which even a counter that has risen is only a part of the truth.
+const partial limitSet = 1<<Unreadable | 1<<NoClientPackets | 1<<JoinedLate
+
+func (s limitSet) with(limit Limit, holds bool) limitSet {
+	if holds {
+		return s | 1<<limit
 	}
-	return l.limits[limit]
+	return s &^ (1 << limit)
 }
 
-// firstLimit returns the first limit that holds and lists a name, or nil. What has been
-// seen is not unknown, unless the source is known to show only a part of it.
-func (l *Ledger) firstLimit(name string, seen bool, listed func(*LimitScope) []string) *LimitScope {
+// first returns the row of the first limit in the set, or nil.
+func (s limitSet) first() *LimitScope {
+	if s == 0 {
+		return nil
+	}
+	return &limits[bits.TrailingZeros64(uint64(s))]
+}
+
+// counterLimits and ruleLimits give the limits that make each name unknown.
+var counterLimits, ruleLimits = indexLimits()
+
+func indexLimits() (counters, rules map[string]limitSet) {
+	counters, rules = map[string]limitSet{}, map[string]limitSet{}
 	for limit := range limitCount {
 		s := &limits[limit]
-		partial := limit == Unreadable || limit == NoClientPackets || limit == JoinedLate
-		if !l.Limited(limit) || seen && !partial {
-			continue
+		covers := func(listed []string, name string) bool {
+			return s.All && !AboutRecording(name) || slices.Contains(listed, name)
 		}
-		if s.All && !AboutRecording(name) || slices.Contains(listed(s), name) {
-			return s
+		for _, c := range (Counters{}).List() {
+			counters[c.Name] = counters[c.Name].with(limit, covers(s.Counters, c.Name))
+		}
+		for _, r := range rule.All() {
+			rules[r.Name] = rules[r.Name].with(limit, covers(s.Rules, r.Name))
 		}
 	}
-	return nil
+	return counters, rules
 }
+
+// SetLimit says whether a limit holds now. [MostlyUnread] and [NothingPlaced] follow from what was examined.
+func (l *Ledger) SetLimit(limit Limit, holds bool) { l.limits = l.limits.with(limit, holds) }
+
+func (l *Ledger) held() limitSet {
+	return l.limits.with(MostlyUnread, l.Examined.Unread > l.Examined.Read).with(NothingPlaced, l.Examined.Placed == 0)
+}
+
+// Limited reports whether a limit holds.
+func (l *Ledger) Limited(limit Limit) bool { return l.held()&(1<<limit) != 0 }
 
 // CounterLimit returns why a counter is unknown, or nil if it is known.
 func (l *Ledger) CounterLimit(name string) *LimitScope {
 	if slices.Contains(l.unknown, name) {
 		return &LimitScope{Why: "this source can't tell"}
 	}
-	seen := l.Counters.value(name) > 0
-	return l.firstLimit(name, seen, func(s *LimitScope) []string { return s.Counters })
+	held := l.held() & counterLimits[name]
+	if held != 0 && l.Counters.value(name) > 0 {
+		held &= partial
+	}
+	return held.first()
 }
 
 // RuleLimit returns why a rule can't fire, or nil if it can.
@@ -164,7 +194,7 @@ func (l *Ledger) RuleLimit(r *rule.Rule) *LimitScope {
 	if slices.ContainsFunc(l.findings, func(f *Finding) bool { return f.Rule == r }) {
 		return nil
 	}
-	return l.firstLimit(r.Name, false, func(s *LimitScope) []string { return s.Rules })
+	return (l.held() & ruleLimits[r.Name]).first()
 }
 
 // Applies reports whether a counter is one of this game's.

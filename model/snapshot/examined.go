@@ -60,6 +60,7 @@ func (r *examined) noteLimits(in *env, player *owner.Tracker) {
 	translated := c.Habits().Decoding != ""
 	snaps := c.Smooths() && !math.IsInf(c.SnapDistance(), 1)
 	l.SetLimit(model.NotMinecraft, true)
+	l.SetLimit(model.GuessSawNoMotion, c.Habits().Guessed && l.Examined.Moved == 0)
 	l.SetLimit(model.UnseenPrediction, player.Active() && !player.Knows())
 	l.SetLimit(model.NoPrediction, !player.Knows() && !s.bodies)
 	l.SetLimit(model.NoAcks, !player.Acknowledged())
@@ -67,6 +68,7 @@ func (r *examined) noteLimits(in *env, player *owner.Tracker) {
 	l.SetLimit(model.OwnMessages, c.Habits().Sparse && s.buffers && l.Counters.Starved == 0)
 	l.SetLimit(model.NeverSnaps, !snaps && !s.bodies)
 	l.SetLimit(model.NoClock, !s.stamps)
+	l.SetLimit(model.NotNative, translated)
 	l.SetLimit(model.NoParents, translated && !s.parents)
 	l.SetLimit(model.NoRemovals, translated && !s.removals)
 }

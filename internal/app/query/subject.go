@@ -111,12 +111,18 @@ func FindingOf(f *model.Finding) Finding {
 
 // SubjectOf returns a connection at a moment, with no entity yet.
 func SubjectOf(c *replay.Connection, at time.Duration) Subject {
+	s := uncounted(c, at)
+	s.SetCounters(&c.Ledger.Counters, c.Ledger)
+	return s
+}
+
+var worldNames = Names[World]()
+
+func uncounted(c *replay.Connection, at time.Duration) Subject {
 	l := c.Ledger
-	s := Subject{Entity: EntityOf(&model.Entity{}), World: World{
+	return Subject{Entity: EntityOf(&model.Entity{}), World: World{
 		Conn: c.ID, AtMs: timecode.Millis(at), Ping: Number(l.Ping), TPS: Number(c.World.Status().TPS), Move: l.CurrentSegment(),
 	}}
-	s.SetCounters(&l.Counters, l)
-	return s
 }
 
 // SetCounters takes the counters that a ledger can tell. That may be a later one, which knows more of the stream.
@@ -140,7 +146,10 @@ func (s *Subject) LookAt(c *replay.Connection, id string) {
 // MatchEvent returns the first entity that e concerns for which the filter
 // holds. e may be nil, for a packet without events.
 func MatchEvent(f *Filter[Subject], c *replay.Connection, p *event.Packet, e event.Event) (id string, match bool, err error) {
-	s := SubjectOf(c, p.At)
+	s := uncounted(c, p.At)
+	if f.Uses(worldNames...) { // most filters don't, and this runs for every event
+		s.SetCounters(&c.Ledger.Counters, c.Ledger)
+	}
 	s.Event = Event{Name: p.Name, Dir: p.Dir(), Packet: p.Number, Bytes: p.Bytes}
 	if e != nil {
 		s.Kind = e.Kind()

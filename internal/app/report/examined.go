@@ -68,7 +68,7 @@ func (r *Report) coverage() (c verdict.Coverage) {
 // NoFindings heads what was examined, for a connection without any finding.
 func NoFindings(l *model.Ledger) string {
 	switch {
-	case l.Limited(model.NothingPlaced):
+	case l.Limited(model.NothingPlaced), l.Limited(model.GuessSawNoMotion):
 		return "Nothing was judged"
 	case l.Examined.Moved == 0:
 		return "No findings, but nothing moved"
