@@ -14,6 +14,9 @@ type entry struct{ name, applies string }
 var contents = []entry{
 	{"starved", everyGame},
 	{"step-stutter", "Minecraft 26.3"},
+	{"slow-server", everyGame},
+	{"stream-stopped", everyGame},
+	{"stamp-noise", webSocket},
 	{"clock-drift", webSocket},
 	{"correction", everyGame},
 	{"hard-snap", webSocket},
@@ -63,7 +66,7 @@ func (r *Rule) Applies() string {
 
 // All returns every rule, with related ones together.
 func All() []*Rule {
-	all := slices.Concat(motionRules, minecraftRules, displayRules, followerRules, healthRules)
+	all := slices.Concat(motionRules, streamRules, minecraftRules, displayRules, followerRules, healthRules)
 	slices.SortStableFunc(all, func(a, b *Rule) int { return a.place() - b.place() })
 	return all
 }
