@@ -25,6 +25,8 @@ var contents = []entry{
 	{"stale-base", "Minecraft 1.21.2 and later"},
 	{"unresolved-parent", everyGame},
 	{"parent-dropped", minecraft},
+	{"rider-moved", minecraft},
+	{"pile-up", everyGame},
 	{"orphan", minecraft},
 	{"respawn-flicker", minecraft},
 	{"ghost-replay", minecraft},
@@ -66,7 +68,7 @@ func (r *Rule) Applies() string {
 
 // All returns every rule, with related ones together.
 func All() []*Rule {
-	all := slices.Concat(motionRules, streamRules, minecraftRules, displayRules, followerRules, healthRules)
+	all := slices.Concat(motionRules, streamRules, minecraftRules, displayRules, followerRules, riderRules, healthRules)
 	slices.SortStableFunc(all, func(a, b *Rule) int { return a.place() - b.place() })
 	return all
 }

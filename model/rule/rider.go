@@ -1,0 +1,21 @@
+package rule
+
+// The rules on entities that ride, or are left over.
+var (
+	RiderMoved = &Rule{
+		Name: "rider-moved", Severity: Warning, Certainty: Modelled,
+		Sees:     "A rider bobs or shakes on its seat.",
+		Cause:    "A rider is also sent positions, at least 5 in a row and under 2 s apart. It is a warning when the client draws it off its seat, and info when the seat always wins.",
+		Harmless: "Angles alone, which is all that the game's own server sends for a rider. A position that comes with a mount or a dismount.",
+		Fix:      "Send a rider no moves or teleports. Put its offset from the seat in transformation.translation (Display#setTransformation).",
+	}
+	PileUp = &Rule{
+		Name: "pile-up", Severity: Warning, Certainty: Heuristic,
+		Sees:     "Text gets bolder, and frames get slower.",
+		Cause:    "Entities of one type keep being spawned in one place, and the earlier ones are never removed.",
+		Harmless: "The parts of a model, which are spawned together. Entities that move away, or are removed as fast as they come.",
+		Fix:      "Keep one entity and change its data, or remove the old one whenever a new one is spawned.",
+	}
+)
+
+var riderRules = []*Rule{RiderMoved, PileUp}
