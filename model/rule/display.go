@@ -51,6 +51,13 @@ var (
 		Harmless: "Displays in different places, parts that each keep a beat of their own, and a one-off.",
 		Fix:      "Give all the parts of a model the same interpolation_duration (Display#setInterpolationDuration).",
 	}
+	BlendDeforms = &Rule{
+		Name: "blend-deforms", Severity: Warning, Certainty: Modelled,
+		Sees:     "A model wobbles or bends in mid-blend, though both ends are right.",
+		Cause:    "The client blends translation, scale and the two rotations separately. So a model that is turned about its middle by a rotation and a translation leaves its place on the way, and one whose ends are split otherwise between left and right rotation turns or bends.",
+		Harmless: "A turn about the model's origin, small steps, and a duration of 0.",
+		Fix:      "Turn in smaller steps, or about the model's origin. Set the four parts yourself (Display#setTransformation): a matrix may be split otherwise each time.",
+	}
 	CulledWhileVisible = &Rule{
 		Name: "culled-while-visible", Severity: Warning, Certainty: Heuristic,
 		Sees:     "A display vanishes at the edge of the screen.",
@@ -88,7 +95,26 @@ var (
 	}
 )
 
+// The rules on rotations, in any kind of game.
+var (
+	BadRotation = &Rule{
+		Name: "bad-rotation", Severity: Warning, Certainty: Exact,
+		Sees:     "A model of the wrong size or shape, or none.",
+		Cause:    "A rotation is a quaternion that is zero, or not of length 1. Often it is an axis and an angle, or Euler angles, in a quaternion's place.\nIn Minecraft: the client doesn't normalise it, so the model's size changes by the square of its length.",
+		Harmless: "The rounding of a quaternion's numbers, and a change of their sign.",
+		Fix:      "Send a quaternion of length 1. No rotation is x, y, z = 0 and w = 1.\nIn Minecraft: make it with Quaternionf#rotationAxis or AxisAngle4f, which take radians, or call Quaternionf#normalize.",
+	}
+	SpinAliased = &Rule{
+		Name: "spin-aliased", Severity: Warning, Certainty: Heuristic,
+		Sees:     "Something that should spin doesn't turn, or turns backwards.",
+		Cause:    "The client turns the shortest way from one rotation to the next. So a step of half a turn goes either way, a longer one goes backwards, and a full turn shows nothing.",
+		Harmless: "Steps of less than half a turn, and a turn that isn't blended. q and -q are the same rotation, so a change of sign alone is harmless.",
+		Fix:      "Send rotations more often, so that each step is a third of a turn or less.",
+	}
+)
+
 var displayRules = []*Rule{
+	BadRotation, SpinAliased,
 	GhostReplay, GhostRetimed, TeleportTransformDesync, LateJoinBlend, BlendSkipped, BlendRestarted,
-	RigMismatch, CulledWhileVisible, TextTooLong, GlideOutOfRange, BadMetadata, RedundantUpdate,
+	RigMismatch, BlendDeforms, CulledWhileVisible, TextTooLong, GlideOutOfRange, BadMetadata, RedundantUpdate,
 }
