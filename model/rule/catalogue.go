@@ -29,6 +29,9 @@ var contents = []entry{
 	{"pile-up", everyGame},
 	{"orphan", minecraft},
 	{"respawn-flicker", minecraft},
+	{"id-reused", everyGame},
+	{"late-data", minecraft},
+	{"head-twisted", minecraft},
 	{"ghost-replay", minecraft},
 	{"ghost-retimed", "Minecraft 1.19.4"},
 	{"teleport-transform-desync", "Minecraft 1.21.5 and later"},
@@ -71,7 +74,7 @@ func (r *Rule) Applies() string {
 
 // All returns every rule, with related ones together.
 func All() []*Rule {
-	all := slices.Concat(motionRules, streamRules, minecraftRules, displayRules, followerRules, riderRules, healthRules)
+	all := slices.Concat(motionRules, entityRules, streamRules, minecraftRules, displayRules, followerRules, riderRules, healthRules)
 	slices.SortStableFunc(all, func(a, b *Rule) int { return a.place() - b.place() })
 	return all
 }
