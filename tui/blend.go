@@ -4,15 +4,16 @@ import (
 	"fmt"
 	"math"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 )
 
 // blendProgress says how far a display is through its blend, and what qualifies that.
 func blendProgress(d *model.Display) string {
-	text := "at rest, duration " + plural(d.Duration, "tick")
+	text := "at rest, duration " + prose.Count(d.Duration, "tick")
 	if d.Blending() {
-		text = fmt.Sprintf("%.0f%% of %s", 100*d.Progress, plural(d.Duration, "tick"))
+		text = fmt.Sprintf("%.0f%% of %s", 100*d.Progress, prose.Count(d.Duration, "tick"))
 	}
 	if d.Delay != 0 {
 		text += fmt.Sprintf(", delay %d", d.Delay)

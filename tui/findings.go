@@ -6,6 +6,7 @@ import (
 
 	"ticktap/internal/app/debugger"
 	"ticktap/internal/app/report"
+	"ticktap/internal/helper/prose"
 	"ticktap/internal/helper/timecode"
 	"ticktap/model"
 	"ticktap/model/rule"
@@ -118,7 +119,7 @@ func (p *findingsPane) examined(width, height int) []string {
 		say("Not judged: " + limit.String())
 	}
 	if hidden := len(lines) - height; hidden > 0 && height > 1 {
-		lines = append(lines[:height-1], " "+t.dim.Render(fmt.Sprintf("… and %d more lines", hidden+1)))
+		lines = append(lines[:height-1], " "+t.dim.Render("… and "+prose.Count(hidden+1, "more line")))
 	}
 	return lines
 }

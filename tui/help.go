@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ticktap/internal/app/debugger"
+	"ticktap/internal/helper/prose"
 )
 
 // helpPane lists every binding, in as many columns as fit.
@@ -63,5 +64,5 @@ func (t *theme) more(lines int) string {
 	if lines <= 0 {
 		return ""
 	}
-	return t.dim.Render("↓ " + plural(lines, "more line"))
+	return t.dim.Render("↓ " + prose.Count(lines, "more line"))
 }

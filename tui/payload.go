@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ticktap/internal/app/debugger"
+	"ticktap/internal/helper/prose"
 )
 
 // payloadPane shows the packet at a list's cursor, as decoded fields or as hex.
@@ -27,7 +28,7 @@ func (p *payloadPane) view(width, height int) panel {
 	var lines []string
 	switch {
 	case p.hex && row != nil:
-		out.title, out.note, lines = "Bytes", plural(row.Size, "byte"), p.dump(row, width)
+		out.title, out.note, lines = "Bytes", prose.Count(row.Size, "byte"), p.dump(row, width)
 	case p.hex:
 		out.title = "Bytes"
 	case row != nil:
@@ -51,7 +52,7 @@ func (p *payloadPane) dump(row *debugger.Packet, width int) (lines []string) {
 		lines = append(lines, p.theme.dim.Render(fmt.Sprintf(" %04x ", at))+fmt.Sprintf("%-*s ", 3*each, fmt.Sprintf("% x", part))+p.theme.dim.Render(string(letters)))
 	}
 	if more := row.Size - len(row.Data); more > 0 {
-		lines = append(lines, p.theme.dim.Render(" and "+plural(more, "more byte")))
+		lines = append(lines, p.theme.dim.Render(" and "+prose.Count(more, "more byte")))
 	}
 	return lines
 }

@@ -1,13 +1,13 @@
 package tui
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/internal/helper/safetext"
 	"ticktap/model"
 )
@@ -91,11 +91,12 @@ func joinFitting(parts []string, gap string, width int) string {
 	return line
 }
 
-// wrap breaks lines at spaces only: a hyphen may be a minus sign, or part of a flag or a rule's name.
-func wrap(s string, width int) []string {
-	const unbreakable = "\u2011"
-	wrapped := ansi.Wrap(strings.ReplaceAll(s, "-", unbreakable), max(width, 1), "")
-	return strings.Split(strings.ReplaceAll(wrapped, unbreakable, "-"), "\n")
+// wrap breaks s into lines. A value that is meant to be pasted is broken only if it is wider than the pane.
+func wrap(s string, width int) (lines []string) {
+	for _, line := range prose.Wrap(s, width) {
+		lines = append(lines, strings.Split(ansi.Hardwrap(line, max(width, 1), true), "\n")...)
+	}
+	return lines
 }
 
 // centre places lines in the middle of an area.
@@ -159,13 +160,6 @@ func point(p model.Point, decimals, width int) string {
 		s.WriteString(fitRight(text, width))
 	}
 	return s.String()
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 func isStyleParameter(r rune) bool {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ticktap/internal/helper/hint"
+	"ticktap/internal/helper/prose"
 )
 
 // DiffWriter returns the function that writes a comparison in the named format.
@@ -49,7 +50,7 @@ func writeDiffText(w io.Writer, d *Diff) error {
 }
 
 func (s Side) summary() string {
-	return fmt.Sprintf("%s, %s over %s", s.Name, s.Connected, plural(s.Connections, "connection"))
+	return fmt.Sprintf("%s, %s over %s", s.Name, s.Connected, prose.Count(s.Connections, "connection"))
 }
 
 // compare writes one table, and adds the names of its rows to changed.
@@ -98,7 +99,7 @@ func (s SegmentRate) cells() (total, rate string) {
 	if s.Runs == 0 {
 		return "not run", "-"
 	}
-	total = figure(s.Corrections, 0, " in "+plural(s.Runs, "run"))
+	total = figure(s.Corrections, 0, " in "+prose.Count(s.Runs, "run"))
 	if s.Corrections.Value > 0 {
 		total += ", up to " + distance(s.Largest)
 	}

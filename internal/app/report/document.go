@@ -9,6 +9,7 @@ import (
 
 	"ticktap/internal/app/kind"
 	"ticktap/internal/helper/build"
+	"ticktap/internal/helper/prose"
 	"ticktap/internal/helper/safetext"
 	"ticktap/model"
 	"ticktap/model/rule"
@@ -160,7 +161,7 @@ func (r *Report) verdict() (text string, fails bool) {
 	var parts []string
 	for _, severity := range []rule.Severity{rule.Error, rule.Warning} {
 		if counts[severity] > 0 {
-			parts, fails = append(parts, plural(counts[severity], severity.String())), true
+			parts, fails = append(parts, prose.Count(counts[severity], severity.String())), true
 		}
 	}
 	if counts[rule.Info] > 0 {

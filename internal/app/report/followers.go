@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 )
 
@@ -55,7 +56,7 @@ func (f Follower) summary() string {
 		text += fmt.Sprintf(" (one of %d parts)", len(f.Parts))
 	}
 	text += fmt.Sprintf(" follows %s at %.2f blocks a tick, with a glide of %s",
-		cmp.Or(f.LeaderName, "player "+f.Leader), f.Speed, plural(f.Duration, "tick"))
+		cmp.Or(f.LeaderName, "player "+f.Leader), f.Speed, prose.Count(f.Duration, "tick"))
 	if f.Predicts {
 		text += fmt.Sprintf(". The server predicts %.1f ticks ahead.", f.Lead)
 	} else {

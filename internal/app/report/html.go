@@ -4,13 +4,15 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
+
+	"ticktap/internal/helper/prose"
 )
 
 //go:embed report.html
 var htmlTemplate string
 
 func writeHTML(w io.Writer, r *Report, src Source) error {
-	page, err := template.New("report").Funcs(template.FuncMap{"plural": plural, "join": joinInts}).Parse(htmlTemplate)
+	page, err := template.New("report").Funcs(template.FuncMap{"plural": prose.Count[int], "join": joinInts}).Parse(htmlTemplate)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/internal/helper/safetext"
 )
 
@@ -103,7 +104,7 @@ func (m *markdown) block(format string, args ...any) { fmt.Fprintf(m, format+"\n
 
 func (m *markdown) more(n int, noun string) {
 	if n > 0 {
-		m.block("And %s; `--format json` lists them all.", plural(n, "more "+noun))
+		m.block("And %s; `--format json` lists them all.", prose.Count(n, "more "+noun))
 	}
 }
 

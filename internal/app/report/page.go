@@ -8,6 +8,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/internal/helper/safetext"
 	"ticktap/model"
 )
@@ -25,8 +26,7 @@ type page struct{ strings.Builder }
 // line writes text after lead, and wraps it with the same indent.
 func (p *page) line(lead, text string) {
 	indent := "\n" + strings.Repeat(" ", len(lead))
-	wrapped := ansi.Wrap(safetext.Line(text), textWidth-len(lead), "")
-	p.WriteString(lead + strings.ReplaceAll(wrapped, "\n", indent) + "\n")
+	p.WriteString(lead + strings.Join(prose.Wrap(safetext.Line(text), textWidth-len(lead)), indent) + "\n")
 }
 
 func (p *page) gap() { p.WriteByte('\n') }
@@ -80,11 +80,4 @@ func figure(m model.Measure, decimals int, unit string) string {
 		m.Value = 0 // not "-0.00"
 	}
 	return strconv.FormatFloat(m.Value, 'f', decimals, 64) + unit
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

@@ -8,11 +8,12 @@ import (
 	"strings"
 
 	"ticktap/internal/app/kind"
+	"ticktap/internal/helper/prose"
 )
 
 func writeText(w io.Writer, r *Report) error {
 	var p page
-	p.line("", fmt.Sprintf("%s: %s, %s", r.name, r.Duration, plural(len(r.Connections), "connection")))
+	p.line("", fmt.Sprintf("%s: %s, %s", r.name, r.Duration, prose.Count(len(r.Connections), "connection")))
 	if r.Incomplete != "" {
 		p.line("incomplete: ", r.Incomplete)
 	}
