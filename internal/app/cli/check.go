@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -14,25 +15,32 @@ import (
 
 // expectations holds the flags that say what a recording must meet.
 type expectations struct {
-	sources []string
-	check   verdict.Check
+	sources, ignores []string
+	check            verdict.Check
 }
 
 func (e *expectations) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&e.sources, "expect", nil, "fail unless `EXPR` holds, such as 'corrections <= 2' (repeatable)")
+	addIgnoreFlag(cmd, &e.ignores)
 	cmd.Flags().BoolVar(&e.check.AllowGaps, "allow-gaps", false, "let expectations pass although the recording is cut short or has gaps")
 }
 
+func addIgnoreFlag(cmd *cobra.Command, sources *[]string) {
+	cmd.Flags().StringArrayVar(sources, "ignore", nil, "accept the findings for which `EXPR` holds, such as 'rule == \"orphan\"' (repeatable)")
+}
+
 // compile checks the expressions before any work is done. With none, it expects health if orHealthy is set.
-func (e *expectations) compile(orHealthy bool) error {
+func (e *expectations) compile(orHealthy bool) (err error) {
 	if len(e.sources) == 0 && orHealthy {
 		e.sources = []string{verdict.Healthy}
 	}
-	return e.check.Expect(e.sources...)
+	e.check.Ignores, err = verdict.Ignores{}.With(e.ignores...)
+	return cmp.Or(err, e.check.Expect(e.sources...))
 }
 
 // judge prints the verdict on a finished session. script may be nil.
-func (e *expectations) judge(cmd *cobra.Command, s *replay.Session, script *verdict.Script) error {
+func (e *expectations) judge(cmd *cobra.Command, in input, s *replay.Session, script *verdict.Script) error {
+	e.check.Incomplete, e.check.Ignores.Rewind = in.Incomplete, in.session
 	warning, err := e.check.Run(cmd.OutOrStdout(), s, script)
 	if warning != "" {
 		say(cmd, "warning: %s", warning)
@@ -50,7 +58,7 @@ func checkCommand() *cobra.Command {
 		Long: "Judge a recording by --expect and --script, or with neither by whether it has any warning or error.\n" +
 			"The exit status is 0 if all holds, 1 if not, and 2 if the question can't be answered.",
 		Example: "  ticktap check session.ttap\n  ticktap check session.ttap --expect 'corrections <= 2' --expect 'found(\"orphan\") == 0'\n" +
-			"  ticktap check bug.ttap --script bug.ticktap",
+			"  ticktap check session.ttap --ignore 'rule == \"starved\" && label == \"Clock\"'\n  ticktap check bug.ttap --script bug.ticktap",
 		GroupID: groupProve,
 		Args:    needs("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -66,14 +74,15 @@ func checkCommand() *cobra.Command {
 						return fmt.Errorf("%s: %w", in.path, err)
 					}
 					run = &verdict.Script{Name: script.path, Run: func() (verdict.Tally, error) {
-						return script.run(cmd, tui.New(tui.Options{Timeline: timeline, Title: filepath.Base(in.path), Paused: true}))
+						screen := tui.New(tui.Options{Timeline: timeline, Title: filepath.Base(in.path), Paused: true})
+						screen.Debugger().SetIgnores(expect.check.Ignores)
+						return script.run(cmd, screen)
 					}}
 				}
 				if err := in.finish(timeline.Head()); err != nil {
 					return err
 				}
-				expect.check.Incomplete = in.Incomplete
-				return expect.judge(cmd, timeline.Head(), run)
+				return expect.judge(cmd, in, timeline.Head(), run)
 			})
 		},
 	}

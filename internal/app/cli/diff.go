@@ -6,12 +6,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"ticktap/internal/app/report"
+	"ticktap/internal/app/verdict"
 )
 
 func diffCommand() *cobra.Command {
 	a := analysis{onePass: true}
 	var format string
 	var allowGaps bool
+	var ignoreFlags []string
 	cmd := &cobra.Command{
 		Use:     "diff A B",
 		Short:   "Compare two recordings: what got better and what got worse",
@@ -23,11 +25,18 @@ func diffCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			ignores, err := verdict.Ignores{}.With(ignoreFlags...)
+			if err != nil {
+				return err
+			}
 			var reports [2]*report.Report
 			for i, path := range args {
 				if err := a.with(cmd, path, func(in input) (err error) {
-					reports[i], err = in.report(path)
-					return err
+					if reports[i], err = in.report(path); err != nil {
+						return err
+					}
+					ignores.Rewind = in.session
+					return reports[i].Ignore(ignores)
 				}); err != nil {
 					return err
 				}
@@ -42,6 +51,7 @@ func diffCommand() *cobra.Command {
 	}
 	a.addFlags(cmd)
 	cmd.Flags().StringVar(&format, "format", "text", "text or json")
+	addIgnoreFlag(cmd, &ignoreFlags)
 	cmd.Flags().BoolVar(&allowGaps, "allow-gaps", false, "compare although a recording is cut short or has gaps")
 	return cmd
 }

@@ -25,7 +25,7 @@ func (l *liveFlags) addJudging(cmd *cobra.Command, target string) {
 				return hint.With(err, "after -- comes a program and its arguments; for a pipeline, write sh -c '…'")
 			}
 		}
-		return errors.Join(needs(target)(cmd, args), l.expect.compile(l.command != nil))
+		return errors.Join(needs(target)(cmd, args), l.expect.compile(l.command != nil || len(l.expect.ignores) > 0))
 	}
 }
 
@@ -41,5 +41,5 @@ func (l *liveFlags) judge(cmd *cobra.Command, in input) (err error) {
 	if err := in.finish(s); err != nil {
 		return err
 	}
-	return l.expect.judge(cmd, s, nil)
+	return l.expect.judge(cmd, in, s, nil)
 }

@@ -51,11 +51,16 @@ func (d *Debugger) Breakpoints() []*Breakpoint { return d.breakpoints }
 // compile checks a condition, also against the game in view.
 func (d *Debugger) compile(source string) (*query.Filter[query.Subject], error) {
 	condition, err := query.Compile[query.Subject](source)
+	return condition, cmp.Or(err, d.suits(condition))
+}
+
+// suits fails if the condition, which may be nil, names a type or a packet that the game in view lacks.
+func (d *Debugger) suits(condition *query.Filter[query.Subject]) error {
 	var whole []*replay.Connection
 	if !d.Loading() && !d.live {
 		whole = d.timeline.Head().Connections()
 	}
-	return condition, cmp.Or(err, condition.Suits(d.loadedConn()), query.SuitsPackets(condition, d.loadedConn(), whole))
+	return cmp.Or(condition.Suits(d.loadedConn()), query.SuitsPackets(condition, d.loadedConn(), whole))
 }
 
 func (d *Debugger) addBreakpoint(source string) (string, error) {

@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -77,7 +78,7 @@ func (d *Debugger) print(source string) (string, error) {
 		s.LookAt(c, d.atHand())
 		s.SetCounters(&c.Ledger.Counters, d.loadedConn().Ledger)
 		s.Packet = c.Ledger.Counters.Packets
-		if err := value.NeedsEntity(there); err != nil {
+		if err := cmp.Or(value.NeedsEntity(there), d.suits(value.Filter)); err != nil {
 			return "", err
 		}
 		return value.Show(&s)
@@ -89,7 +90,14 @@ func (d *Debugger) print(source string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return value.Show(d.facts())
+	facts, err := d.facts()
+	if err != nil {
+		return "", err
+	}
+	if !facts.Tells(value.Filter) {
+		return "unknown", nil
+	}
+	return value.Show(facts)
 }
 
 func (d *Debugger) chooseConnection(args string) (string, error) {

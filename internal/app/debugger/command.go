@@ -63,6 +63,7 @@ func (d *Debugger) builtIn() []Command {
 		{"filter", "[EXPR]", "show only the entities for which the condition holds; alone, show all", sortedWords(entity, world), d.setFilter},
 		{"print", "EXPR", "show a value of the selected entity or the connection", sortedWords(world, facts), d.print},
 		{"expect", "EXPR", "check a condition on all that has happened so far", sortedWords(facts), d.expect},
+		{"ignore", "EXPR", "leave the findings that match out of later expectations", sortedWords(verdict.IgnoreNames()), d.ignore},
 		{"conn", "N", "look at another connection", nil, d.chooseConnection},
 		{"client", "PRESET", "assume another client, and recompute", snapshot.Presets, func(a string) (string, error) { return d.assume(a, nil) }},
 		{"set", "KEY=VALUE...", "change the assumed client's settings, and recompute", snapshot.Keys, func(a string) (string, error) { return d.assume("", settingsIn(a)) }},

@@ -63,6 +63,7 @@ type Debugger struct {
 	hunting bool
 
 	tally    verdict.Tally
+	ignores  verdict.Ignores
 	history  history
 	commands []Command
 	notices  []string
@@ -78,6 +79,7 @@ type Debugger struct {
 func New(timeline *replay.Timeline, o Options) *Debugger {
 	d := &Debugger{timeline: timeline, tap: o.Tap}
 	d.commands = d.builtIn()
+	d.SetIgnores(verdict.Ignores{})
 	d.load()
 	d.player = playback.New(d.extent(), o.At, o.Paused)
 	d.resolve()

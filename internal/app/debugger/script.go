@@ -11,11 +11,34 @@ import (
 	"ticktap/internal/app/query"
 	"ticktap/internal/app/verdict"
 	"ticktap/internal/helper/safetext"
+	"ticktap/replay"
 )
 
 // facts sums up the recording as far as the position, with the selected entity.
-func (d *Debugger) facts() *verdict.Facts {
-	return verdict.FactsOf(d.session, d.timeline.Head(), d.Conn(), d.atHand())
+func (d *Debugger) facts() (*verdict.Facts, error) {
+	facts := verdict.FactsOf(d.session, d.timeline.Head(), d.Conn(), d.atHand())
+	_, err := facts.Ignore(d.ignores)
+	return facts, err
+}
+
+// SetIgnores names the findings that no expectation counts. The ignore command adds to them.
+func (d *Debugger) SetIgnores(g verdict.Ignores) {
+	d.ignores = g
+	d.ignores.Rewind = func() *replay.Session { return d.timeline.Fork(0) }
+}
+
+// ignore says what the new condition matches in all that is loaded, wherever the position is.
+func (d *Debugger) ignore(source string) (string, error) {
+	more, err := d.ignores.With(source)
+	if err != nil {
+		return "", err
+	}
+	matches, err := more.Match(d.timeline.Head().Results())
+	if err != nil {
+		return "", err
+	}
+	d.ignores = more
+	return fmt.Sprint("ignored: ", matches[len(matches)-1]), nil
 }
 
 func (d *Debugger) expect(source string) (string, error) {
@@ -23,7 +46,11 @@ func (d *Debugger) expect(source string) (string, error) {
 	if condition == nil {
 		return "", cmp.Or(err, errors.New("expect needs a condition"))
 	}
-	outcome, err := d.facts().Judge(condition)
+	facts, err := d.facts()
+	if err != nil {
+		return "", err
+	}
+	outcome, err := facts.Judge(condition)
 	if err != nil {
 		return "", err
 	}

@@ -61,6 +61,10 @@ func (v *vocabulary) Visit(node *ast.Node) {
 		if inner, ok := n.Node.(*ast.BinaryNode); ok && inner.Operator == "in" {
 			v.exclude(inner.Right)
 		}
+	case *ast.BuiltinNode:
+		if n.Name == "all" {
+			v.invert(n)
+		}
 	case *ast.CallNode:
 		v.spell(nameOf(n.Callee), false, n.Arguments...)
 	case *ast.BinaryNode:
@@ -76,6 +80,15 @@ func (v *vocabulary) exclude(list ast.Node) {
 	for i := range v.compared {
 		if v.compared[i].column > list.Location().From {
 			v.compared[i].excluded = true
+		}
+	}
+}
+
+// invert turns round the comparisons in a call of all, which looks for what they rule out.
+func (v *vocabulary) invert(call ast.Node) {
+	for i := range v.compared {
+		if c := &v.compared[i]; c.column > call.Location().From && c.field != "found" {
+			c.excluded = !c.excluded
 		}
 	}
 }

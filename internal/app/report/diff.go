@@ -47,6 +47,8 @@ type Side struct {
 	// Connected is the sum of the connections' lengths, which the rates are averaged over.
 	Connected Millis   `json:"connected_ms"`
 	Examined  Examined `json:"examined"`
+	// Ignored has the findings that were left out, for each condition.
+	Ignored []verdict.Ignored `json:"ignored,omitempty"`
 
 	conns    []Connection
 	examined model.Examined
@@ -84,6 +86,12 @@ type SegmentRate struct {
 	Largest     model.Measure `json:"largest"`
 }
 
+// Ignore leaves the findings that match out of a comparison.
+func (r *Report) Ignore(g verdict.Ignores) (err error) {
+	r.ignored, err = g.Match(r.results)
+	return err
+}
+
 // Compare returns how b differs from a.
 func Compare(a, b *Report) *Diff {
 	d := &Diff{Schema: schema, A: newSide(a), B: newSide(b), Findings: []Row[RuleTally]{}, Segments: []Row[SegmentRate]{}}
@@ -98,6 +106,8 @@ func Compare(a, b *Report) *Diff {
 		}
 		d.Counters = append(d.Counters, row)
 	}
+	// Warm-up and rest raise starved too, and no player sees those.
+	d.counter("starved").Change = d.counter("starved_moving").Change
 	for _, r := range rule.All() {
 		if a, b := d.A.sightings(r), d.B.sightings(r); a.Episodes+b.Episodes > 0 {
 			d.Findings = append(d.Findings, Row[RuleTally]{r.Name, a, b, compareRule(a, b)})
@@ -115,6 +125,10 @@ func Compare(a, b *Report) *Diff {
 		d.Segments = append(d.Segments, Row[SegmentRate]{name, a, b, change})
 	}
 	return d
+}
+
+func (d *Diff) counter(name string) *Row[Tally] {
+	return &d.Counters[slices.IndexFunc(d.Counters, func(r Row[Tally]) bool { return r.Name == name })]
 }
 
 // Judge withdraws every "better" and "worse" unless both recordings can be judged, and then says why.
@@ -144,7 +158,7 @@ func withdraw[T Tally | RuleTally | SegmentRate](rows []Row[T]) {
 }
 
 func newSide(r *Report) Side {
-	s := Side{Name: r.name, Connections: len(r.Connections), conns: r.Connections, coverage: r.coverage(), missing: r.Incomplete}
+	s := Side{Name: r.name, Connections: len(r.Connections), conns: r.Connections, coverage: r.coverage(), missing: r.Incomplete, Ignored: r.ignored}
 	for _, c := range r.Connections {
 		s.Connected += Millis(c.until - c.from)
 		s.examined.Add(c.ledger.Examined)
@@ -172,7 +186,7 @@ func (s Side) sightings(r *rule.Rule) (t RuleTally) {
 	count := 0
 	for _, c := range s.conns {
 		for _, f := range c.Findings {
-			if f.Rule != r {
+			if f.Rule != r || verdict.IsIgnored(s.Ignored, f.Number) {
 				continue
 			}
 			count, t.Episodes = count+f.Count, t.Episodes+1

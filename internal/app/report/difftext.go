@@ -23,10 +23,8 @@ func DiffWriter(format string) (func(io.Writer, *Diff) error, error) {
 
 func writeDiffText(w io.Writer, d *Diff) error {
 	var p page
-	p.line("A: ", d.A.summary())
-	p.line("   examined: ", d.A.examined.String())
-	p.line("B: ", d.B.summary())
-	p.line("   examined: ", d.B.examined.String())
+	p.side("A: ", d.A)
+	p.side("B: ", d.B)
 	counters := slices.DeleteFunc(slices.Clone(d.Counters), func(r Row[Tally]) bool {
 		return !d.A.coverage.Applies(r.Name) && !d.B.coverage.Applies(r.Name)
 	})
@@ -49,8 +47,12 @@ func writeDiffText(w io.Writer, d *Diff) error {
 	return p.writeTo(w)
 }
 
-func (s Side) summary() string {
-	return fmt.Sprintf("%s, %s over %s", s.Name, s.Connected, prose.Count(s.Connections, "connection"))
+func (p *page) side(lead string, s Side) {
+	p.line(lead, fmt.Sprintf("%s, %s over %s", s.Name, s.Connected, prose.Count(s.Connections, "connection")))
+	p.line("   examined: ", s.examined.String())
+	for _, ignored := range s.Ignored {
+		p.WriteString("   ignored: " + ignored.String() + "\n") // an expression isn't wrapped
+	}
 }
 
 // compare writes one table, and adds the names of its rows to changed.

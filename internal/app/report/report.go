@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"ticktap/internal/app/kind"
+	"ticktap/internal/app/verdict"
 	"ticktap/internal/helper/timecode"
 	"ticktap/model"
 	"ticktap/model/event"
@@ -28,7 +29,9 @@ type Report struct {
 
 	name string
 	// from is where a clip's window starts.
-	from time.Duration
+	from    time.Duration
+	results []*replay.Connection
+	ignored []verdict.Ignored
 }
 
 // Connection sums up one client's traffic.
@@ -132,6 +135,7 @@ func New(name string, s *replay.Session, play func(*replay.Session) error) (*Rep
 	ends[conn] = last
 	r := &Report{Schema: schema, Duration: Millis(s.Now()), Connections: []Connection{}, Incomplete: s.Gap(), name: name, from: s.From()}
 	results, findings := s.Results(), map[int][]Finding{}
+	r.results = results
 	for _, f := range replay.NumberFindings(results) {
 		findings[f.Conn] = append(findings[f.Conn], newFinding(f))
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"ticktap/internal/helper/hint"
@@ -17,6 +18,7 @@ var obstacles = []func(*Facts, *Condition) error{
 	(*Facts).noConnection,
 	(*Facts).nobodyJoined,
 	(*Facts).unknownCounter,
+	(*Facts).unknownMeasure,
 	(*Facts).silentRule,
 	(*Facts).unknownType,
 	(*Facts).unknownSegment,
@@ -45,6 +47,29 @@ func (v *Facts) unknownCounter(f *Condition) error {
 	return nil
 }
 
+// unknownMeasure stops a question such as !(ping > 100), which would hold for lack of any ping.
+func (v *Facts) unknownMeasure(f *Condition) error {
+	for _, m := range []struct {
+		name  string
+		value float64
+	}{{"ping", v.Ping}, {"tps", v.TPS}} {
+		if f.Uses(m.name) && math.IsNaN(m.value) {
+			return hint.With(fmt.Errorf("%q: this recording can't tell %s at this moment", f, m.name), seeReport)
+		}
+	}
+	return nil
+}
+
+func (v *Facts) canFind(name string) error {
+	if why := v.coverage.whyNoRule(rule.Named(name)); why != "" && v.Connections > 0 {
+		return fmt.Errorf("this recording can't tell %s, because %s", name, why)
+	}
+	return nil
+}
+
+// Tells reports whether every counter and rule in an expression is known.
+func (v *Facts) Tells(f *Condition) bool { return cmp.Or(v.unknownCounter(f), v.silentRule(f)) == nil }
+
 func dependsOn(f *Condition, counter string) bool {
 	return f.Mentions(counter) || counter == "corrections" && f.Mentions("per_run", "largest")
 }
@@ -52,8 +77,8 @@ func dependsOn(f *Condition, counter string) bool {
 // silentRule stops a search for findings that could never come: any rule in found, or all those that rule is matched with.
 func (v *Facts) silentRule(f *Condition) error {
 	silent := func(name string) error {
-		if why := v.coverage.whyNoRule(rule.Named(name)); why != "" && v.Connections > 0 {
-			return hint.With(fmt.Errorf("%q: this recording can't tell %s, because %s", f, name, why), seeReport)
+		if err := v.canFind(name); err != nil {
+			return hint.With(fmt.Errorf("%q: %w", f, err), seeReport)
 		}
 		return nil
 	}

@@ -24,6 +24,7 @@ type Check struct {
 	AllowGaps bool
 	// Incomplete says how the file is cut short, or is empty.
 	Incomplete string
+	Ignores    Ignores
 	conditions []*Condition
 }
 
@@ -84,6 +85,15 @@ func (c *Check) try(out io.Writer, s *replay.Session) (tally Tally, err error) {
 		first = s.Result(conns[0].ID)
 	}
 	facts := FactsOf(s, s, first, "")
+	matches, err := facts.Ignore(c.Ignores)
+	if err != nil {
+		return tally, err
+	}
+	for _, m := range matches {
+		if _, err := fmt.Fprintln(out, "ignored:", m); err != nil {
+			return tally, err
+		}
+	}
 	for _, condition := range c.conditions {
 		outcome, err := facts.Judge(condition)
 		if err != nil {

@@ -35,13 +35,14 @@ type Facts struct {
 	Segments []Segment      `expr:"segments"`
 	Entities []query.Entity `expr:"entities"`
 
-	// Found counts a rule's sightings. The other two fail if there is no such thing.
-	Found       func(rule string) int                 `expr:"found"`
+	// Found counts a rule's sightings. Each of these fails if there is no such thing, or if it can't be told.
+	Found       func(rule string) (int, error)        `expr:"found"`
 	SegmentCall func(name string) (Segment, error)    `expr:"segment"`
 	EntityCall  func(id string) (query.Entity, error) `expr:"entity"`
 
 	coverage Coverage
 	conns    []*replay.Connection
+	ignored  []Episode
 	// bodies counts the corrections of rigid bodies.
 	bodies int
 }
@@ -81,11 +82,12 @@ func (c *Counters) add(o model.Counters) {
 // Episode is a finding with all its sightings.
 type Episode struct {
 	query.Finding
-	Number int     `expr:"number"`
-	Conn   int     `expr:"conn"`
-	Entity string  `expr:"entity"`
-	AtMs   float64 `expr:"at_ms"`
-	Count  int     `expr:"count"`
+	Number   int      `expr:"number"`
+	Conn     int      `expr:"conn"`
+	Entity   string   `expr:"entity"`
+	Entities []string `expr:"entities"`
+	AtMs     float64  `expr:"at_ms"`
+	Count    int      `expr:"count"`
 
 	// Source is the finding itself.
 	Source model.Finding `expr:"-"`
@@ -126,15 +128,19 @@ func FactsOf(s, whole *replay.Session, inView *replay.Connection, selected strin
 		seen.Add(c.Ledger.Examined)
 	}
 	for _, f := range replay.NumberFindings(v.conns) {
-		v.addFinding(f)
+		v.addFinding(episodeOf(f))
 	}
 	v.Grouped, v.Examined = v.Counters, Examined{seen.Placed, seen.Moved, seen.Updates, query.Number(seen.Understood())}
 	return v
 }
 
-func (v *Facts) addFinding(f replay.NumberedFinding) {
-	v.Findings = append(v.Findings, Episode{query.FindingOf(&f.Finding), f.Number, f.Conn, f.Entity, timecode.Millis(f.At), f.Count, f.Finding})
-	switch f.Severity {
+func episodeOf(f replay.NumberedFinding) Episode {
+	return Episode{query.FindingOf(&f.Finding), f.Number, f.Conn, f.Entity, f.Entities(), timecode.Millis(f.At), f.Count, f.Finding}
+}
+
+func (v *Facts) addFinding(e Episode) {
+	v.Findings = append(v.Findings, e)
+	switch e.Source.Severity {
 	case rule.Warning:
 		v.Warnings++
 	case rule.Error:
@@ -160,13 +166,20 @@ func (v *Facts) addConnection(c *replay.Connection) {
 	}
 }
 
-func (v *Facts) found(name string) (sightings int) {
+func (v *Facts) found(name string) (sightings int, err error) {
+	// A name that is worked out as the expression runs hasn't been checked yet.
+	if rule.Named(name) == nil {
+		return 0, fmt.Errorf("there is no rule %q", name)
+	}
+	if err := v.canFind(name); err != nil {
+		return 0, err
+	}
 	for _, f := range v.Findings {
 		if f.Rule == name {
 			sightings += f.Count
 		}
 	}
-	return sightings
+	return sightings, nil
 }
 
 func (v *Facts) segment(name string) (Segment, error) {

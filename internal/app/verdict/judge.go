@@ -54,6 +54,10 @@ func (v *Facts) valuesIn(f *Condition) (values []string) {
 	if v.bodies > 0 && usesTotal {
 		values = append(values, fmt.Sprintf("rigid-body corrections are %d of them, and only a hard snap among those is a finding", v.bodies))
 	}
+	counted := rulesCounted(f)
+	if slices.ContainsFunc(v.ignored, func(e Episode) bool { return slices.Contains(counted, e.Source.Rule) }) {
+		values = append(values, `a counter includes what is ignored; found("RULE") doesn't`)
+	}
 	return values
 }
 
@@ -66,13 +70,17 @@ var rulesBehind = map[string][]*rule.Rule{
 	"ghosts":     {rule.GhostReplay, rule.GhostRetimed, rule.TeleportTransformDesync, rule.LateJoinBlend, rule.Orphan},
 }
 
-func (v *Facts) findingsBehind(f *Condition) (behind []Episode) {
-	var counted []*rule.Rule
+func rulesCounted(f *Condition) (counted []*rule.Rule) {
 	for name, rules := range rulesBehind {
 		if f.Mentions(name) {
 			counted = append(counted, rules...)
 		}
 	}
+	return counted
+}
+
+func (v *Facts) findingsBehind(f *Condition) (behind []Episode) {
+	counted := rulesCounted(f)
 	namesRule := slices.ContainsFunc(f.Texts(), func(text string) bool { return rule.Named(text) != nil })
 	aboutAll := !namesRule && f.Uses("findings", "warnings", "errors")
 	for _, e := range v.Findings {

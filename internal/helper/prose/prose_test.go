@@ -41,6 +41,7 @@ func TestWrapKeepsWhatIsPastedWhole(t *testing.T) {
 
 func TestWrapBreaksOtherText(t *testing.T) {
 	for text, want := range map[string]string{
+		" a ":                  " a ",
 		"":                     "",
 		"a  b late-join -1.25": "a  b|late-join|-1.25",
 		"x abcdefghijklm n":    "x|abcdefghij|klm n",

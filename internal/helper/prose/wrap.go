@@ -34,6 +34,9 @@ func Wrap(text string, width int) (lines []string) {
 			used = ansi.StringWidth(line)
 		}
 	}
+	if padding := text[len(strings.TrimRight(text, " ")):]; used+len(padding) <= width {
+		line += padding
+	}
 	return append(lines, line)
 }
 
