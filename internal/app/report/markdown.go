@@ -92,7 +92,8 @@ func (m *markdown) finding(f Finding) {
 	}
 	m.block("**%d. %s** (%s) %s", f.Number, f.Rule.Name, f.Severity, f.Where())
 	var p page
-	p.line("", f.Message)
+	// The rest of a message is indented, so that the game's text can't pass for a line of ours.
+	p.WriteString(strings.Join(prose.Wrap(safetext.Line(f.Message), textWidth-2), "\n  ") + "\n")
 	p.line("fix: ", f.Fix)
 	if len(f.Packets) > 0 {
 		p.line("packets: ", joinInts(f.Packets))
