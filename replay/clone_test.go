@@ -179,7 +179,7 @@ func TestClonesShareNothingInSamples(t *testing.T) {
 		c.play(name, mustOpen(t, recordings.Prefix+name).Log, 24)
 	}
 	c.playAll("testdata/released/*.ttap", 24)
-	c.expectReached("decode/minecraft", "decode/native", "model/vanilla", "model/snapshot", "model/owner")
+	c.expectReached("decode/minecraft", "decode/native", "model/vanilla", "model/snapshot", "model/internal/predict")
 }
 
 func TestClonesShareNothingInScenes(t *testing.T) {

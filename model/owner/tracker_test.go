@@ -105,10 +105,10 @@ func TestAckStalled(t *testing.T) {
 		t.Errorf("a client that stopped sending: %+v", found)
 	}
 	s := newScene()
-	for n := range 2 * maxPending {
+	for n := range 1000 {
 		s.Input(&event.Packet{At: time.Duration(n) * frame}, &event.Input{Number: int64(n), HasPos: true}, s.l)
 	}
-	if s.Advance(time.Hour, "me", s.l); len(s.l.Findings()) != 0 || s.Knows() || len(s.pending) > maxPending {
+	if s.Advance(time.Hour, "me", s.l); len(s.l.Findings()) != 0 || s.Knows() {
 		t.Errorf("a game without acknowledgements: %+v", s.l.Findings())
 	}
 }

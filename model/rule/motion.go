@@ -19,7 +19,7 @@ var (
 	Correction = &Rule{
 		Name: "correction", Severity: Warning, Certainty: Heuristic,
 		Sees:     "Rubber-banding.",
-		Cause:    "The server moved the player, or its vehicle, away from where the client had it.\nIn Minecraft: no field marks a correction, so it is one when the server puts the player back on its path of the last 2 s (an anticheat's setback may be a tick of travel and a block off), or puts the vehicle that the player steers within 10 blocks of that path. A plugin that rewinds the player on purpose looks the same. A ReplayMod file lacks the client's packets, so its corrections are unknown.\nIn WebSocket games: the position that acknowledges an input is further than the tolerance (0.01) from the one predicted, or the engine reports a correction itself.",
+		Cause:    "The server moved the player, or its vehicle, away from where the client had it.\nIn Minecraft: no field marks a correction, so it is one when the server puts the player back on its path of the last 2 s (an anticheat's setback may be a tick of travel and a block off), or puts the vehicle that the player steers within 10 blocks of that path. A plugin that rewinds the player on purpose looks the same. A ReplayMod file lacks the client's packets, so its corrections are unknown.\nIn WebSocket games: the position that acknowledges an input is further than the tolerance (0.01) from the one predicted, or the engine reports a correction itself. Errors of exactly one input mean that the ack is early or late, or that inputs are skipped or repeated, and the finding says which.",
 		Harmless: "In Minecraft: joins, respawns, mounts, dismounts, resent teleports, /tp and other intended teleports, which the report lists apart.\nIn WebSocket games: a raised teleport count, a new parent, and inputs in flight that carry an error already counted.",
 		Fix:      "Make the client predict what the server does during this move.\nIn Minecraft: look for \"moved wrongly!\" or \"moved too quickly!\" in the server's log, or for the check in the anticheat's alerts.\nIn WebSocket games: run the same movement code on both sides, with the same inputs and time step.",
 	}
@@ -29,6 +29,13 @@ var (
 		Cause:    "Two snapshots are further apart than the assumed client's snap_distance, or a rigid body's error passes hard_snap_distance or hard_snap_angle (90°), and no teleport was declared. A distance that nobody has set starts at 5, or 2 for a body, and rises to suit the stream's own motion.",
 		Harmless: "A jump with a raised teleport count, a change of parent, and a spawn.",
 		Fix:      "If the jump is meant, raise the entity's teleport count with it. If not, send updates more often or raise the limit.",
+	}
+	JumpBlended = &Rule{
+		Name: "jump-blended", Severity: Warning, Certainty: Heuristic,
+		Sees:     "A slide across the map.",
+		Cause:    "One step is over 10 times as long as the entity's steps before and after it, and no teleport was declared. The assumed client never snaps, or only at a larger distance, so it draws the way between.",
+		Harmless: "A raised teleport count, a change of parent, a start, a dash of several steps, snapshots that the server skipped, and a client that walks to each position.",
+		Fix:      "Raise the entity's teleport count with the jump, and let the client clear its buffer then. Or remove the entity and spawn it with a new id.",
 	}
 	AckStalled = &Rule{
 		Name: "ack-stalled", Severity: Warning, Certainty: Exact,
@@ -46,4 +53,4 @@ var (
 	}
 )
 
-var motionRules = []*Rule{Starved, ClockDrift, Correction, HardSnap, AckStalled, UnresolvedParent}
+var motionRules = []*Rule{Starved, ClockDrift, Correction, HardSnap, JumpBlended, AckStalled, UnresolvedParent}

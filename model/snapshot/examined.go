@@ -7,7 +7,6 @@ import (
 	"ticktap/model/body"
 	"ticktap/model/event"
 	"ticktap/model/internal/slot"
-	"ticktap/model/owner"
 	"ticktap/model/snapshot/internal/client"
 )
 
@@ -55,8 +54,8 @@ func (r *examined) applied(in *env, a *client.Arrival) {
 }
 
 // noteLimits follows each packet.
-func (r *examined) noteLimits(in *env, player *owner.Tracker) {
-	s, c, l := &r.shown, in.client, in.ledger
+func (r *examined) noteLimits(in *env) {
+	s, c, player, l := &r.shown, in.client, in.player, in.ledger
 	translated := c.Habits().Decoding != ""
 	snaps := c.Smooths() && !math.IsInf(c.SnapDistance(), 1)
 	l.SetLimit(model.NotMinecraft, true)

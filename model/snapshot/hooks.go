@@ -3,6 +3,8 @@ package snapshot
 import (
 	"ticktap/model"
 	"ticktap/model/body"
+	"ticktap/model/event"
+	"ticktap/model/internal/predict"
 	"ticktap/model/snapshot/internal/client"
 )
 
@@ -13,10 +15,11 @@ type detector interface {
 	clone() detector
 }
 
-// env is what a hook works with: a client to read, and a ledger to write to.
+// env is what a hook works with: a client and its predicted player to read, and a ledger to write to.
 // A rule keeps neither, because its clone gets others.
 type env struct {
 	client *client.Client
+	player *predict.Player
 	ledger *model.Ledger
 }
 
@@ -53,6 +56,15 @@ type (
 	samplingHook interface {
 		sampling(in *env, a *client.Arrival, e *client.Entity)
 	}
+	// correctedHook runs when an acknowledgement puts the predicted player elsewhere, or the engine reports a correction.
+	correctedHook interface {
+		diverged(in *env, p *event.Packet, d predict.Divergence)
+		reported(in *env, p *event.Packet, c *event.Correction)
+	}
+	// advancedHook runs when time has passed, and so before each packet, and again after it.
+	advancedHook interface {
+		advanced(in *env)
+	}
 	// tickHook runs after each tick. The ticks of a long silence come as one, once no rule is waiting for time to pass.
 	tickHook interface {
 		tick(in *env, t *client.Tick) (waiting bool)
@@ -77,6 +89,8 @@ type hooks struct {
 	snapped     []snappedHook
 	bodyUpdated []bodyUpdatedHook
 	sampling    []samplingHook
+	corrected   []correctedHook
+	advanced    []advancedHook
 	tick        []tickHook
 	restarting  []restartingHook
 	end         []endHook
@@ -92,6 +106,8 @@ func hooksOf(rules []detector) hooks {
 		snapped:     implementing[snappedHook](rules),
 		bodyUpdated: implementing[bodyUpdatedHook](rules),
 		sampling:    implementing[samplingHook](rules),
+		corrected:   implementing[correctedHook](rules),
+		advanced:    implementing[advancedHook](rules),
 		tick:        implementing[tickHook](rules),
 		restarting:  implementing[restartingHook](rules),
 		end:         implementing[endHook](rules),

@@ -72,9 +72,11 @@ func (o observer) Ticked(t *client.Tick) (waiting bool) {
 
 func (o observer) Acknowledged(a *client.Arrival, e *client.Entity, input int64, teleported bool) {
 	if teleported {
-		o.w.player.Teleported(a.Packet, input, e.Pos)
-	} else {
-		o.w.player.Ack(a.Packet, e.ID(), input, e.Pos, o.w.env.ledger)
+		o.w.env.player.Teleported(a.Packet, input, e.Pos)
+	} else if d, diverged := o.w.env.player.Ack(a.Packet, e.ID(), input, e.Pos); diverged {
+		for _, h := range o.w.hooks.corrected {
+			h.diverged(&o.w.env, a.Packet, d)
+		}
 	}
 }
 

@@ -1,7 +1,6 @@
 package snapshot
 
 // newRules lists the rules. Each hook is called on them in this order.
-// The predicted player's rules, correction and ack-stalled, are in package owner.
 func newRules() []detector {
 	return []detector{
 		counters{},
@@ -9,6 +8,8 @@ func newRules() []detector {
 		&starved{},
 		&starvedSparse{},
 		&clockDrift{},
+		&correction{},
+		&ackStalled{},
 		hardSnap{},
 		&unresolvedParent{},
 	}

@@ -3,12 +3,11 @@
 package snapshot
 
 import (
-	"cmp"
 	"time"
 
 	"ticktap/model"
 	"ticktap/model/event"
-	"ticktap/model/owner"
+	"ticktap/model/internal/predict"
 	"ticktap/model/rule"
 	"ticktap/model/snapshot/internal/client"
 )
@@ -20,22 +19,20 @@ type World struct {
 	hooks hooks
 	// examined is one of the rules.
 	examined *examined
-	// player both predicts and judges the local player. The client only reads it.
-	player *owner.Tracker
 }
 
 // New returns an empty world that writes to ledger.
 func New(ledger *model.Ledger, choice Choice) *World {
 	ledger.Game = rule.WebSocket
-	w := newWorld(ledger, newRules(), new(owner.Tracker))
-	w.env.client = client.New(choice.choice, observer{w}, w.player)
+	w := newWorld(ledger, newRules(), new(predict.Player))
+	w.env.client = client.New(choice.choice, observer{w}, w.env.player)
 	w.tunePlayer()
-	w.examined.noteLimits(&w.env, w.player)
+	w.examined.noteLimits(&w.env)
 	return w
 }
 
-func newWorld(ledger *model.Ledger, rules []detector, player *owner.Tracker) *World {
-	return &World{env: env{ledger: ledger}, rules: rules, hooks: hooksOf(rules), examined: implementing[*examined](rules)[0], player: player}
+func newWorld(ledger *model.Ledger, rules []detector, player *predict.Player) *World {
+	return &World{env: env{player: player, ledger: ledger}, rules: rules, hooks: hooksOf(rules), examined: implementing[*examined](rules)[0]}
 }
 
 // Clone implements [model.World].
@@ -44,8 +41,8 @@ func (w *World) Clone(ledger *model.Ledger) model.World {
 	for i, r := range w.rules {
 		rules[i] = r.clone()
 	}
-	twin := newWorld(ledger, rules, w.player.Clone())
-	twin.env.client = w.env.client.Clone(observer{twin}, twin.player)
+	twin := newWorld(ledger, rules, w.env.player.Clone())
+	twin.env.client = w.env.client.Clone(observer{twin}, twin.env.player)
 	return twin
 }
 
@@ -59,9 +56,12 @@ func (w *World) Apply(p *event.Packet) {
 		case *event.Snapshot:
 			c.Snapshot(p, e)
 		case *event.Input:
-			w.player.Input(p, e, ledger)
+			w.env.player.Input(p, e, ledger.AnswerTime(), ledger.ClientMark())
 		case *event.Correction:
-			w.player.Reported(p, e, cmp.Or(e.ID, c.Self()), ledger)
+			w.env.player.NoteReport()
+			for _, h := range w.hooks.corrected {
+				h.reported(&w.env, p, e)
+			}
 		case *event.Mark:
 			if p.FromClient {
 				ledger.Mark(e.Segment, p.At)
@@ -75,30 +75,36 @@ func (w *World) Apply(p *event.Packet) {
 		}
 	}
 	c.Redraw()
-	w.examined.noteLimits(&w.env, w.player)
+	w.advanced()
+	w.examined.noteLimits(&w.env)
 }
 
 func (w *World) hello(h *event.Hello) {
 	c := w.env.client
 	before := c.BodySettings().Tolerance
-	if c.Hello(h); c.BodySettings().Tolerance != before && !w.player.Active() {
+	if c.Hello(h); c.BodySettings().Tolerance != before && !w.env.player.Active() {
 		w.tunePlayer()
 	}
 }
 
 // tunePlayer starts the player afresh, with the client's tolerance.
-func (w *World) tunePlayer() { *w.player = *owner.New(w.env.client.BodySettings().Tolerance) }
+func (w *World) tunePlayer() { *w.env.player = *predict.New(w.env.client.BodySettings().Tolerance) }
 
 // Advance implements [model.World]. A tick at exactly now is left until the packets of that moment are in.
 func (w *World) Advance(now time.Duration) {
-	c := w.env.client
-	c.Advance(now)
-	w.player.Advance(c.Now(), c.Self(), w.env.ledger)
+	w.env.client.Advance(now)
+	w.advanced()
+}
+
+func (w *World) advanced() {
+	for _, h := range w.hooks.advanced {
+		h.advanced(&w.env)
+	}
 }
 
 // Forget implements [model.World].
 func (w *World) Forget() {
-	w.player.Forget()
+	w.env.player.Forget()
 	w.env.client.Forget()
 }
 
