@@ -102,6 +102,12 @@ type Entity struct {
 	// ClientPredicts is true if the client moves it ahead of the server. Depth is then the replay depth.
 	ClientPredicts bool `json:"-"`
 
+	// FrozenMS sums its freezes, and LargestJump is the longest of its jumps. Judder is how much its
+	// speed has changed from tick to tick, as a share of that speed. All are for its life so far.
+	FrozenMS    Measure `json:"frozen_ms"`
+	LargestJump Measure `json:"largest_jump"`
+	Judder      Measure `json:"judder"`
+
 	// Display is the blend of a Minecraft display entity.
 	Display *Display `json:"display,omitempty"`
 

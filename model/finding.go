@@ -27,7 +27,7 @@ type Finding struct {
 	Severity rule.Severity
 	// Game picks what concerns this finding from the rule's text.
 	Game rule.Game
-	// Entity is the first one affected, or empty.
+	// Entity is the one that Message names first: that of the worst sighting. It may be empty.
 	Entity string
 	// At and Until are the first and last sighting, and Count their number.
 	At, Until time.Duration
@@ -37,6 +37,8 @@ type Finding struct {
 	Fix     string
 	// Blame is "server", "network", "setting" or "link" for the rules that assign it.
 	Blame string
+	// Symptom is what the fault was seen to do to the drawn motion, if anything.
+	Symptom rule.Symptom
 	// Numbers are the figures in Message. The slice is replaced, never changed.
 	Numbers []Figure
 	// Packets are the numbers of the first packets behind the finding.
@@ -122,7 +124,7 @@ func (l *Ledger) Raise(s Sighting) *Finding {
 	if f.Count > 1 && s.Size <= f.worst {
 		return nil
 	}
-	f.worst = s.Size
+	f.worst, f.Entity = s.Size, s.Entity
 	return f
 }
 

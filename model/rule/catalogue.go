@@ -12,6 +12,7 @@ type entry struct{ name, applies string }
 
 // contents gives the order of the manual, and the games and client versions that each rule runs on.
 var contents = []entry{
+	{"unexplained", everyGame},
 	{"starved", everyGame},
 	{"step-stutter", "Minecraft 26.3"},
 	{"slow-server", everyGame},

@@ -53,4 +53,4 @@ var (
 	}
 )
 
-var motionRules = []*Rule{Starved, ClockDrift, Correction, HardSnap, JumpBlended, AckStalled, UnresolvedParent}
+var motionRules = []*Rule{Starved, ClockDrift, Correction, HardSnap, JumpBlended, AckStalled, UnresolvedParent, Unexplained}

@@ -77,6 +77,10 @@ type (
 	endHook interface {
 		end(in *env)
 	}
+	// describeHook adds what a rule knows to an entity that is being shown. It must change nothing else.
+	describeHook interface {
+		describe(in *env, e *client.Entity, v *model.Entity)
+	}
 )
 
 // hooks holds, for each hook, the rules that implement it.
@@ -94,6 +98,7 @@ type hooks struct {
 	tick        []tickHook
 	restarting  []restartingHook
 	end         []endHook
+	describe    []describeHook
 }
 
 func hooksOf(rules []detector) hooks {
@@ -111,6 +116,7 @@ func hooksOf(rules []detector) hooks {
 		tick:        implementing[tickHook](rules),
 		restarting:  implementing[restartingHook](rules),
 		end:         implementing[endHook](rules),
+		describe:    implementing[describeHook](rules),
 	}
 }
 

@@ -12,5 +12,6 @@ func newRules() []detector {
 		&ackStalled{},
 		hardSnap{},
 		&unresolvedParent{},
+		&unexplained{}, // last, so that the others have given their verdicts
 	}
 }

@@ -98,6 +98,16 @@ func (s *scene) finding(r *rule.Rule) model.Finding {
 	return found[0]
 }
 
+// expectSeen checks that the only finding is the watcher's note of a symptom that the scene does have.
+func (s *scene) expectSeen(symptom rule.Symptom) {
+	s.Helper()
+	s.world.End()
+	found := s.ledger.Findings()
+	if len(found) != 1 || found[0].Rule != rule.Unexplained || found[0].Symptom != symptom || found[0].Severity != rule.Info {
+		s.Errorf("want only an unexplained %s, got %+v", symptom, found)
+	}
+}
+
 func (s *scene) expectHealthy() {
 	s.Helper()
 	s.world.End()

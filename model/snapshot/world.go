@@ -3,6 +3,7 @@
 package snapshot
 
 import (
+	"slices"
 	"time"
 
 	"ticktap/model"
@@ -120,10 +121,30 @@ func (w *World) End() {
 func (w *World) Status() model.Status { return w.env.client.Status() }
 
 // Entities implements [model.World].
-func (w *World) Entities(dst []model.Entity) []model.Entity { return w.env.client.Entities(dst) }
+func (w *World) Entities(dst []model.Entity) []model.Entity {
+	from, all := len(dst), w.env.client.InOrder()
+	dst = slices.Grow(dst, len(all))[:from+len(all)]
+	for i, e := range all {
+		w.describe(&dst[from+i], e)
+	}
+	return dst
+}
 
 // Entity implements [model.World].
-func (w *World) Entity(id string) (model.Entity, bool) { return w.env.client.Entity(id) }
+func (w *World) Entity(id string) (v model.Entity, ok bool) {
+	e := w.env.client.ByID(id)
+	if e != nil {
+		w.describe(&v, e)
+	}
+	return v, e != nil
+}
+
+func (w *World) describe(v *model.Entity, e *client.Entity) {
+	*v = w.env.client.Describe(e)
+	for _, h := range w.hooks.describe {
+		h.describe(&w.env, e, v)
+	}
+}
 
 // CapacityFor returns the samples that a buffer needs for a delay, or 0 if the client's has enough.
 func (w *World) CapacityFor(delay time.Duration) int {

@@ -137,7 +137,7 @@ func TestAnimationInFramesRaisesNoWarning(t *testing.T) {
 			s.ticks(60)
 			s.world.End()
 			for _, f := range s.ledger.Findings() {
-				if f.Severity > rule.Info || f.Rule != rule.Starved {
+				if f.Severity > rule.Info || f.Rule != rule.Starved && f.Rule != rule.Unexplained { // the viewer that falls behind does freeze
 					t.Errorf("protocol %d, seed %d, at %v: %s: %s", protocol, seed, f.At, f.Rule.Name, f.Message)
 				}
 			}

@@ -31,5 +31,6 @@ func newDetectors() []detector {
 		new(respawnFlicker),
 		new(openBundle),
 		new(unknownEntity),
+		new(unexplained), // last, so that the others have given their verdicts
 	}
 }

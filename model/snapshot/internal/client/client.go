@@ -46,6 +46,8 @@ type Client struct {
 	snaps  snapLimits
 
 	byID map[string]*Entity
+	// bySlot holds the same entities by the index of their key.
+	bySlot []*Entity
 	// all holds the entities in order of spawning, and sorted in order of id; it is nil when stale.
 	all, sorted []*Entity
 	keys        slot.Keys
@@ -127,10 +129,11 @@ func (c *Client) Clone(observer Observer, player Player) *Client {
 	twin.observer, twin.player, twin.keys = observer, player, c.keys.Clone()
 	twin.sorted, twin.told, twin.snaps.byType = nil, told{}, maps.Clone(c.snaps.byType)
 	twin.byID, twin.all = make(map[string]*Entity, len(c.all)), make([]*Entity, len(c.all))
+	twin.bySlot = make([]*Entity, len(c.bySlot))
 	for i, e := range c.all {
 		e = new(*e)
 		e.buffer.ring = slices.Clone(e.buffer.ring)
-		twin.all[i], twin.byID[e.id] = e, e
+		twin.all[i], twin.byID[e.id], twin.bySlot[e.key.Index()] = e, e, e
 	}
 	return &twin
 }

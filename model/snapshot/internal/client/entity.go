@@ -97,11 +97,11 @@ func (e *Entity) merge(u *event.Update) {
 	}
 }
 
-// predicted reports whether the client moves e by its own inputs.
-func (c *Client) predicted(e *Entity) bool { return e.id == c.self && c.player.Active() }
+// Predicts reports whether the client moves e by its own inputs.
+func (c *Client) Predicts(e *Entity) bool { return e.id == c.self && c.player.Active() }
 
 // UsesBuffer reports whether the client draws e from a buffer.
 func (c *Client) UsesBuffer(e *Entity) bool {
-	movesOtherwise := e.isBody || c.predicted(e)
+	movesOtherwise := e.isBody || c.Predicts(e)
 	return c.set.smoothing == buffered && e.placed && !movesOtherwise
 }

@@ -76,7 +76,7 @@ func (c *Client) local(e *Entity) Placement {
 	at := Placement{Pose: e.Pose, Known: e.placed, State: model.Idle, Parent: e.parent}
 	switch {
 	case !e.placed:
-	case c.predicted(e):
+	case c.Predicts(e):
 		var own model.Entity
 		c.player.Describe(&own, c.now, c.step)
 		at.Pos, at.Known, at.State = own.Drawn.Vec, own.Drawn.Known, own.State

@@ -62,6 +62,27 @@ func (c *Client) BodySettings() body.Settings { return c.set.body }
 // Has reports whether an entity is present.
 func (c *Client) Has(id string) bool { return c.byID[id] != nil }
 
+// ByID returns the entity with an id, or nil.
+func (c *Client) ByID(id string) *Entity { return c.byID[id] }
+
+// BySlot returns the entity with a key, or nil if it has gone.
+func (c *Client) BySlot(k slot.Key) *Entity {
+	if k.Index() < len(c.bySlot) {
+		if e := c.bySlot[k.Index()]; e != nil && e.key == k {
+			return e
+		}
+	}
+	return nil
+}
+
+// Root is the furthest of e's nearer ancestors on the wire, or e itself.
+func (c *Client) Root(e *Entity) *Entity {
+	for depth := 0; e.parent != "" && depth < maxFreshDepth && c.byID[e.parent] != nil; depth++ {
+		e = c.byID[e.parent]
+	}
+	return e
+}
+
 // All yields the entities in order of spawning.
 func (c *Client) All() iter.Seq[*Entity] { return slices.Values(c.all) }
 
@@ -87,6 +108,12 @@ func (e *Entity) Parent() (id string, packet int) { return e.parent, e.parentPac
 
 // HasHadParent reports whether the entity has ever been in a parent's frame.
 func (e *Entity) HasHadParent() bool { return e.framed }
+
+// HasRotation reports whether the game has sent one.
+func (e *Entity) HasRotation() bool { return e.hasRot }
+
+// LastPacket is the number of the packet with its last position.
+func (e *Entity) LastPacket() int { return e.track.Packet }
 
 // Samples is how many its buffer holds.
 func (e *Entity) Samples() int { return e.buffer.len() }

@@ -146,7 +146,7 @@ func (c *Client) correctBody(a *Arrival, e *Entity, elapsed float64) {
 	set := c.set.body
 	set.SnapDistance = c.snapLimit(e)
 	o := e.body.Update(a.At, elapsed, e.State, &set)
-	if c.predicted(e) {
+	if c.Predicts(e) {
 		return
 	}
 	if c.observer.BodyUpdated(a, e, o); o.HardSnap {

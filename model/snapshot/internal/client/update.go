@@ -66,7 +66,7 @@ func (c *Client) remove(ids []string) {
 		c.observer.Removing(e)
 		c.clearBuffer(e)
 		c.keys.Release(e.key)
-		e.gone, c.sorted = true, nil
+		e.gone, c.sorted, c.bySlot[e.key.Index()] = true, nil, nil
 		delete(c.byID, id)
 	}
 	if len(c.byID) < len(c.all) {
@@ -81,7 +81,10 @@ func (c *Client) spawn(p *event.Packet, id string) *Entity {
 	}
 	e := &Entity{id: id, key: c.keys.New(), kind: "entity", fresh: true, born: p.At, spawnPacket: p.Number}
 	e.Rot = event.NoRotation
-	c.byID[id], c.all, c.sorted = e, append(c.all, e), nil
+	if e.key.Index() == len(c.bySlot) {
+		c.bySlot = append(c.bySlot, nil)
+	}
+	c.byID[id], c.bySlot[e.key.Index()], c.all, c.sorted = e, e, append(c.all, e), nil
 	return e
 }
 
@@ -207,7 +210,7 @@ func (c *Client) move(a *Arrival, e *Entity, u *event.Update, jumped bool) {
 }
 
 // smooths reports whether the client would blend e from one position to the next.
-func (c *Client) smooths(e *Entity) bool { return c.set.smoothing != unsmoothed && !c.predicted(e) }
+func (c *Client) smooths(e *Entity) bool { return c.set.smoothing != unsmoothed && !c.Predicts(e) }
 
 // changeOf is the distance moved, or failing that the angle turned.
 func changeOf(distance float64, from, to *event.Quat) float64 {

@@ -10,7 +10,7 @@ import (
 )
 
 // The rough cost of an entity and of a sample.
-const entityBytes, sampleBytes = 1000, 96
+const entityBytes, sampleBytes = 1500, 96
 
 // Status describes the client.
 func (c *Client) Status() model.Status {
@@ -22,25 +22,13 @@ func (c *Client) Status() model.Status {
 	}
 }
 
-// Entities appends all entities as drawn now, in order of id.
-func (c *Client) Entities(dst []model.Entity) []model.Entity {
+// InOrder returns the entities in order of id. The caller must not change the slice.
+func (c *Client) InOrder() []*Entity {
 	if c.sorted == nil {
 		c.sorted = slices.Clone(c.all)
 		slices.SortFunc(c.sorted, func(a, b *Entity) int { return model.CompareIDs(a.id, b.id) })
 	}
-	dst = slices.Grow(dst, len(c.sorted))
-	for _, e := range c.sorted {
-		dst = append(dst, c.describe(e))
-	}
-	return dst
-}
-
-// Entity returns one entity as drawn now.
-func (c *Client) Entity(id string) (model.Entity, bool) {
-	if e := c.byID[id]; e != nil {
-		return c.describe(e), true
-	}
-	return model.Entity{}, false
+	return c.sorted
 }
 
 // ownView describes e in its parent's frame.
@@ -51,7 +39,7 @@ func (c *Client) ownView(e *Entity) model.Entity {
 	}
 	e.track.Describe(&v, c.now, c.step)
 	switch {
-	case c.predicted(e):
+	case c.Predicts(e):
 		c.player.Describe(&v, c.now, c.step)
 	case e.isBody:
 		v.Motion = "spring-corrected body"
@@ -68,7 +56,8 @@ func (c *Client) ownView(e *Entity) model.Entity {
 	return v
 }
 
-func (c *Client) describe(e *Entity) model.Entity {
+// Describe returns e as it is drawn now.
+func (c *Client) Describe(e *Entity) model.Entity {
 	v, at := c.ownView(e), c.Placement(e)
 	v.State, v.Drawn = at.State, model.Point{}
 	if at.Known {

@@ -21,6 +21,7 @@ func (w *World) tick(at time.Duration, by Beat) {
 	frozen := c.Frozen && c.steps == 0
 	c.steps = max(0, c.steps-1)
 
+	w.moved = w.moved[:0]
 	if !w.held || by != FreeBeat {
 		w.tickActive(frozen)
 	}
@@ -39,6 +40,7 @@ func (w *World) tickActive(frozen bool) {
 			e.active = hold(e)
 		default:
 			e.active, w.held = w.tickEntity(e), false
+			w.moved = append(w.moved, e)
 		}
 		if e.active {
 			kept = append(kept, e)

@@ -63,6 +63,7 @@ type World struct {
 
 	// These are scratch space, so that telling the observer allocates nothing.
 	path   []event.PathStep
+	moved  []*Entity
 	aiming Aim
 	change DataChange
 	update Update
@@ -233,7 +234,7 @@ func (w *World) metadata(p *event.Packet, m *event.Metadata) {
 // Clone returns an independent copy that tells another observer.
 func (w *World) Clone(observer Observer) *World {
 	c := *w
-	c.observer, c.sorted, c.slots = observer, nil, w.slots.Clone()
+	c.observer, c.sorted, c.moved, c.slots = observer, nil, nil, w.slots.Clone()
 	clear(c.recent[:])
 	c.path, c.aiming, c.change, c.update = nil, Aim{}, DataChange{}, Update{}
 	c.profiles, c.chunks.loaded = maps.Clone(w.profiles), maps.Clone(w.chunks.loaded)

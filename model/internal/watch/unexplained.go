@@ -1,0 +1,166 @@
+package watch
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"ticktap/model"
+	"ticktap/model/internal/slot"
+	"ticktap/model/rule"
+)
+
+const (
+	// claimTime is how long a symptom waits for a rule. The verdict on a stall can take 3 s.
+	claimTime = 3500 * time.Millisecond
+	// A symptom keeps happening when one entity has had habitCount of them within habitTime.
+	habitCount, habitTime = 3, 30 * time.Second
+	// maxWaiting bounds the symptoms that wait. A stall gives one for each entity that moves.
+	maxWaiting = 4096
+)
+
+// aspect is the part of a pose that a symptom was seen in.
+type aspect uint8
+
+const (
+	position aspect = iota
+	rotation
+	scale
+)
+
+// symptom is one fault of an entity's drawn motion.
+type symptom struct {
+	kind rule.Symptom
+	of   aspect
+	// related is its carrier, or the entity that it has left.
+	key, related slot.Key
+	// from and until are ticks.
+	from, until int64
+	packets     [3]int
+	frozen      time.Duration
+	caughtUp    bool
+	// size is in the aspect's unit, and ratio against the entity's usual motion.
+	size, ratio float64
+	// mild is true if it may well be meant, however often it happens.
+	mild bool
+
+	// These are set at the end of its tick.
+	at, ended                          time.Duration
+	id, title, relatedID, relatedTitle string
+	unit                               string
+}
+
+// repeats has the times of an entity's latest unexplained symptoms, newest last.
+type repeats struct {
+	times [habitCount]time.Duration
+	count int
+}
+
+// add reports whether they keep happening.
+func (r *repeats) add(at time.Duration) bool {
+	copy(r.times[:], r.times[1:])
+	r.times[habitCount-1], r.count = at, r.count+1
+	return r.count >= habitCount && at-r.times[0] <= habitTime
+}
+
+// note takes a symptom. One fault often shows in several aspects of a pose, and counts once.
+func (w *Watcher) note(s *Sample, t *track, found symptom) {
+	if found.of == position && found.kind == rule.Jump {
+		t.largest = max(t.largest, found.size)
+	}
+	if found.kind != rule.Apart {
+		if found.from < t.noted {
+			return
+		}
+		t.noted, found.related = found.until, s.Carrier
+	}
+	t.frozen += found.frozen
+	if found.key = s.Key; len(w.found)+len(w.waiting) < maxWaiting {
+		w.found = append(w.found, found)
+	}
+}
+
+// hold names this tick's symptoms, while their entities are still there.
+func (w *Watcher) hold(names Names) {
+	for _, s := range w.found {
+		s.at, s.ended = w.at-time.Duration(w.tick-s.from-1)*w.length, w.at-time.Duration(w.tick-s.until-1)*w.length
+		s.id, s.title = names.Name(s.key)
+		s.relatedID, s.relatedTitle = names.Name(s.related)
+		// A part that was removed has not been left behind.
+		if s.unit = names.Unit(); s.id != "" && (s.kind != rule.Apart || s.relatedID != "") {
+			w.waiting = append(w.waiting, s)
+		}
+	}
+	w.found = w.found[:0]
+}
+
+// settle reports the symptoms that ended by a time, unless a rule claims them.
+func (w *Watcher) settle(by time.Duration, ledger *model.Ledger) {
+	n := 0
+	for ; n < len(w.waiting) && w.waiting[n].ended <= by; n++ {
+		s, link := &w.waiting[n], &ledger.Link
+		// A change of the simulated link is the user's own doing.
+		ownDoing := link.ChangedAt > 0 && s.ended >= link.ChangedAt && s.at <= link.SettledAt+claimTime
+		if !ledger.Claim(s.kind, s.at, s.ended, s.id, s.relatedID) && !ownDoing {
+			w.raise(s, ledger)
+		}
+	}
+	w.waiting = slices.Delete(w.waiting, 0, n)
+}
+
+func (w *Watcher) raise(s *symptom, ledger *model.Ledger) {
+	severity := rule.Info
+	t := w.tracks.Find(s.key)
+	habit := t != nil && !s.mild && t.repeats.add(s.at)
+	if habit || s.kind == rule.Apart {
+		severity = rule.Warning
+	}
+	size := s.ratio + s.frozen.Seconds()
+	if carrier := w.tracks.Find(s.related); s.kind != rule.Apart && carrier != nil && carrier.noted > s.from {
+		size = 0 // it only shows what its carrier did
+	}
+	group := string(s.kind) + " " + severity.String()
+	f := ledger.Raise(model.Sighting{Rule: rule.Unexplained, Group: group, Entity: s.id, At: s.at, Size: size, Packets: s.packets})
+	if f == nil {
+		return
+	}
+	f.Severity, f.Symptom = severity, s.kind
+	if f.Message, f.Fix, f.Numbers = s.describe(); habit {
+		f.Message += ", and that keeps happening"
+	}
+}
+
+func (s *symptom) describe() (message, fix string, numbers []model.Figure) {
+	const look = " The finding's packets are from just before and after."
+	switch ms := s.frozen.Milliseconds(); s.kind {
+	case rule.Freeze:
+		then, what := "goes on", [...]string{"moving", "turning", "changing size"}[s.of]
+		if s.caughtUp {
+			then = "catches up"
+		}
+		return fmt.Sprintf("%s stops %s for %d ms, and then %s", s.title, what, ms, then),
+			"Find why the server held back or skipped this entity's updates." + look, []model.Figure{{Name: "frozen_ms", Value: float64(ms)}}
+	case rule.Jump:
+		what, figure := fmt.Sprintf("jumps %.3g %s", s.size, s.unit), model.Figure{Name: "distance", Value: s.size}
+		if s.of == rotation {
+			figure = model.Figure{Name: "angle_degrees", Value: s.size * 180 / math.Pi}
+			what = fmt.Sprintf("turns by about %.0f°", figure.Value)
+		} else if s.of == scale {
+			what, figure.Name = fmt.Sprintf("changes its scale by %.3g", s.size), "scale"
+		}
+		if s.caughtUp {
+			what += " and comes back"
+		}
+		if numbers = []model.Figure{figure}; s.ratio > 0 {
+			what += fmt.Sprintf(", at %.1f times its speed before and after", s.ratio)
+			numbers = append(numbers, model.Figure{Name: "speed_ratio", Value: s.ratio})
+		}
+		return s.title + " " + what, "Look for a wrong value, or an update that was repeated or came out of order." + look, numbers
+	case rule.Judder:
+		return fmt.Sprintf("%s moves in jerks, though even steps were sent: from tick to tick its speed changes by %.0f%%", s.title, 100*s.ratio),
+			"Send its updates at an even pace, and let the client blend each one until the next is due.", []model.Figure{{Name: "judder", Value: s.ratio}}
+	}
+	return fmt.Sprintf("%s has come %.3g %s apart from %s, which it had moved with", s.title, s.size, s.unit, s.relatedTitle),
+		"Move all the parts of a model in the same tick, or attach them to one parent. The finding's packets are the last of each.", []model.Figure{{Name: "distance", Value: s.size}}
+}
