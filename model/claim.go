@@ -12,14 +12,17 @@ const claimSlack = time.Second
 
 // Claim looks for a finding that explains a symptom of one of the entities, and notes the symptom in it.
 func (l *Ledger) Claim(s rule.Symptom, from, until time.Duration, entities ...string) bool {
-	for i, f := range slices.Backward(l.findings) {
+	claims := func(f *Finding) bool {
 		if f.At > until+claimSlack || f.Until < from-claimSlack {
-			continue
+			return false
 		}
 		explains, worldwide := f.Rule.Explains(s)
 		// A wrong setting is that of its own entities.
 		worldwide = worldwide && f.Blame != "setting"
-		if !explains || !worldwide && !slices.ContainsFunc(entities, f.affects) {
+		return explains && (worldwide || slices.ContainsFunc(entities, f.affects))
+	}
+	for i, f := range slices.Backward(l.findings) {
+		if !claims(f) {
 			continue
 		}
 		if f.Symptom == "" {
@@ -27,5 +30,5 @@ func (l *Ledger) Claim(s rule.Symptom, from, until time.Duration, entities ...st
 		}
 		return true
 	}
-	return false
+	return slices.ContainsFunc(l.dropped, claims)
 }

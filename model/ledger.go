@@ -67,6 +67,8 @@ type Ledger struct {
 	limits   limitSet
 	unknown  []string
 	findings []*Finding
+	// dropped are the findings from before a restart. They still claim the symptoms that they caused.
+	dropped  []*Finding
 	latest   map[findingKey]int
 	episodes map[*rule.Rule]ruleEpisodes
 	epoch    *epoch
@@ -113,6 +115,7 @@ func (l *Ledger) Clone() *Ledger {
 	c.Watch = nil
 	c.findings, c.latest, c.episodes = slices.Clone(l.findings), maps.Clone(l.latest), maps.Clone(l.episodes)
 	c.corrections, c.segments = slices.Clip(l.corrections), slices.Clone(l.segments)
+	c.dropped = slices.Clone(l.dropped)
 	c.teleports, c.costs = slices.Clip(l.teleports), l.costs.clone()
 	l.epoch, c.epoch = new(epoch), new(epoch)
 	return &c
@@ -140,6 +143,7 @@ func (l *Ledger) Restart(now time.Duration) {
 	old, running := l.findings, l.moves
 	l.Counters = Counters{Packets: l.Counters.Packets, Buffered: l.Counters.Buffered}
 	l.Examined = Examined{Placed: l.Examined.Placed, Moved: l.Examined.Moved} // the entities are still there
+	l.dropped = old
 	l.findings, l.latest, l.episodes = nil, map[findingKey]int{}, map[*rule.Rule]ruleEpisodes{}
 	for _, f := range old {
 		if f.Rule == rule.UnknownVersion || f.Rule == rule.Encrypted {
