@@ -38,6 +38,7 @@ type output struct {
 	packet     event.Packet
 	bundle     event.Bundle
 	chunk      event.Chunk
+	equipment  event.Equipment
 	headTurn   event.HeadTurn
 	metadata   event.Metadata
 	move       event.Move

@@ -17,6 +17,8 @@ type world struct {
 	types     map[int32]int32
 	self      int32
 	dimension string
+	// modded is true once the server has sent a type of entity or of value that the game lacks.
+	modded bool
 	// seats has the vehicle of each rider, and teleport the one that awaits its answer. Only 1.8 needs them.
 	seats    map[int32]int32
 	teleport unconfirmed
@@ -29,10 +31,11 @@ func (w *world) typeOf(id int32) int32 {
 	return unknownType
 }
 
-func (w *world) remember(id, entityType int32) {
-	delete(w.types, id)
+func (w *world) remember(e *event.Spawn, entityType int32) {
+	w.modded = w.modded || e.Type.Modded
+	delete(w.types, e.ID)
 	if len(w.types) < maxEntities {
-		w.types[id] = entityType
+		w.types[e.ID] = entityType
 	}
 }
 
@@ -79,7 +82,7 @@ func (d *Decoder) finishSpawn(entityType int32) {
 	e := &d.out.spawn
 	e.Type = d.version.EntityType(entityType)
 	if d.finish(e) {
-		d.world.remember(e.ID, entityType)
+		d.world.remember(e, entityType)
 	}
 }
 

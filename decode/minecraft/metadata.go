@@ -15,8 +15,10 @@ const (
 	// maxMismatches is enough for every field of a display; a packet could repeat them without end.
 	maxMismatches = 32
 
-	armorStandSmall  = 0x01
-	armorStandMarker = 0x10
+	armorStandSmall       = 0x01
+	armorStandArms        = 0x04
+	armorStandNoBasePlate = 0x08
+	armorStandMarker      = 0x10
 )
 
 func (d *Decoder) metadata() { d.values(d.r.varInt()) }
@@ -37,9 +39,12 @@ func (d *Decoder) values(entity int32) {
 		case known && field.Serializer == serializer:
 			d.field(e, field)
 		default:
-			field, certain := d.version.CertainField(entityType, index)
+			field, certain := d.certainField(entityType, index)
 			// Where nothing belongs, a modded serializer differs from nothing: the mod has added the field.
-			if certain && field.Serializer != serializer && len(e.Mismatches) < maxMismatches {
+			if !certain || field.Serializer == serializer {
+				e.Skipped.Add(index)
+				d.world.modded = d.world.modded || serializer == ""
+			} else if len(e.Mismatches) < maxMismatches {
 				e.Mismatches = append(e.Mismatches, event.Mismatch{
 					Index: int(index), Field: field.Name, Want: string(field.Serializer),
 					Got: cmp.Or(string(serializer), "unknown_"+strconv.Itoa(int(id))),
@@ -62,6 +67,14 @@ func (d *Decoder) values(entity int32) {
 	}
 }
 
+// certainField allows for mods, which add fields to all living entities and so shift an armour stand's own.
+func (d *Decoder) certainField(entityType int32, index uint8) (protocol.Field, bool) {
+	if d.world.modded && d.version.IsLiving(entityType) {
+		entityType = unknownType
+	}
+	return d.version.CertainField(entityType, index)
+}
+
 func (d *Decoder) field(e *event.Metadata, f protocol.Field) {
 	r := &d.r
 	e.Set |= f.Sets
@@ -82,6 +95,9 @@ func (d *Decoder) field(e *event.Metadata, f protocol.Field) {
 	case event.FieldBaby | event.FieldMarker:
 		flags := r.u8()
 		e.Baby, e.Marker = flags&armorStandSmall != 0, flags&armorStandMarker != 0
+		e.Arms, e.NoBasePlate = flags&armorStandArms != 0, flags&armorStandNoBasePlate != 0
+	case event.FieldHeadPose, event.FieldBodyPose, event.FieldLeftArmPose, event.FieldRightArmPose, event.FieldLeftLegPose, event.FieldRightLegPose:
+		*e.StandPose.Part(f.Sets) = r.vec32()
 	case event.FieldStartDelay:
 		e.StartDelay = r.varInt()
 	case event.FieldDuration:
@@ -199,7 +215,7 @@ func (d *Decoder) skipValue(s protocol.Serializer) bool {
 		r.take(4)
 	case "block_pos":
 		r.take(8)
-	case protocol.Vector3, "rotations":
+	case protocol.Vector3, protocol.Rotations, "block_coordinates":
 		r.take(12)
 	case protocol.Quaternion, "uuid":
 		r.take(16)

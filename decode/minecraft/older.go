@@ -80,10 +80,10 @@ func (d *Decoder) finishLiving(entityType int32) {
 	events := &d.out.packet.Events
 	before := len(*events)
 	d.add(e)
-	d.world.remember(e.ID, entityType)
+	d.world.remember(e, entityType)
 	if d.values(e.ID); d.r.failed() {
 		*events = (*events)[:before]
-	} else if m := &d.out.metadata; m.Set == 0 && !m.Partial {
+	} else if m := &d.out.metadata; m.Set == 0 && !m.Partial && len(m.Mismatches) == 0 {
 		*events = (*events)[:before+1]
 	}
 }
@@ -220,7 +220,7 @@ const wholeStack = math.MaxInt8
 
 // packedSerializers are 1.8's, by the top three bits of the byte whose others are the index.
 var packedSerializers = [8]protocol.Serializer{
-	protocol.Byte, "short", "fixed_int", protocol.Float, protocol.String, protocol.ItemStack, "rotations", "rotations",
+	protocol.Byte, "short", "fixed_int", protocol.Float, protocol.String, protocol.ItemStack, "block_coordinates", protocol.Rotations,
 }
 
 // nextValue reads what comes before a value of metadata, and reports whether there is one.

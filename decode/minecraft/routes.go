@@ -61,6 +61,7 @@ func readers() [protocol.Play + 1][2]map[string]func(*Decoder) {
 				"bundle_delimiter":            (*Decoder).delimiter,
 				"collect":                     (*Decoder).pickup,
 				"entity_destroy":              (*Decoder).remove,
+				"entity_equipment":            (*Decoder).equipment,
 				"entity_head_rotation":        (*Decoder).headTurn,
 				"entity_look":                 func(d *Decoder) { d.move(false, true) },
 				"entity_metadata":             (*Decoder).metadata,

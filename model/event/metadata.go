@@ -1,5 +1,7 @@
 package event
 
+import "math/bits"
+
 // MaxGlide is the longest teleport_duration that a server keeps when it loads a display.
 const MaxGlide = 59
 
@@ -38,10 +40,42 @@ const (
 	FieldStyle
 	FieldOpacity
 	FieldBackground
+
+	FieldHeadPose
+	FieldBodyPose
+	FieldLeftArmPose
+	FieldRightArmPose
+	FieldLeftLegPose
+	FieldRightLegPose
 )
+
+// FlagInvisible is the bit of [Metadata.Flags] that hides an entity, though not its name or equipment.
+const FlagInvisible = 0x20
 
 // Has reports whether any of the given fields is in the set.
 func (f Fields) Has(some Fields) bool { return f&some != 0 }
+
+// Each yields the fields in the set, one at a time.
+func (f Fields) Each(yield func(Fields) bool) {
+	for f != 0 && yield(f&-f) {
+		f &= f - 1
+	}
+}
+
+// Indices is a set of metadata indices.
+type Indices [4]uint64
+
+// Add puts an index into the set.
+func (s *Indices) Add(index uint8) { s[index/64] |= 1 << (index % 64) }
+
+func (s *Indices) list() (all []int) {
+	for word, set := range s {
+		for ; set != 0; set &= set - 1 {
+			all = append(all, 64*word+bits.TrailingZeros64(set))
+		}
+	}
+	return all
+}
 
 // Transform is a display's pose relative to its entity.
 type Transform struct {
@@ -93,6 +127,9 @@ type Metadata struct {
 	Pose   int32
 	Baby   bool
 	Marker bool
+	// Arms and NoBasePlate are the other flags of an armour stand. They come with FieldMarker.
+	Arms, NoBasePlate bool
+	StandPose         StandPose
 	// Count is the size of a dropped item's stack, whose name is in Content.
 	Count int
 
@@ -105,7 +142,7 @@ type Metadata struct {
 	ViewRange      float64
 	ShadowRadius   float64
 	ShadowStrength float64
-	// Width and Height are the culling box.
+	// Width and Height are a display's culling box, or the size of an interaction.
 	Width, Height float64
 	Glow          int32
 	// Opacity is a text's, and Background the colour behind it as ARGB.
@@ -118,6 +155,8 @@ type Metadata struct {
 	// ContentHash and StyleHash tell changed values from repeated ones.
 	ContentHash, StyleHash uint64
 
+	// Skipped are the indices of the values that were passed over unread.
+	Skipped Indices
 	// Partial is true when a value that can't be skipped hid the rest of the packet.
 	Partial bool
 	// Mismatches are left out of Set.
@@ -136,6 +175,14 @@ type Changes struct {
 	Pose             *int32     `json:"pose,omitzero"`
 	Baby             *bool      `json:"baby,omitzero"`
 	Marker           *bool      `json:"marker,omitzero"`
+	Arms             *bool      `json:"arms,omitzero"`
+	NoBasePlate      *bool      `json:"no_base_plate,omitzero"`
+	HeadPose         *Vec       `json:"head_pose,omitzero"`
+	BodyPose         *Vec       `json:"body_pose,omitzero"`
+	LeftArmPose      *Vec       `json:"left_arm_pose,omitzero"`
+	RightArmPose     *Vec       `json:"right_arm_pose,omitzero"`
+	LeftLegPose      *Vec       `json:"left_leg_pose,omitzero"`
+	RightLegPose     *Vec       `json:"right_leg_pose,omitzero"`
 	Count            *int       `json:"count,omitzero"`
 	StartDelay       *int32     `json:"start_interpolation,omitzero"`
 	Duration         *int32     `json:"interpolation_duration,omitzero"`
@@ -156,6 +203,7 @@ type Changes struct {
 	Background       *uint32    `json:"background,omitzero"`
 	Content          *string    `json:"content,omitzero"`
 	Style            bool       `json:"style,omitzero"`
+	Skipped          []int      `json:"skipped,omitempty"`
 	Partial          bool       `json:"partial,omitzero"`
 	Mismatches       []Mismatch `json:"mismatches,omitempty"`
 }
@@ -169,6 +217,14 @@ func (m *Metadata) Changes() Changes {
 		Pose:             ifSet(m, FieldPose, &m.Pose),
 		Baby:             ifSet(m, FieldBaby, &m.Baby),
 		Marker:           ifSet(m, FieldMarker, &m.Marker),
+		Arms:             ifSet(m, FieldMarker, &m.Arms),
+		NoBasePlate:      ifSet(m, FieldMarker, &m.NoBasePlate),
+		HeadPose:         ifSet(m, FieldHeadPose, &m.StandPose.Head),
+		BodyPose:         ifSet(m, FieldBodyPose, &m.StandPose.Body),
+		LeftArmPose:      ifSet(m, FieldLeftArmPose, &m.StandPose.LeftArm),
+		RightArmPose:     ifSet(m, FieldRightArmPose, &m.StandPose.RightArm),
+		LeftLegPose:      ifSet(m, FieldLeftLegPose, &m.StandPose.LeftLeg),
+		RightLegPose:     ifSet(m, FieldRightLegPose, &m.StandPose.RightLeg),
 		Count:            ifSet(m, FieldItem, &m.Count),
 		StartDelay:       ifSet(m, FieldStartDelay, &m.StartDelay),
 		Duration:         ifSet(m, FieldDuration, &m.Duration),
@@ -189,6 +245,7 @@ func (m *Metadata) Changes() Changes {
 		Background:       ifSet(m, FieldBackground, &m.Background),
 		Content:          ifSet(m, FieldContent|FieldItem, &m.Content),
 		Style:            m.Set.Has(FieldStyle),
+		Skipped:          m.Skipped.list(),
 		Partial:          m.Partial,
 		Mismatches:       m.Mismatches,
 	}

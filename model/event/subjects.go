@@ -22,6 +22,8 @@ func Subject(e Event) (int32, bool) {
 		return e.ID, true
 	case *HeadTurn:
 		return e.ID, true
+	case *Equipment:
+		return e.ID, true
 	case *Metadata:
 		return e.ID, true
 	}

@@ -3,6 +3,7 @@ package vanilla
 import (
 	"fmt"
 	"math"
+	"strconv"
 
 	"ticktap/model"
 	"ticktap/model/event"
@@ -19,6 +20,43 @@ func (r *badMetadata) onMetadata(w *env, p *event.Packet, e *client.Entity, m *e
 	r.checkMismatches(w, p, e, m)
 	if e.Display != nil {
 		r.checkNumbers(w, p, e, m)
+	} else if m.Set.Has(event.StandPoseFields | client.BoxFields) {
+		r.checkShape(w, p, e, m)
+	}
+}
+
+// onEvent looks at equipment, whose slots the client checks before it looks for the entity.
+func (*badMetadata) onEvent(w *env, p *event.Packet, ev event.Event) {
+	q, ok := ev.(*event.Equipment)
+	if !ok || len(q.BadSlots) == 0 {
+		return
+	}
+	s := model.Sighting{Rule: rule.BadMetadata, Group: "slot", Entity: strconv.Itoa(int(q.ID)), At: p.At, Packets: [3]int{p.Number}}
+	if f := w.ledger.Raise(s); f != nil {
+		f.Message = fmt.Sprintf("entity %d gets equipment in slot %d, which this version doesn't have: the client throws", q.ID, q.BadSlots[0])
+		f.Numbers = []model.Figure{{Name: "slot", Value: float64(q.BadSlots[0])}}
+		f.Fix = "Use the slots of the client's version: body came with 1.20.5, and saddle with 1.21.5."
+	}
+}
+
+// checkShape looks at an armour stand's pose and an interaction's size. A negative size is a box that works.
+func (*badMetadata) checkShape(w *env, p *event.Packet, e *client.Entity, m *event.Metadata) {
+	for field := range (m.Set & (event.StandPoseFields | client.BoxFields)).Each {
+		what, value := "width", m.Width
+		if part := m.StandPose.Part(field); part != nil {
+			what, value = "pose", part[0]+part[1]+part[2]
+		} else if field == event.FieldHeight {
+			what, value = "height", m.Height
+		}
+		if model.Number(value).Known {
+			continue
+		}
+		if f := w.ledger.Raise(badValue(p, e, what)); f != nil {
+			f.Message = fmt.Sprintf("%s gets a %s that isn't a finite number", e.Title(), what)
+			f.Numbers = []model.Figure{{Name: "values", Value: 1}}
+			f.Fix = "Look for a division by zero, or an arc sine of more than 1, where that value is computed."
+		}
+		return
 	}
 }
 
@@ -50,6 +88,10 @@ func (*badMetadata) checkMismatches(w *env, p *event.Packet, e *client.Entity, m
 	}
 	f.Message = fmt.Sprintf("%s gets a value of type %s at index %d, %s: the client throws", e.Title(), first.Got, first.Index, where)
 	f.Numbers = []model.Figure{{Name: "index", Value: float64(first.Index)}, {Name: "values", Value: float64(len(m.Mismatches))}}
+	if e.IsStand() {
+		f.Fix = "Use the indices of the client's version. An armour stand's flags are at 15 from 1.17, 14 from 1.15, 13 in 1.14, " +
+			"11 before that and 10 in 1.8, and its six poses follow them."
+	}
 }
 
 func (*badMetadata) checkPosition(w *env, p *event.Packet, e *client.Entity, pos event.Vec) {

@@ -61,6 +61,8 @@ type Layout struct {
 	ItemComponents bool
 	// FieldArray makes the client throw at a metadata index that an entity lacks. Before, it skipped the value.
 	FieldArray bool
+	// EquipmentLists lets an equipment packet fill several slots. BodySlot and SaddleSlot each add one.
+	EquipmentLists, BodySlot, SaddleSlot bool
 	// InlinePaintings and InlineWolves let variant 0 be followed by its definition.
 	InlinePaintings, InlineWolves bool
 
@@ -107,6 +109,7 @@ func layoutOf(number int) Layout {
 		NumberedDimensions:  between(0, 578),
 		ObjectSpawns:        between(0, 758),
 		ListActions:         between(0, 760),
+		EquipmentLists:      since(735),
 		JoinHardcore:        since(751),
 		DimensionNBT:        between(751, 758),
 		TeleportDismount:    between(755, 761),
@@ -120,6 +123,7 @@ func layoutOf(number int) Layout {
 		NBTText:             since(765),
 		DimensionTypeID:     since(766),
 		ItemComponents:      since(766),
+		BodySlot:            since(766),
 		FieldArray:          since(766),
 		JoinSecureChat:      since(766),
 		UnsignedCommands:    since(766),
@@ -130,6 +134,7 @@ func layoutOf(number int) Layout {
 		TeleportVelocity:    since(768),
 		TimeTicking:         between(768, 774),
 		VehicleGround:       since(769),
+		SaddleSlot:          since(770),
 		RelativeRotation:    since(773),
 		SpawnPackedVelocity: since(773),
 		TimeClocks:          since(775),

@@ -23,6 +23,7 @@ const (
 	Pose         Serializer = "pose"
 	Vector3      Serializer = "vector3"
 	Quaternion   Serializer = "quaternion"
+	Rotations    Serializer = "rotations"
 )
 
 // Serializer returns the serializer with an id, or "" for a modded one.
@@ -37,7 +38,7 @@ type Field struct {
 	Name       string
 	Index      uint8
 	Serializer Serializer
-	// Sets is what the field changes in an [event.Metadata].
+	// Sets is what the field changes in an [event.Metadata]. It is 0 where only the type is checked.
 	Sets event.Fields
 }
 
@@ -50,6 +51,24 @@ var knownFields = []Field{
 	{Name: "baby", Serializer: Boolean, Sets: event.FieldBaby},
 	{Name: "armor_stand_flags", Serializer: Byte, Sets: event.FieldBaby | event.FieldMarker},
 	{Name: "stack", Serializer: ItemStack, Sets: event.FieldItem},
+
+	{Name: "head_pose", Serializer: Rotations, Sets: event.FieldHeadPose},
+	{Name: "body_pose", Serializer: Rotations, Sets: event.FieldBodyPose},
+	{Name: "left_arm_pose", Serializer: Rotations, Sets: event.FieldLeftArmPose},
+	{Name: "right_arm_pose", Serializer: Rotations, Sets: event.FieldRightArmPose},
+	{Name: "left_leg_pose", Serializer: Rotations, Sets: event.FieldLeftLegPose},
+	{Name: "right_leg_pose", Serializer: Rotations, Sets: event.FieldRightLegPose},
+
+	{Name: "ticks_frozen", Serializer: Int},
+	{Name: "living_entity_flags", Serializer: Byte},
+	{Name: "health", Serializer: Float},
+	{Name: "effect_color", Serializer: Int},
+	{Name: "effect_particles", Serializer: "particles"},
+	{Name: "effect_ambience", Serializer: Boolean},
+	{Name: "arrow_count", Serializer: Int},
+	{Name: "stinger_count", Serializer: Int},
+	{Name: "sleeping_pos", Serializer: "optional_block_pos"},
+	{Name: "response", Serializer: Boolean},
 
 	{Name: "start_interpolation", Serializer: Int, Sets: event.FieldStartDelay},
 	{Name: "interpolation_duration", Serializer: Int, Sets: event.FieldDuration},
@@ -105,24 +124,28 @@ var unreadFields = []Field{
 	{Name: "no_gravity", Index: 5, Serializer: Boolean},
 }
 
-// CertainField returns what an index must hold whatever mods are loaded, which is the zero Field if it must hold nothing.
-// Mods add fields to mobs and shift the rest, so that is only known of displays and of the fields that all entities share.
+// CertainField returns what an index must hold, which is the zero Field if it must hold nothing. That is known of
+// displays, interactions and armour stands, and of the fields that all entities share. Mods add fields to mobs and shift the rest.
 func (v *Version) CertainField(entityType int32, index uint8) (f Field, certain bool) {
+	lists := [...][]Field{v.sharedFields, unreadFields, nil}
+	e := at(v.entities, entityType)
+	complete := e != nil && e.complete
+	if complete {
+		lists[0], lists[2] = e.fields, e.unread
+	}
 	if v.Layout.FixedPoint {
-		return f, false
+		// The shared fields of 1.8 have other types.
+		f, certain = v.FieldAt(entityType, index)
+		return f, certain && complete && !slices.Contains(v.sharedFields, f)
 	}
-	fields := v.Fields(entityType)
-	isDisplay := slices.ContainsFunc(fields, func(f Field) bool { return f.Sets == event.FieldStartDelay })
-	if isDisplay && v.Layout.FieldArray && !slices.ContainsFunc(fields, func(f Field) bool { return f.Index >= index }) {
-		return f, true
-	}
-	if !isDisplay {
-		fields = v.sharedFields
-	}
-	for _, list := range [...][]Field{fields, unreadFields} {
-		if i := slices.IndexFunc(list, func(f Field) bool { return f.Index == index }); i >= 0 {
-			return list[i], true
+	beyond := true
+	for _, list := range lists {
+		for i := range list {
+			if list[i].Index == index {
+				return list[i], true
+			}
+			beyond = beyond && list[i].Index < index
 		}
 	}
-	return f, false
+	return f, complete && beyond && v.Layout.FieldArray
 }

@@ -11,6 +11,15 @@ import (
 type entity struct {
 	event.EntityType
 	fields []Field
+	// unread are the fields of which only the type is checked, and complete is true if the table lists the type's last field.
+	unread   []Field
+	complete bool
+}
+
+// IsLiving reports whether the type with an id is listed, and living.
+func (v *Version) IsLiving(id int32) bool {
+	e := at(v.entities, id)
+	return e != nil && e.Living
 }
 
 // EntityType returns the type with an id. One that isn't listed is marked as modded.

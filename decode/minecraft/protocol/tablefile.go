@@ -162,8 +162,12 @@ func parseEntity(row string, shared []Field) *entity {
 	for _, word := range words[3:] {
 		if word == "living" {
 			e.Living = true
+		} else if f := parseField(word); f.Sets == 0 {
+			e.unread = append(e.unread, f)
 		} else {
-			e.fields = append(e.fields, parseField(word))
+			e.fields = append(e.fields, f)
+			// Displays and interactions have a width, and armour stands a pose.
+			e.complete = e.complete || f.Sets.Has(event.FieldWidth|event.StandPoseFields)
 		}
 	}
 	return e

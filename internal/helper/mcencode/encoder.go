@@ -152,6 +152,8 @@ func (w *writer) fromServer(e event.Event) string {
 	case *event.HeadTurn:
 		w.put(pk.VarInt(e.ID), angle(e.Yaw))
 		return "entity_head_rotation"
+	case *event.Equipment:
+		return w.equipment(e)
 	case *event.Metadata:
 		return w.metadata(e)
 	case *event.Passengers:

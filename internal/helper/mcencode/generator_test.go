@@ -98,6 +98,10 @@ func (g generator) entityEvents() []event.Event {
 		spawn, g.metadata(spawn), g.move(), teleport,
 		&event.Velocity{ID: g.id(), Vel: g.velocity()},
 		&event.HeadTurn{ID: g.id(), Yaw: g.angle()},
+		&event.Equipment{ID: g.id(), Items: some(g, 1, func() event.Equipped {
+			return event.Equipped{Slot: event.EquipmentSlot(g.between(0, 5)), Item: g.pick("", "stone")}
+		})},
+		&event.Equipment{ID: g.id(), Items: []event.Equipped{{Item: "stone"}}, BadSlots: []int32{9}, Partial: g.v.Layout.ItemComponents},
 		&event.Passengers{ID: g.id(), Riders: some(g, 0, g.id)},
 		&event.Pickup{ID: g.id(), Collector: g.id(), Count: g.between(1, 64)},
 		&event.Remove{IDs: some(g, 0, g.id)},
@@ -111,7 +115,7 @@ func (g generator) entityEvents() []event.Event {
 }
 
 func (g generator) spawn() *event.Spawn {
-	name := g.pick("text_display", "item_display", "block_display", "item", "armor_stand", "pig", "player", "experience_orb")
+	name := g.pick("text_display", "item_display", "block_display", "item", "armor_stand", "interaction", "pig", "player", "experience_orb")
 	kind, _ := g.v.EntityTypeID(name)
 	e := &event.Spawn{ID: g.id(), Type: g.v.EntityType(kind), Pos: g.pos()}
 	switch {
@@ -157,7 +161,7 @@ func (g generator) metadata(of *event.Spawn) *event.Metadata {
 		"custom_name":            func() { e.Name = g.pick("", g.text()) },
 		"pose":                   func() { e.Pose = int32(g.between(0, 14)) },
 		"baby":                   func() { e.Baby = g.flag() },
-		"armor_stand_flags":      func() { e.Baby, e.Marker = g.flag(), g.flag() },
+		"armor_stand_flags":      func() { e.Baby, e.Marker, e.Arms, e.NoBasePlate = g.flag(), g.flag(), g.flag(), g.flag() },
 		"stack":                  func() { e.Content, e.Count = item(), g.between(1, 64) },
 		"start_interpolation":    func() { e.StartDelay = g.id() },
 		"interpolation_duration": func() { e.Duration = g.id() },
@@ -184,7 +188,9 @@ func (g generator) metadata(of *event.Spawn) *event.Metadata {
 	for _, f := range g.v.Fields(kind) {
 		if g.flag() {
 			e.Set |= f.Sets
-			if f.Sets != event.FieldStyle {
+			if part := e.StandPose.Part(f.Sets); part != nil {
+				*part = vec(g.float)
+			} else if f.Sets != event.FieldStyle {
 				fill[f.Name]()
 			}
 		}

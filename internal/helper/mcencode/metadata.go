@@ -81,6 +81,8 @@ func (w *writer) value(f protocol.Field, e *event.Metadata) {
 			v = e.Scale
 		}
 		w.put(floats(v[:]...))
+	case protocol.Rotations:
+		w.put(floats(e.StandPose.Part(f.Sets)[:]...))
 	case protocol.Quaternion:
 		q := e.LeftRotation
 		if f.Sets == event.FieldRightRotation {
@@ -144,9 +146,15 @@ func integerOf(field event.Fields, e *event.Metadata) int32 {
 }
 
 func armourStandFlags(e *event.Metadata) (flags int32) {
-	const small, marker = 0x01, 0x10
+	const small, arms, noBasePlate, marker = 0x01, 0x04, 0x08, 0x10
 	if e.Baby {
 		flags |= small
+	}
+	if e.Arms {
+		flags |= arms
+	}
+	if e.NoBasePlate {
+		flags |= noBasePlate
 	}
 	if e.Marker {
 		flags |= marker

@@ -105,8 +105,22 @@ func (e era) entities(number int, own, ref []entry) []entry {
 	return all
 }
 
+// keySince gives the first protocol of the keys that were added before an armour stand's own.
+var keySince = map[string]int{"pose": 477, "sleeping_pos": 477, "stinger_count": 573, "ticks_frozen": 755}
+
+// standKeys returns an armour stand's keys. In 1.8 only its own are like the reference's.
+func (e era) standKeys(ref []string) []string {
+	if own := slices.Index(ref, "client_flags"); e.last == "" {
+		return append(make([]string, own-e.living), ref[own:]...)
+	}
+	return slices.DeleteFunc(slices.Clone(ref), func(key string) bool { return keySince[key] > e.since })
+}
+
 // shift moves the keys that we read to where an era has them.
 func (e era) shift(ref entry) []string {
+	if ref.Name == "armor_stand" {
+		return e.standKeys(ref.MetadataKeys)
+	}
 	keys := make([]string, len(ref.MetadataKeys)+2)
 	for index, key := range ref.MetadataKeys {
 		switch {
@@ -114,7 +128,7 @@ func (e era) shift(ref entry) []string {
 			keys[0] = key // it only marks the living
 		case key == "item" && ref.Name == "item":
 			keys[index-e.item] = key
-		case key == "client_flags", key == "baby" && e.last != "":
+		case key == "baby" && e.last != "":
 			keys[index-e.living] = key
 		}
 	}

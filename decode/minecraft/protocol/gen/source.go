@@ -33,11 +33,21 @@ var (
 	sharedKeys = map[string]string{"shared_flags": "flags", "custom_name": "custom_name", "pose": "pose"}
 	fieldKeys  = map[string]map[string]string{
 		"":              {"baby": "baby"},
-		"armor_stand":   {"client_flags": "armor_stand_flags"},
+		"armor_stand":   standKeys,
+		"interaction":   {"ticks_frozen": "ticks_frozen", "width": "width", "height": "height", "response": "response"},
 		"item":          {"item": "stack"},
 		"block_display": displayKeys,
 		"item_display":  displayKeys,
 		"text_display":  displayKeys,
+	}
+	standKeys = map[string]string{
+		"ticks_frozen": "ticks_frozen", "living_entity_flags": "living_entity_flags", "health": "health",
+		"effect_color": "effect_color", "effect_particles": "effect_particles", "effect_ambience": "effect_ambience",
+		"arrow_count": "arrow_count", "stinger_count": "stinger_count", "sleeping_pos": "sleeping_pos",
+
+		"client_flags": "armor_stand_flags", "head_pose": "head_pose", "body_pose": "body_pose",
+		"left_arm_pose": "left_arm_pose", "right_arm_pose": "right_arm_pose",
+		"left_leg_pose": "left_leg_pose", "right_leg_pose": "right_leg_pose",
 	}
 	displayKeys = map[string]string{
 		"interpolation_start_delta_ticks":                "start_interpolation",
@@ -162,7 +172,7 @@ func fields(e entry, keys map[string]string) []string {
 
 func entityRow(e entry) string {
 	row := fmt.Sprintf("%s %g %g", e.Name, e.Width, e.Height)
-	if slices.Contains(e.MetadataKeys, "health") {
+	if slices.Contains(e.MetadataKeys, "health") || e.Name == "armor_stand" {
 		row += " living"
 	}
 	for _, word := range append(fields(e, fieldKeys[""]), fields(e, fieldKeys[e.Name])...) {

@@ -2,7 +2,7 @@
 'use strict'
 
 const minecraftData = require('minecraft-data')
-const { collect } = require('./samples')
+const { collect, standParts } = require('./samples')
 
 const releases = ['1.8.8', '1.12.2', '1.13', '1.13.1', '1.13.2', '1.14', '1.14.1', '1.14.3', '1.14.4', '1.15', '1.15.1', '1.15.2',
   '1.16', '1.16.1', '1.16.2', '1.16.3', '1.16.5', '1.17', '1.17.1', '1.18', '1.18.2', '1.19', '1.19.2', '1.19.3']
@@ -78,6 +78,19 @@ function connection (release) {
   /** @type {(key: number, type: string, value: unknown) => object} */
   const entry = (key, type, value) => ({ key, type: Number(Object.keys(types).find(number => types[number] === type)), value })
   server('entity_metadata', { entityId: id, metadata: [entry(25, 'slot', stack), entry(26, 'f32', 20), entry(0, 'i8', 0x20)] }, { kind: 'metadata', id, flags: 0x20, partial: null })
+
+  server('entity_equipment', { entityId: id, slot: fixed ? 4 : 5, item: stack, equipments: [{ slot: 5, item: stack }] },
+    { kind: 'equipment', id, items: [{ slot: 'head', item: 'stone' }] })
+
+  server('spawn_entity', { ...body, type: protocol < 477 ? 78 : data.entitiesByName.armor_stand.id }, { kind: 'spawn', id, type: 'armor_stand' })
+  const flagsAt = fixed ? 10 : protocol < 477 ? 11 : protocol < 573 ? 13 : protocol < 755 ? 14 : 15
+  const healthAt = fixed ? 6 : protocol < 477 ? 7 : protocol < 755 ? 8 : 9
+  const rotations = Number(Object.keys(types).find(number => JSON.stringify(types[number]).includes('"roll"')))
+  const poses = standParts.map((_, i) => ({ key: flagsAt + 1 + i, type: rotations, value: { pitch: i, yaw: 2, roll: -3 } }))
+  server('entity_metadata', { entityId: id, metadata: [entry(healthAt, 'f32', 20), entry(flagsAt, 'i8', 0x18), ...poses] },
+    { kind: 'metadata', ...Object.fromEntries(standParts.map((part, i) => [part, [i, 2, -3]])), marker: true, no_base_plate: true, skipped: [healthAt], mismatches: null })
+  server('entity_metadata', { entityId: id, metadata: [entry(flagsAt + 1, 'i8', 1)] },
+    { kind: 'metadata', mismatches: [{ index: flagsAt + 1, field: 'head_pose', want: 'rotations', got: 'byte' }] })
 
   server('position', { teleportId: 1, ...exact, ...look, flags: 0x11 }, { kind: 'player_teleport', teleport_id: 1, pos, ...look, relative: 0x11 })
   client('teleport_confirm', { teleportId: 1 }, { kind: 'confirm', teleport_id: 1 })

@@ -3,7 +3,7 @@
 'use strict'
 
 const minecraftData = require('minecraft-data')
-const { collect } = require('./samples')
+const { collect, standParts } = require('./samples')
 
 // "1.21.2" and "1.21.7" would silently resolve to an older protocol.
 const releases = ['1.19.4', '1.20.1', '1.20.2', '1.20.4', '1.20.6', '1.21.1', '1.21.3',
@@ -171,7 +171,17 @@ function connection (release) {
   metadata('item_display', [[22 + shift, 'item_stack', stack], [9, 'int', 2]], { content: 'diamond', interpolation_duration: 2 })
   metadata('block_display', [[22 + shift, 'block_state', data.blocksByName.copper_block.defaultState]], { content: 'copper_block' })
   metadata('item', [[8, 'item_stack', stack]], { content: 'diamond', count: 3 })
-  metadata('armor_stand', [['head_pose', 'rotations', { pitch: 1, yaw: 2, roll: 3 }], ['client_flags', 'byte', 0x11]], { baby: true, marker: true })
+  metadata('armor_stand', [...standParts.map((part, i) => [part, 'rotations', { pitch: i, yaw: 2, roll: -3 }]), ['client_flags', 'byte', 0x15], ['health', 'float', 20]],
+    { ...Object.fromEntries(standParts.map((part, i) => [part, [i, 2, -3]])), baby: true, marker: true, arms: true, no_base_plate: false, skipped: [9] })
+  metadata('armor_stand', [[14, 'byte', 0x10]], { marker: null, mismatches: [{ index: 14, field: 'sleeping_pos', want: 'optional_block_pos', got: 'byte' }] })
+  metadata('armor_stand', [[22, 'byte', 1]], protocol < 766 ? { skipped: [22] } : { mismatches: [{ index: 22, field: '', want: '', got: 'byte' }] })
+  metadata('interaction', [['width', 'float', 1.5], ['height', 'float', 2.5], ['response', 'boolean', true]], { width: 1.5, height: 2.5, skipped: [10] })
+  metadata('interaction', [['width', 'int', 2]], { width: null, mismatches: [{ index: 8, field: 'width', want: 'float', got: 'int' }] })
+  const worn = { slot: 'head', item: 'diamond' }
+  /** @type {(item: object, want: object) => void} */
+  const equip = (item, want) => server('entity_equipment', { entityId, equipments: [{ slot: 5, item }, { slot: 1, item: { present: false, itemCount: 0 } }] }, { kind: 'equipment', id, ...want })
+  equip(stack, { items: [worn, { slot: 'offhand', item: '' }], partial: null })
+  if (protocol >= 766) equip({ ...stack, addedComponentCount: 1, components: [{ type: 'damage', data: 3 }] }, { items: [worn], partial: true })
   metadata('villager', [
     ['villager_data', 'villager_data', { villagerType: 1, villagerProfession: 2, level: 3 }],
     ['sleeping_pos', 'optional_block_pos', { x: 1, y: 2, z: 3 }], ['health', 'float', 20],

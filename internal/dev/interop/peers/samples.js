@@ -29,4 +29,6 @@ function collect (release) {
   return { samples, server: sender(false), client: sender(true), enter: next => { state = next } }
 }
 
-module.exports = { collect }
+const standParts = ['head', 'body', 'left_arm', 'right_arm', 'left_leg', 'right_leg'].map(part => `${part}_pose`)
+
+module.exports = { collect, standParts }
