@@ -93,6 +93,8 @@ type Entity struct {
 	// Yaw and Pitch are the drawn angles, in degrees.
 	Yaw   Measure `json:"yaw"`
 	Pitch Measure `json:"pitch"`
+	// HeadYaw is that of a Minecraft player or mob, whose head turns on its own.
+	HeadYaw Measure `json:"head_yaw,omitzero"`
 	// Rot is the drawn rotation in the world, for games that send one.
 	Rot *event.Quat `json:"rot,omitempty"`
 	// Depth is the number of ticks of motion that the client has in hand.
@@ -110,6 +112,11 @@ type Entity struct {
 
 	// Display is the blend of a Minecraft display entity.
 	Display *Display `json:"display,omitempty"`
+	// These are Minecraft's too. Hitbox is given for armour stands and interactions, whose data sets it.
+	Invisible bool       `json:"invisible,omitempty"`
+	Stand     *Stand     `json:"stand,omitempty"`
+	Hitbox    *Hitbox    `json:"hitbox,omitempty"`
+	Equipment *Equipment `json:"equipment,omitempty"`
 
 	// Updates counts the positions received. The last came in packet LastPacket, at LastAt.
 	Updates    int           `json:"updates"`

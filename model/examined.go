@@ -14,11 +14,13 @@ type Examined struct {
 	Updates int
 	// Read and Unread count the server's messages: those about movement that were understood, and those that are undecoded.
 	Read, Unread int
+	// Partial counts the messages in which a value of unknown length hid the rest.
+	Partial int
 }
 
 // Add sums two connections.
 func (e *Examined) Add(o Examined) {
-	*e = Examined{e.Placed + o.Placed, e.Moved + o.Moved, e.Updates + o.Updates, e.Read + o.Read, e.Unread + o.Unread}
+	*e = Examined{e.Placed + o.Placed, e.Moved + o.Moved, e.Updates + o.Updates, e.Read + o.Read, e.Unread + o.Unread, e.Partial + o.Partial}
 }
 
 // Understood is the share of the movement messages that were understood, from 0 to 1. It is unknown if there were none.
@@ -41,23 +43,33 @@ func (e Examined) String() string {
 		// Rounded down, so that 100% means all.
 		messages = fmt.Sprintf("%d%% of messages understood", 100*e.Read/(e.Read+e.Unread))
 	}
+	if e.Partial > 0 {
+		messages += fmt.Sprintf(" (%d only in part)", e.Partial)
+	}
 	return fmt.Sprintf("%d %s placed, %d moved, %d %s judged, %s", e.Placed, entities, e.Moved, e.Updates, updates, messages)
 }
 
 // count takes a message from the server.
 func (e *Examined) count(p *event.Packet) {
-	movement := false
+	movement, partial := false, false
 	for _, ev := range p.Events {
 		switch ev := ev.(type) {
-		case *event.Move, *event.Snapshot, *event.Metadata, *event.Velocity, *event.HeadTurn, *event.Teleport, *event.Sync,
+		case *event.Move, *event.Snapshot, *event.Velocity, *event.HeadTurn, *event.Teleport, *event.Sync,
 			*event.Spawn, *event.CartPath, *event.Passengers, *event.PlayerTeleport, *event.VehicleMove, *event.Correction:
 			movement = true
+		case *event.Metadata:
+			movement, partial = true, ev.Partial
+		case *event.Equipment:
+			partial = ev.Partial
 		case *event.Trouble:
 			if ev.What == event.Undecoded {
 				e.Unread++
 				return
 			}
 		}
+	}
+	if partial {
+		e.Partial++
 	}
 	if movement {
 		e.Read++

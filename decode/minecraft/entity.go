@@ -31,11 +31,10 @@ func (w *world) typeOf(id int32) int32 {
 	return unknownType
 }
 
-func (w *world) remember(e *event.Spawn, entityType int32) {
-	w.modded = w.modded || e.Type.Modded
-	delete(w.types, e.ID)
+func (w *world) remember(id, entityType int32) {
+	delete(w.types, id)
 	if len(w.types) < maxEntities {
-		w.types[e.ID] = entityType
+		w.types[id] = entityType
 	}
 }
 
@@ -82,7 +81,8 @@ func (d *Decoder) finishSpawn(entityType int32) {
 	e := &d.out.spawn
 	e.Type = d.version.EntityType(entityType)
 	if d.finish(e) {
-		d.world.remember(e, entityType)
+		d.world.remember(e.ID, entityType)
+		d.world.modded = d.world.modded || e.Type.Modded
 	}
 }
 

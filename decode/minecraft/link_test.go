@@ -124,7 +124,7 @@ func expect(t *testing.T, packets []seen, list string) {
 }
 
 // checkCuts decodes every prefix of a packet. Each must come out once, and
-// either be reported or have lost only bytes that we don't read.
+// either be reported, as undecoded or as a mismatch, or have lost only bytes that we don't read.
 func checkCuts(t *testing.T, d *Decoder, dir record.Dir, data []byte) {
 	t.Helper()
 	decode := func(data []byte) []seen { return (&link{tb: t, d: d.Clone()}).feed(record.Binary, dir, data) }
@@ -134,7 +134,7 @@ func checkCuts(t *testing.T, d *Decoder, dir record.Dir, data []byte) {
 		if len(cut) != 1 {
 			t.Fatalf("%x gave %d packets", data[:n], len(cut))
 		}
-		reported := len(cut[0].events) == 1 && cut[0].events[0]["what"] == "undecoded"
+		reported := len(cut[0].events) == 1 && (cut[0].events[0]["what"] == "undecoded" || cut[0].events[0]["mismatches"] != nil)
 		if !reported && !reflect.DeepEqual(cut[0].events, whole[0].events) {
 			t.Errorf("%s cut to %d bytes gave %v", whole[0].Name, n, cut[0].events)
 		}

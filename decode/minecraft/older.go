@@ -80,7 +80,8 @@ func (d *Decoder) finishLiving(entityType int32) {
 	events := &d.out.packet.Events
 	before := len(*events)
 	d.add(e)
-	d.world.remember(e, entityType)
+	d.world.remember(e.ID, entityType)
+	d.world.modded = d.world.modded || e.Type.Modded
 	if d.values(e.ID); d.r.failed() {
 		*events = (*events)[:before]
 	} else if m := &d.out.metadata; m.Set == 0 && !m.Partial && len(m.Mismatches) == 0 {

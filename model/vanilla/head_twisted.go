@@ -37,7 +37,8 @@ type bodyTurn struct {
 	entity slot.Key
 	at     time.Duration
 	packet int
-	spawn  bool
+	// walking is true if the turn came with a relative step.
+	spawn, walking bool
 }
 
 func (r *headTwisted) clone() detector {
@@ -53,7 +54,7 @@ func twist(e *client.Entity, yaw float64) (float64, bool) {
 // onSpawn looks only at players: a mob that has looked round is spawned with any two yaws.
 func (r *headTwisted) onSpawn(_ *env, p *event.Packet, e *client.Entity) {
 	if _, far := twist(e, e.Pose.Yaw); far && e.IsPlayer() {
-		r.await(bodyTurn{e.Slot, p.At, p.Number, true})
+		r.await(bodyTurn{e.Slot, p.At, p.Number, true, false})
 	}
 }
 
@@ -64,10 +65,11 @@ func (r *headTwisted) onAim(w *env, p *event.Packet, e *client.Entity, aim *clie
 	}
 	_, far := twist(e, aim.To.Yaw)
 	turns := aim.To.Yaw != e.Destination().Yaw
-	// A mob's head follows in its own time, so one that has just been sent is being looked after.
-	tended := !e.IsPlayer() && e.Head.At > e.Born && p.At-e.Head.At < twistTicks*w.Clock.Length
+	// A mob's head follows in its own time, so one that has just been sent or spawned is being looked after.
+	tended := !e.IsPlayer() && p.At-e.Head.At < twistTicks*w.Clock.Length
 	if far && turns && !tended {
-		r.await(bodyTurn{e.Slot, p.At, p.Number, false})
+		m, relative := p.Events[0].(*event.Move)
+		r.await(bodyTurn{e.Slot, p.At, p.Number, false, relative && m.HasPos})
 	}
 }
 
@@ -103,9 +105,16 @@ func (*headTwisted) judge(w *env, e *client.Entity, t bodyTurn) {
 	if !far || followed {
 		return
 	}
-	f := w.ledger.Raise(model.Sighting{Rule: rule.HeadTwisted, Group: e.Kind.Name, Entity: e.Key, At: t.at, Size: degrees, Packets: [3]int{t.packet}})
+	// Where no head has ever been turned, walkers show only that the source leaves heads out, as mock servers and filters do.
+	severity, walks := rule.Warning, t.walking || e.Track.At > t.at && e.Track.Step != event.Vec{}
+	if walks && !w.TurnsHeads {
+		severity = rule.Info
+	}
+	f := w.ledger.Raise(model.Sighting{
+		Rule: rule.HeadTwisted, Group: e.Kind.Name + severity.String(), Entity: e.Key, At: t.at, Size: degrees, Packets: [3]int{t.packet},
+	})
 	if f != nil {
-		f.Entity = e.Key
+		f.Entity, f.Severity = e.Key, severity
 		f.Message = fmt.Sprintf("%s has its head %.0f° from its body: the body's yaw is %.0f°, and no head rotation came with it",
 			e.Title(), degrees, client.WrapDegrees(yaw))
 		f.Numbers = []model.Figure{{Name: "degrees", Value: degrees}}

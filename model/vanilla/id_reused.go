@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// samePlace is how far from an entity, in blocks, it can be sent again: less than the lines of a hologram are apart.
-	samePlace = 0.1
+	// resendReach is how far from an entity, in blocks, it can be sent again: less than the lines of a hologram are apart.
+	resendReach = 0.1
 	// keptTeleports is how many of the player's teleports are remembered.
 	keptTeleports = 16
 	teleportGroup = "teleport"
@@ -73,7 +73,7 @@ func isSentAgain(e *client.Entity, s *event.Spawn) bool {
 	if sameType && sameUUID {
 		return true
 	}
-	there := e.Track.Pos.Sub(s.Pos).Len() < samePlace
+	there := e.Track.Pos.Sub(s.Pos).Len() < resendReach
 	return there && (sameType || sameUUID && s.UUID != uuid.Nil)
 }
 

@@ -14,16 +14,14 @@ import (
 )
 
 const (
-	// setupTicks is how long after a spawn a first value counts as part of it. A later one is a change.
-	setupTicks = 5
+	// spawnDataTicks is how long after a spawn a first value counts as part of it. A later one is a change.
+	spawnDataTicks = 5
 	// mobSetupTicks replaces that for a mob that came with data: it may have been about for long, and things happen to it.
 	mobSetupTicks = 2
 	// bareStandTicks replaces it for hiding an armour stand that came with no data, which nobody means to show.
 	bareStandTicks = 40
 	// repeatTicks is how long a late value waits for another, which would make it the first frame of an animation.
 	repeatTicks = 10
-	// visibleChange is the least change of a display's transform that can be seen, in blocks or as a share.
-	visibleChange = 0.01
 )
 
 // lateData finds an entity that is drawn before the data that belongs to its spawn has come.
@@ -89,7 +87,7 @@ func (r *lateData) onMetadata(w *env, p *event.Packet, e *client.Entity, m *even
 }
 
 func (r *lateData) check(w *env, p *event.Packet, e *client.Entity, m *event.Metadata, y *youth) {
-	first, limit := m.Set&^y.sent, setupTicks
+	first, limit := m.Set&^y.sent, spawnDataTicks
 	if !e.IsDecoration() && y.hasData {
 		limit = mobSetupTicks
 	}
@@ -184,7 +182,7 @@ func (r *lateData) onEvent(w *env, p *event.Packet, ev event.Event) {
 		return
 	}
 	y := r.young.Of(e.Slot)
-	late := !y.equipped && !within(w, p, e, 0) && within(w, p, e, setupTicks)
+	late := !y.equipped && !within(w, p, e, 0) && within(w, p, e, spawnDataTicks)
 	y.equipped = true
 	if !late || !slices.ContainsFunc(q.Items, func(item event.Equipped) bool { return item.Item != "" }) {
 		return

@@ -85,7 +85,7 @@ func (r *earlyData) judgeDue(w *env, young *slot.Table[youth]) {
 		maps.DeleteFunc(r.byID, func(_ int32, d droppedData) bool { return w.Clock.Last-d.at > earlyTicks*w.Clock.Length })
 	}
 	due := 0
-	for ; due < len(r.waiting) && w.Clock.Last-r.waiting[due].spawned > setupTicks*w.Clock.Length; due++ {
+	for ; due < len(r.waiting) && w.Clock.Last-r.waiting[due].spawned > spawnDataTicks*w.Clock.Length; due++ {
 		if d := &r.waiting[due]; w.BySlot(d.entity) != nil {
 			d.judge(w, w.BySlot(d.entity), young.Of(d.entity))
 		}

@@ -29,6 +29,9 @@ func newDetectors() []detector {
 		new(parentDropped),
 		new(orphan),
 		new(respawnFlicker),
+		new(idReused),
+		new(lateData),
+		new(headTwisted),
 		new(openBundle),
 		new(unknownEntity),
 		new(unexplained), // last, so that the others have given their verdicts

@@ -39,6 +39,10 @@ func clone(e event.Event) event.Event {
 		c := *e
 		c.Mismatches = slices.Clone(e.Mismatches)
 		return &c
+	case *event.Equipment:
+		c := *e
+		c.Items, c.BadSlots = slices.Clone(e.Items), slices.Clone(e.BadSlots)
+		return &c
 	case *event.Snapshot:
 		c := *e
 		c.Entities, c.Removed = slices.Clone(e.Entities), slices.Clone(e.Removed)

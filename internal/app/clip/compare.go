@@ -86,7 +86,7 @@ func watch(s *replay.Session, w Window, original bool) (seen, error) {
 
 func entityFact(s subject, e *model.Entity) fact {
 	f := fact{subject: s, parent: e.Parent, words: fmt.Sprint(e.State, e.Wire.Known, e.Drawn.Known, e.Predicted.Known)}
-	vectors := []event.Vec{e.Wire.Vec, e.Drawn.Vec, e.Predicted.Vec, {e.Yaw.Value, e.Pitch.Value}}
+	vectors := []event.Vec{e.Wire.Vec, e.Drawn.Vec, e.Predicted.Vec, {e.Yaw.Value, e.Pitch.Value, e.HeadYaw.Value}}
 	if d := e.Display; d != nil {
 		vectors = append(vectors, d.Now.Translation, d.Now.Scale)
 		f.numbers = append(f.numbers, d.Now.LeftRotation[:]...)

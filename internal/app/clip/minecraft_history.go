@@ -159,12 +159,20 @@ func (s *scene) entity(id int32, it *item, c *replay.Connection) {
 	about := topic{kind: it.event.Kind()}
 	switch e := it.event.(type) {
 	case *event.Metadata:
-		for field := event.Fields(1); field != 0 && field <= e.Set; field <<= 1 {
-			if about.variant = int(field); e.Set.Has(field) {
-				l.recent[about] = last(l.recent[about], it, depth)
-			}
+		if len(l.recent[about]) == 0 { // the first tells whether the spawn came with data
+			l.recent[about] = []*item{it}
 		}
-	case *event.HeadTurn: // heads don't move the entity
+		for field := range e.Set.Each {
+			about.variant = int(field)
+			l.recent[about] = last(l.recent[about], it, depth)
+		}
+	case *event.HeadTurn:
+		l.recent[about] = last(l.recent[about], it, depth)
+	case *event.Equipment:
+		for _, item := range e.Items {
+			about.variant = int(item.Slot)
+			l.recent[about] = last(l.recent[about], it, 1)
+		}
 	case *event.Velocity:
 		l.recent[about] = last(l.recent[about], it, 1)
 	default:

@@ -56,6 +56,7 @@ var treatments = map[string]treatment{
 	"Command.Name":      (*redactor).command,
 	"EntityType.Name":   (*redactor).entityType,
 	"Metadata.Content":  (*redactor).content,
+	"Equipped.Item":     (*redactor).item,
 	"Mismatch.Want":     (*redactor).serializer,
 	"Mismatch.Got":      (*redactor).serializer,
 	"Mismatch.Field":    drop,
@@ -184,6 +185,14 @@ func (r *redactor) serializer(s string) string {
 		}
 	}
 	return "" // the encoder picks another that is as wrong
+}
+
+// item gives an item that the clip's version lacks as stone, so that its slot stays filled.
+func (r *redactor) item(s string) string {
+	if listed(r.version, s, (*protocol.Version).ItemID) {
+		return s
+	}
+	return "stone"
 }
 
 func (r *redactor) content(s string) string {

@@ -15,10 +15,12 @@ type Examined struct {
 	Updates int `json:"updates"`
 	// Understood is the share of the server's movement messages, from 0 to 1.
 	Understood model.Measure `json:"understood"`
+	// Partial counts the messages in which some fields were hidden.
+	Partial int `json:"partial,omitempty"`
 }
 
 func newExamined(e model.Examined) Examined {
-	return Examined{e.Placed, e.Moved, e.Updates, e.Understood()}
+	return Examined{e.Placed, e.Moved, e.Updates, e.Understood(), e.Partial}
 }
 
 // NotJudged is the counters that can't rise on a connection, and the rules that can't fire, for one reason.

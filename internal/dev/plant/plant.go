@@ -16,7 +16,7 @@ func Events() []event.Event {
 		&event.Probe{}, &event.Command{}, &event.Transfer{}, &event.Disconnect{}, &event.Spawn{}, &event.Move{},
 		&event.Teleport{}, &event.Sync{}, &event.CartPath{}, &event.Velocity{}, &event.HeadTurn{}, &event.Passengers{},
 		&event.Remove{}, &event.Pickup{}, &event.Metadata{}, &event.PlayerTeleport{}, &event.PlayerTurn{}, &event.Confirm{},
-		&event.PlayerMove{}, &event.VehicleMove{}, &event.Trouble{},
+		&event.PlayerMove{}, &event.VehicleMove{}, &event.Equipment{}, &event.Trouble{},
 		&event.Hello{}, &event.Snapshot{}, &event.Input{}, &event.Correction{}, &event.Mark{},
 	}
 }

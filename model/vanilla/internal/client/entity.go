@@ -42,6 +42,8 @@ type Entity struct {
 	SnappedAt, steeredAt int64
 	Track                model.Track
 
+	Head Head
+
 	Queue *StepQueue
 	cart  *cartPath
 	// Display is nil for other classes.
@@ -57,6 +59,8 @@ type Entity struct {
 	Born    time.Duration
 
 	chunk chunkCache
+	// appearance is nil while it is the plain one.
+	appearance *appearance
 
 	Kind *event.EntityType
 	Key  string
@@ -74,11 +78,16 @@ type traits struct {
 	count         int
 	stance        int32
 	baby, marker  bool
+	// Invisible hides the entity, though not its name or equipment.
+	Invisible bool
 	// TeleportDuration is a display's glide length.
 	TeleportDuration int
 }
 
 func (t *traits) update(m *event.Metadata) {
+	if m.Set.Has(event.FieldFlags) {
+		t.Invisible = m.Flags&event.FlagInvisible != 0
+	}
 	if m.Set.Has(event.FieldName) {
 		t.name = m.Name
 	}
@@ -122,7 +131,7 @@ func (e *Entity) Title() string { return e.Name().String() }
 func (e *Entity) IsPlayer() bool { return e.Kind.Name == playerType.Name }
 
 // IsDecoration reports whether e is of a type that plugins build models and labels from.
-func (e *Entity) IsDecoration() bool { return e.Class == Display || e.Kind.Name == "armor_stand" }
+func (e *Entity) IsDecoration() bool { return e.Class == Display || e.IsStand() }
 
 // Gliding reports whether the entity has motion left to play.
 func (e *Entity) Gliding() bool {
@@ -158,6 +167,9 @@ func (e *Entity) clone() *Entity {
 	}
 	if e.Display != nil {
 		c.Display = new(*e.Display)
+	}
+	if e.appearance != nil {
+		c.appearance = new(*e.appearance)
 	}
 	if e.cart != nil {
 		p := *e.cart

@@ -66,6 +66,7 @@ func (w *World) spawn(p *event.Packet, s *event.Spawn) {
 		e.Queue = &StepQueue{speed: 1, Ticks: queueTicks(s.Type)}
 	}
 	w.place(e, at)
+	w.turnHead(p, e, s.HeadYaw)
 	e.Track.Jump(s.Pos, p)
 	w.velocity(p, e, s.Vel)
 	w.observer.Spawned(p, e)
@@ -186,6 +187,7 @@ func (w *World) respawn(p *event.Packet, r *event.Respawn) {
 func (w *World) Forget() {
 	for _, e := range w.byID {
 		e.Placed, e.Based, e.Track.Known, e.Left, e.cart = false, false, false, 0, nil
+		e.Head.Known = false
 		if e.Queue != nil {
 			e.Queue.steps = e.Queue.steps[:0]
 		}

@@ -62,6 +62,8 @@ func (w *World) Describe(v *model.Entity, e *Entity) {
 			v.Drawn = model.At(drawn.Pos)
 		}
 	}
+	v.HeadYaw = w.headYaw(e, v.Yaw)
+	describeAppearance(v, e)
 	if e.Display != nil && v.State == model.Idle && w.blending(e) {
 		v.State = model.Interpolated
 	}

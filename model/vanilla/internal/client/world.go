@@ -56,6 +56,8 @@ type World struct {
 	profiles map[uuid.UUID]string
 	// Unsure is true after lost traffic, when the absence of a player or entity proves nothing.
 	Unsure bool
+	// TurnsHeads is true once the server has sent any head rotation.
+	TurnsHeads bool
 	// late is true until a source that began in play shows a join.
 	late bool
 
@@ -158,7 +160,11 @@ func (w *World) applyEntity(p *event.Packet, e event.Event) bool {
 	case *event.Velocity:
 		w.velocity(p, w.addressed(p, e.ID), e.Vel)
 	case *event.HeadTurn:
-		w.addressed(p, e.ID) // heads don't move the entity
+		w.TurnsHeads = true
+		w.turnHead(p, w.addressed(p, e.ID), e.Yaw)
+	case *event.Equipment:
+		w.observer.Event(p, e)
+		w.equip(p, e)
 	case *event.Metadata:
 		w.metadata(p, e)
 	case *event.Passengers:
@@ -225,6 +231,7 @@ func (w *World) metadata(p *event.Packet, m *event.Metadata) {
 		w.displayData(p, e, m)
 	} else {
 		e.update(m)
+		e.reshape(m)
 	}
 	if m.Set.Has(event.FieldPose|event.FieldBaby|event.FieldMarker) && (e.Vehicle != nil || len(e.Riders) > 0) {
 		w.wake(e) // its size has moved a seat
