@@ -57,6 +57,9 @@ func (r *clockDrift) clocked(in *env, a *client.Arrival) {
 		return
 	}
 	r.reported = offset
+	if slowSpell(in) != nil {
+		return // that rule names the cause
+	}
 	moved, over := (offset-r.start)*1000, (a.At - r.began).Seconds()
 	f := in.ledger.Raise(model.Sighting{Rule: rule.ClockDrift, At: a.At, Size: math.Abs(moved), Packets: [3]int{a.Number}})
 	if f == nil {

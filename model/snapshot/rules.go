@@ -5,8 +5,11 @@ func newRules() []detector {
 	return []detector{
 		counters{},
 		&examined{},
+		&slowServer{},
 		&starved{},
 		&starvedSparse{},
+		&streamStopped{},
+		&stampNoise{},
 		&clockDrift{},
 		&correction{},
 		&ackStalled{},

@@ -7,6 +7,7 @@ import (
 	"ticktap/model/event"
 	"ticktap/model/internal/blame"
 	"ticktap/model/internal/slot"
+	"ticktap/model/rule"
 	"ticktap/model/snapshot/internal/client"
 )
 
@@ -35,6 +36,9 @@ type starved struct {
 	stall   openStall
 	history streamHistory
 	motions slot.Table[motion]
+	clumps  clumps
+	// slowUntil is how far the findings have been told of a slow server.
+	slowUntil time.Duration
 	// watching is true if the present snapshot is one that can begin or end a stall.
 	watching bool
 }
@@ -45,6 +49,8 @@ type openStall struct {
 	open bool
 	// behind is how many seconds the stream is behind its time before the stall.
 	behind float64
+	// perTick is how many messages the server sends in one tick.
+	perTick float64
 	// onPace counts the snapshots since that were no part of a clump.
 	onPace int
 	// travelled is true if an entity kept moving throughout.
@@ -81,25 +87,37 @@ func (r *starved) clone() detector {
 // arriving looks at the buffers just before a snapshot refills them.
 func (r *starved) arriving(in *env, a *client.Arrival) {
 	c, s := in.client, &r.stall
-	if r.watching = a.Refills && (!a.Repeat || s.open); !r.watching {
+	ticks := r.clumps.ticksPerGap(c)
+	r.clumps.arrive(a)
+	if r.watching = isNext(c, a) && (!a.Repeat || s.open); !r.watching {
 		return
 	}
-	dry := isVisiblyDry(c, a.Dry)
-	if s.open && s.follow(c, a, dry) {
+	usual := c.UsualGap() / ticks
+	short := shortfallOf(c, a.Dry, a.ArrivalGap, usual)
+	dry := short.visible
+	if s.open && s.follow(c, a, short) {
 		r.settle(in)
 	}
-	switch usual := c.UsualGap(); {
+	switch {
 	case s.open:
 	case !dry && c.Lateness(a) <= recoveredGaps*usual:
 		r.history.last = blame.None
 	case dry && usual > 0:
-		late := a.ArrivalGap - expectedGap(c, a, usual)
-		*s = openStall{open: true, behind: late, stall: stall{
-			at: a.At - frozenFor(c, a.Dry), packets: [3]int{c.LastPacket(), a.Number}, gap: a.Beat,
-			usual: usual, late: late, dry: a.Dry, delay: c.DelayTicks(), entities: s.entities[:0],
+		perTick := c.PerBurst() / ticks
+		late := a.ArrivalGap - expectedGap(c, a, usual/perTick)
+		*s = openStall{open: true, behind: late, perTick: perTick, stall: stall{
+			at: a.At - frozenFor(c, short.dry), until: a.At, packets: [3]int{c.LastPacket(), a.Number}, gap: a.Beat,
+			usual: usual, late: late, dry: short.dry, delay: short.delay, entities: s.entities[:0],
 		}}
 		s.linkChanged = lagWasRaised(in, a, late)
 	}
+}
+
+// isNext reports whether a snapshot is the next for the whole world.
+func isNext(c *client.Client, a *client.Arrival) bool {
+	// Without stamps, a repeat is a clump that came within one microsecond.
+	isNew := !a.Stale && (!a.Repeat || c.StampUnit() == event.Unstamped)
+	return isNew && !a.First && !c.Habits().Sparse
 }
 
 // lagWasRaised reports whether the simulated link explains a late snapshot, or
@@ -121,6 +139,15 @@ func (r *starved) applied(in *env, a *client.Arrival) {
 	if r.watching {
 		in.ledger.Smoothness.Jump = max(in.ledger.Smoothness.Jump, a.Jump)
 	}
+	// It takes seconds to know that a server is slow, and its first stalls were judged without that.
+	if slow := slowSpell(in); slow != nil && slow.Until > r.slowUntil {
+		r.slowUntil = slow.Until
+		for _, v := range []blame.Verdict{blame.Setting, blame.Server, blame.Network, blame.ServerOrNetwork} {
+			if f := in.ledger.Amend(rule.Starved, string(v)); f != nil && f.Until >= slow.At {
+				blameSlowServer(f, v)
+			}
+		}
+	}
 }
 
 func (r *starved) tick(in *env, t *client.Tick) (waiting bool) {
@@ -140,7 +167,7 @@ func (r *starved) tick(in *env, t *client.Tick) (waiting bool) {
 
 func (r *starved) restarting(in *env) {
 	r.settle(in)
-	r.stall, r.history = openStall{}, streamHistory{}
+	r.stall, r.history, r.clumps = openStall{}, streamHistory{}, clumps{}
 	for e := range in.client.All() {
 		if m := r.motions.Find(e.Key()); m != nil {
 			m.lastChange = lastChange{}
@@ -153,14 +180,14 @@ func (r *starved) end(in *env) { r.settle(in) }
 // expectedGap is how long after the last snapshot this one would have come on a perfect link.
 func expectedGap(c *client.Client, a *client.Arrival, usual float64) float64 {
 	if c.StampUnit() == event.Unstamped {
-		return usual / c.PerBurst()
+		return usual
 	}
 	return a.StampGap
 }
 
 // follow takes a snapshot that comes after the stall, and reports whether the stall can be judged.
-func (s *openStall) follow(c *client.Client, a *client.Arrival, dry bool) bool {
-	expected := expectedGap(c, a, s.usual)
+func (s *openStall) follow(c *client.Client, a *client.Arrival, short shortfall) bool {
+	expected, dry := expectedGap(c, a, s.usual/s.perTick), short.visible
 	if dry && s.isLong(a.ArrivalGap) {
 		if !s.joins(c, a, a.ArrivalGap-expected) {
 			return true
@@ -172,9 +199,11 @@ func (s *openStall) follow(c *client.Client, a *client.Arrival, dry bool) bool {
 	// A clump is waited out, however long it is.
 	if a.ArrivalGap >= earlyShare*expected {
 		s.onPace++
+	} else {
+		s.until = a.At
 	}
 	if dry {
-		s.dry = max(s.dry, a.Dry+c.DelayTicks()-s.delay)
+		s.dry, s.until = max(s.dry, short.dry+short.delay-s.delay), a.At
 	}
 	caughtUp := s.late <= 0 || s.madeUp()
 	return s.onPace >= onPaceNeeded || caughtUp && !dry
@@ -193,8 +222,8 @@ func (s *openStall) jitter() float64 { return jitterShare * s.usual }
 
 func (s *openStall) madeUp() bool { return s.late > 0 && blame.MadeUp(s.late, s.late-s.behind) }
 
-// evidence is what this stall shows by itself.
-func (s *openStall) evidence(c *client.Client) blame.Evidence {
+// evidence adds what this stall shows to what earlier snapshots have.
+func (s *openStall) evidence(c *client.Client, shown blame.Evidence) blame.Evidence {
 	stamped := c.StampUnit() != event.Unstamped
 	arrivedLate, sentOnTime := s.isLong(s.gap.ArrivalGap), !s.isLong(s.gap.StampGap)
 	cutShort := s.onPace < onPaceNeeded
@@ -205,8 +234,10 @@ func (s *openStall) evidence(c *client.Client) blame.Evidence {
 	catchingUp := s.behind < s.late-s.jitter()
 	// Without stamps, a short gap may be a late timer, and one at the very end may be anything.
 	realStandstill := stamped || !cutShort && s.gap.StampGap >= standstillGaps*s.usual
+	// However long the silence, a crowd that is sent in every tick doesn't stop and go on together.
+	crowdFroze := len(s.entities) >= crowd && shown&blame.OmitsUnchanged == 0 && !c.Habits().Quiet
 
-	return blame.LinkChanged.If(s.linkChanged) |
+	return shown | blame.LinkChanged.If(s.linkChanged) |
 		blame.Steady.If(!arrivedLate && sentOnTime) |
 		blame.Clump.If(s.madeUp() && linkAddedMore && explainsFreeze) |
 		blame.ClumpBegan.If(catchingUp && (sentOnTime || !stamped)) |
@@ -218,7 +249,7 @@ func (s *openStall) evidence(c *client.Client) blame.Evidence {
 		blame.StoodStill.If(!s.travelled && realStandstill) |
 		blame.Alone.If(len(s.entities) == 1) |
 		blame.Stamped.If(stamped) |
-		blame.SilentAtRest.If(s.gap.StampGap >= restSilence) |
+		blame.SilentAtRest.If(s.gap.StampGap >= restSilence && !crowdFroze) |
 		blame.SendsOnlyChanges.If(c.Habits().Quiet)
 }
 
@@ -229,7 +260,7 @@ func (r *starved) settle(in *env) {
 		return
 	}
 	s.open = false
-	evidence := s.evidence(in.client) | history.shown
+	evidence := s.evidence(in.client, history.shown)
 	if len(s.entities) == 0 {
 		history.shown |= evidence & blame.SilentAtRest
 		return
@@ -243,12 +274,12 @@ func (r *starved) settle(in *env) {
 	}
 	verdict := blame.Decide(evidence)
 	history.shown |= blame.SilentAtRest.If(verdict == blame.Rest)
-	if arrivedLate {
+	if arrivedLate || slowSpell(in) != nil {
 		history.last = verdict
 		history.shown |= blame.LossyLink.If(verdict == blame.Network)
 	}
 	if verdict.IsFault() {
 		s.unsure.confirm(in.ledger)
-		s.report(in, verdict)
+		s.report(in, verdict, r.clumps.regular(s.until))
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"ticktap/model"
@@ -12,10 +14,15 @@ import (
 	"ticktap/model/snapshot/internal/client"
 )
 
-// stall is a time in which buffers ran dry.
+// unbridged is how many seconds late an update must be for a client with no buffer to be seen to stop.
+// Its motion is uneven at the best of times, and easing takes about so long to die down.
+const unbridged = 0.1
+
+// stall is a time in which the client had no motion left to draw.
 type stall struct {
-	at      time.Duration
-	packets [3]int
+	// at is when the freeze began, and until when motion had caught up.
+	at, until time.Duration
+	packets   [3]int
 	// gap is the snapshot that ended the silence.
 	gap client.Beat
 	// usual is the normal gap between snapshots, and late the furthest that the stream fell behind, in seconds.
@@ -28,13 +35,27 @@ type stall struct {
 	frozen int
 }
 
-// isVisiblyDry reports whether a client that draws so many ticks past its newest sample shows a freeze.
-func isVisiblyDry(c *client.Client, dry float64) bool {
-	return dry > c.ExtrapolateTicks()+client.Unseen*c.Rate()
+// shortfall is how far the client had run out of motion when an update came.
+type shortfall struct {
+	// dry is how far it drew past its newest sample, and delay how far behind it draws, in ticks.
+	dry, delay float64
+	visible    bool
 }
 
-// frozenFor is the length of that freeze.
+// shortfallOf takes the ticks by which buffers are dry, and the seconds since the last update and between two usual ones.
+func shortfallOf(c *client.Client, dry, gap, usual float64) shortfall {
+	if c.HasBuffers() {
+		return shortfall{dry, c.DelayTicks(), dry > c.ExtrapolateTicks()+client.Unseen*c.Rate()}
+	}
+	// With no buffer, each update lasts until the next is due.
+	return shortfall{(gap - usual) * c.Rate(), usual * c.Rate(), gap-usual > max(unbridged, usual)+client.Unseen}
+}
+
+// frozenFor is the length of the freeze that so many dry ticks make.
 func frozenFor(c *client.Client, dry float64) time.Duration {
+	if !c.HasBuffers() {
+		return c.Duration(dry)
+	}
 	return c.Duration(dry - c.ExtrapolateTicks())
 }
 
@@ -44,7 +65,7 @@ func (s *stall) count(in *env, v blame.Verdict) {
 	ticks := frozenFor(c, s.dry).Seconds() * c.Rate()
 	// What only turns has no frozen ticks, and a short freeze may fall between two.
 	seen := cmp.Or(s.frozen, len(s.entities)*max(1, int(ticks)))
-	if c.Habits().Quiet {
+	if c.Habits().Quiet || !c.HasBuffers() {
 		seen = len(s.entities) * int(math.Ceil(ticks))
 		total.Starved += seen
 	}
@@ -63,31 +84,67 @@ func countSeen(total *model.Counters, ticks int) {
 func (s *stall) prolong(in *env, v blame.Verdict) {
 	s.count(in, v)
 	if f := in.ledger.Amend(rule.Starved, string(v)); f != nil {
-		f.Until = max(f.Until, s.at)
+		f.Until = max(f.Until, s.until)
 	}
 }
 
 // report raises the finding for a stall that has been judged.
-func (s *stall) report(in *env, v blame.Verdict) {
+func (s *stall) report(in *env, v blame.Verdict, regularClumps bool) {
 	s.count(in, v)
 	f := in.ledger.Raise(model.Sighting{
 		Rule: rule.Starved, Group: string(v), Entity: s.entities[0], Others: s.entities[1:], At: s.at, Size: s.dry + s.delay, Packets: s.packets,
 	})
-	if f == nil {
+	if f != nil {
+		s.describe(in.client, f, v)
+	}
+	if f = cmp.Or(f, in.ledger.Amend(rule.Starved, string(v))); f == nil {
 		return
 	}
+	f.Until = max(f.Until, s.until)
+	if v == blame.Network && regularClumps {
+		if _, try, found := strings.Cut(f.Fix, tryIt); found {
+			f.Fix = clumpFix + " A longer delay hides them." + tryIt + try
+		}
+	}
+	if v.Warns() && slowSpell(in) != nil {
+		blameSlowServer(f, v)
+	}
+}
+
+// These begin the advice on a delay, in a message and in a fix.
+const (
+	aDelayOf = ". A delay of "
+	tryIt    = " Try it with "
+)
+
+// blameSlowServer takes the advice on a delay out of a finding, because a slow server uses up any delay.
+func blameSlowServer(f *model.Finding, v blame.Verdict) {
+	f.Numbers = slices.DeleteFunc(slices.Clone(f.Numbers), func(n model.Figure) bool { return n.Name == "sufficient_delay_ms" })
+	if v == blame.Network {
+		f.Message, _, _ = strings.Cut(f.Message, aDelayOf)
+		f.Fix, _, _ = strings.Cut(f.Fix, tryIt)
+		return
+	}
+	froze, _, _ := strings.Cut(f.Message, ": ")
+	f.Blame, f.Message = blame.Server.Blame(), froze+": the server is slow, so the client runs out of snapshots"
+	f.Fix = "Make the server keep its tick rate: see slow-server. No setting of the client makes up for it."
+}
+
+func (s *stall) describe(c *client.Client, f *model.Finding, v blame.Verdict) {
 	if f.Blame = v.Blame(); !v.Warns() {
 		f.Severity = rule.Info
 	}
-	c := in.client
 	frozen, enough := frozenFor(c, s.dry), math.Ceil(c.Duration(s.dry+s.delay).Seconds()*1000)
 	cause, fix := s.explain(v, c.Duration(s.delay))
 	flags := fmt.Sprintf("--set delay=%.0fms", enough)
+	if !c.HasBuffers() {
+		flags = "--client geckos " + flags
+	}
 	if samples := capacityFor(c, enough/1000, s.usual); samples > 0 {
 		flags += fmt.Sprintf(" --set capacity=%d", samples)
 	}
-	f.Message = fmt.Sprintf("motion froze for %d ms: %s. A delay of %.0f ms would have sufficed", frozen.Milliseconds(), cause, enough)
-	f.Fix = fmt.Sprintf("%s Try it with %s.", fix, flags)
+	f.Message = fmt.Sprintf("motion froze for %d ms: %s%s%.0f ms would have sufficed", frozen.Milliseconds(), cause, aDelayOf, enough)
+	f.Fix = fix + tryIt + flags + "."
 	if v == blame.Link {
 		f.Fix = fix
 	}

@@ -1,6 +1,8 @@
 package snapshot
 
 import (
+	"time"
+
 	"ticktap/model"
 	"ticktap/model/internal/blame"
 	"ticktap/model/snapshot/internal/client"
@@ -30,6 +32,8 @@ type motion struct {
 type lastChange struct {
 	// interval is the time since the change before. size and speed are in units or radians.
 	at, interval, size, speed float64
+	// heard is when it arrived.
+	heard time.Duration
 	// stall is the packet that ended the last stall to list the entity, and missed the way that it would have gone in that.
 	stall  int
 	missed float64
@@ -57,7 +61,7 @@ func (r *starved) moved(in *env, a *client.Arrival, move *client.Move) {
 	m := r.motions.Of(e.Key())
 	switch move.Kind {
 	case client.Placed:
-		m.lastChange = lastChange{at: a.Stamp}
+		m.lastChange = lastChange{at: a.Stamp, heard: a.At}
 		return
 	case client.Stepped:
 		r.confirmTicks(in, move, m.unconfirmed)
@@ -67,7 +71,9 @@ func (r *starved) moved(in *env, a *client.Arrival, move *client.Move) {
 		r.history.shown |= blame.SendsUnchanged
 		return
 	}
-	if r.stall.open && m.speed != 0 && in.client.UsesBuffer(e) {
+	r.clumps.stepped(a, m.heard)
+	m.heard = a.At
+	if r.stall.open && m.speed != 0 && in.client.NeedsUpdates(e) {
 		r.stall.noteChange(a, move, &m.lastChange)
 	}
 	if since := a.Stamp - m.at; since > 0 {

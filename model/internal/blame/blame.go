@@ -6,7 +6,7 @@
 //	Minecraft, one silence       LinkChanged, Clump, TimedByGame, ServerBehind (by the game time)
 //	Minecraft, stop and go       Steady, ServerBehind (by the game time)
 //	Snapshots of the whole world all but TimedByGame; ServerBehind is by the stamps
-//	Sparse snapshots             Clump
+//	Sparse snapshots             LinkChanged, Clump, ServerBehind, ServerTicked, Travelled, StoodStill, SilentAtRest
 //
 // A new blame is a [Verdict], the evidence for it, and a row. One that rules the others out goes first.
 package blame

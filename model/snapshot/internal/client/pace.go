@@ -1,0 +1,10 @@
+package client
+
+// RateKnown reports whether the tick rate is the game's own, and neither a default nor a guess.
+func (c *Client) RateKnown() bool { return c.rateStated && !c.habits.Guessed }
+
+// ReadsStamps reports whether the stamps decide when this client draws a position.
+func (c *Client) ReadsStamps() bool { return c.HasBuffers() && c.set.clock != clockArrival }
+
+// NeedsUpdates reports whether e stands still once its updates stop. A body and a predicted player go on by themselves.
+func (c *Client) NeedsUpdates(e *Entity) bool { return e.placed && !e.isBody && !c.predicted(e) }
