@@ -33,6 +33,7 @@ const (
 	NoPrediction
 	NoAcks
 	NoBuffers
+	NoneNeedsUpdates
 	OwnMessages
 	NeverSnaps
 	NoClock
@@ -103,10 +104,11 @@ var limits = [limitCount]LimitScope{
 	UnseenPrediction: scope(Hidden, "the client's inputs lack positions or acknowledgements, and it reports no corrections", "corrections", "correction"),
 	NoPrediction:     scope(Absent, "the game tells of no predictions or corrections", "corrections", "correction"),
 	NoAcks:           scope(Absent, "the game has no acknowledged inputs", "", "ack-stalled"),
-	NoBuffers:        scope(Absent, "the assumed client draws nothing from a buffer", "starved starved_moving buffered sampled evicted", "starved"),
-	OwnMessages:      scope(Hidden, "each entity has its own messages, so a silence may be a rest", "starved starved_moving", "starved"),
+	NoBuffers:        scope(Absent, "the assumed client draws nothing from a buffer", "buffered sampled evicted", ""),
+	NoneNeedsUpdates: scope(Absent, "there are only bodies and the predicted player, which move without updates", "starved starved_moving", "starved"),
+	OwnMessages:      scope(Hidden, "each entity has its own messages, so the silence of one may be a rest", "starved starved_moving", "starved"),
 	NeverSnaps:       scope(Absent, "the assumed client never snaps", "hard_snaps", "hard-snap"),
-	NoClock:          scope(Absent, "the snapshots have no stamps of a known rate", "", "clock-drift"),
+	NoClock:          scope(Absent, "the snapshots have no stamps of a known rate", "", "stamp-noise clock-drift"),
 	NoParents:        scope(Absent, "no parents are read from this game", "unresolved", "unresolved-parent"),
 	NoRemovals:       scope(Absent, "no removals are read from this game", "evicted", ""),
 	NoMapping:        scope(Foreign, "no mapping was given", "", "unused-rule"),

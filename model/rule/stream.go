@@ -5,7 +5,7 @@ var (
 	SlowServer = &Rule{
 		Name: "slow-server", Severity: Warning, Certainty: Modelled,
 		Sees:     "Slow motion, or motion that stops and goes.",
-		Cause:    "The server makes fewer ticks than it should, for seconds on end.\nIn WebSocket games: under 90% of the declared tick rate, or of the pace that it had kept before. Tick numbers or stamps show it, or else arrivals.",
+		Cause:    "The server makes fewer ticks than it should, for seconds on end.\nIn WebSocket games: for 3 s, under 85% of the declared tick rate, or of the pace that it had kept before. Tick numbers or stamps show it, or else arrivals.",
 		Harmless: "One stall, which is starved, and a link that delivers late but loses no time.\nIn WebSocket games: a server that sends only every second or third tick, or nothing while nothing moves.",
 		Fix:      "Profile the server's tick, and make it fit its time. No setting of the client helps.\nIn WebSocket games: time each tick from when it was due, and not from the end of the last. If the rate is meant, declare it.",
 	}
@@ -20,7 +20,7 @@ var (
 		Name: "stamp-noise", Severity: Warning, Certainty: Heuristic,
 		Sees:     "Small jerks.",
 		Cause:    "The stamps are not the times of the positions. Entities take even steps from one snapshot to the next while the stamps are uneven, or the reverse, so the client draws a speed that keeps changing.",
-		Harmless: "Uneven stamps with steps to match, stamps that are only rounded, and a client that doesn't read the stamps.",
+		Harmless: "Uneven stamps with steps to match, stamps that are only rounded, and steps that only one or two entities take unevenly. It is info if it lasts under 80 snapshots, or the client doesn't read the stamps.",
 		Fix:      "Stamp each snapshot with the time of the simulation step that made its positions, and not with the time of sending.",
 	}
 )

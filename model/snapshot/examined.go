@@ -21,6 +21,8 @@ type shown struct {
 	parents, removals, stamps bool
 	// buffers and bodies are ways in which the client has drawn an entity.
 	buffers, bodies bool
+	// updated is an entity that stands still without updates.
+	updated bool
 }
 
 var _ interface {
@@ -33,6 +35,7 @@ func (r *examined) clone() detector { return &examined{r.marks.Clone(), r.shown}
 
 func (r *examined) moved(in *env, _ *client.Arrival, m *client.Move) {
 	in.ledger.Examined.Update(r.marks.Of(m.Entity.Key()), m.Change != 0)
+	r.shown.updated = r.shown.updated || in.client.NeedsUpdates(m.Entity)
 }
 
 func (r *examined) bodyUpdated(*env, *client.Arrival, *client.Entity, body.Outcome) {
@@ -64,7 +67,8 @@ func (r *examined) noteLimits(in *env) {
 	l.SetLimit(model.NoPrediction, !player.Knows() && !s.bodies)
 	l.SetLimit(model.NoAcks, !player.Acknowledged())
 	l.SetLimit(model.NoBuffers, !s.buffers)
-	l.SetLimit(model.OwnMessages, c.Habits().Sparse && s.buffers && l.Counters.Starved == 0)
+	l.SetLimit(model.NoneNeedsUpdates, !s.updated)
+	l.SetLimit(model.OwnMessages, c.Habits().Sparse && s.updated && l.Counters.Starved == 0)
 	l.SetLimit(model.NeverSnaps, !snaps && !s.bodies)
 	l.SetLimit(model.NoClock, !s.stamps)
 	l.SetLimit(model.NotNative, translated)

@@ -55,9 +55,9 @@ type jerkVotes struct {
 type noiseTally struct {
 	snapshots, noisy int
 	// run is how many noisy windows came just before.
-	run int
-	began            time.Duration
-	packet           int
+	run    int
+	began  time.Duration
+	packet int
 	// last is the last jerk, and sum the sizes of those that were counted.
 	last, sum float64
 	entity    string
@@ -77,7 +77,7 @@ func (r *stampNoise) restarting(*env) { *r = stampNoise{} }
 func (r *stampNoise) end(in *env) { r.noise.judge(in) }
 
 func (r *stampNoise) moved(in *env, _ *client.Arrival, m *client.Move) {
-	if m.Kind == client.Turned || in.client.StampUnit() == event.Unstamped || m.Distance+m.SpeedBefore == 0 {
+	if m.Kind == client.Turned || !hasOwnStamps(in.client) || m.Distance+m.SpeedBefore == 0 {
 		return
 	}
 	step := r.steps.Of(m.Entity.Key())
@@ -92,6 +92,11 @@ func (r *stampNoise) moved(in *env, _ *client.Arrival, m *client.Move) {
 	if max(now, before) > (1+jerkShare)*min(now, before) {
 		r.votes.add(m, was, math.Log(now/before))
 	}
+}
+
+// hasOwnStamps is false too for ticks that are only guessed to be such.
+func hasOwnStamps(c *client.Client) bool {
+	return c.StampUnit() == event.Millis || c.StampUnit() == event.Ticks && !c.Habits().Guessed
 }
 
 func (v *jerkVotes) add(m *client.Move, was timedStep, jerk float64) {

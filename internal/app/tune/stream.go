@@ -13,6 +13,7 @@ import (
 
 	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/rule"
 	"ticktap/model/snapshot"
 	"ticktap/replay"
 	"ticktap/replay/record"
@@ -140,11 +141,16 @@ func (j Job) turn(ctx context.Context, result *Result, forBodies bool) (metBodie
 			if world, ok := c.World.(*snapshot.World); ok && d.key == "delay" {
 				s.Why += capacityNote(world, s.Recommended)
 			}
+			if !d.forBodies && slices.ContainsFunc(c.Ledger.Findings(), isSlowServer) {
+				s.Recommended, s.Why = "", "the server is slow, and no setting makes up for that: see slow-server in 'ticktap report'"
+			}
 			result.Sweeps = append(result.Sweeps, s)
 		}
 	}
 	return c.Ledger.Smoothness.BodyUpdates > 0, nil
 }
+
+func isSlowServer(f model.Finding) bool { return f.Rule == rule.SlowServer && f.Severity != rule.Info }
 
 // capacityNote says so if the client's own buffer is too small for a delay.
 func capacityNote(client *snapshot.World, delay string) string {

@@ -7,4 +7,4 @@ func (c *Client) RateKnown() bool { return c.rateStated && !c.habits.Guessed }
 func (c *Client) ReadsStamps() bool { return c.HasBuffers() && c.set.clock != clockArrival }
 
 // NeedsUpdates reports whether e stands still once its updates stop. A body and a predicted player go on by themselves.
-func (c *Client) NeedsUpdates(e *Entity) bool { return e.placed && !e.isBody && !c.predicted(e) }
+func (c *Client) NeedsUpdates(e *Entity) bool { return e.placed && !e.isBody && !c.Predicts(e) }
