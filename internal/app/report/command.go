@@ -11,7 +11,7 @@ import (
 // command is the line for a POSIX shell that fails on the report's findings.
 func (s Source) command() string {
 	path := s.Path
-	if strings.HasPrefix(path, "-") {
+	if path != "-" && strings.HasPrefix(path, "-") {
 		path = "./" + path
 	}
 	words := []string{"ticktap", "check", shellWord(path)}

@@ -41,12 +41,19 @@ func (c *Check) Expect(sources ...string) error {
 }
 
 // Tally counts expectations.
-type Tally struct{ Tried, Failed int }
+type Tally struct {
+	Tried, Failed int
+	// unexamined counts the failures that say only that the recording couldn't be read.
+	unexamined int
+}
 
 // Add counts one more.
 func (t *Tally) Add(o Outcome) {
 	if t.Tried++; !o.Holds {
 		t.Failed++
+	}
+	if o.unexamined {
+		t.unexamined++
 	}
 }
 
@@ -71,10 +78,14 @@ func (c *Check) Run(out io.Writer, s *replay.Session, script *Script) (warning s
 		if tally.Tried+more.Tried == 0 {
 			return fmt.Sprintf("nothing was checked, for %s has no expect; a bare check is 'expect %s'", script.Name, Healthy), nil
 		}
-		tally.Failed += more.Failed
+		tally.Failed, tally.unexamined = tally.Failed+more.Failed, tally.unexamined+more.unexamined
+	}
+	if tally.Failed > tally.unexamined {
+		return "", ErrFailed
 	}
 	if tally.Failed > 0 {
-		return "", ErrFailed
+		coverage := CoverageOf(s)
+		return "", cmp.Or(coverage.Unexamined(), ErrFailed)
 	}
 	return c.canPass(s)
 }

@@ -7,6 +7,7 @@ import (
 
 	"ticktap/internal/app/query"
 	"ticktap/internal/helper/safetext"
+	"ticktap/model"
 	"ticktap/model/rule"
 )
 
@@ -21,6 +22,8 @@ type Outcome struct {
 	// values are the sides of its comparisons, as "corrections is 3", and behind the findings that it is about.
 	values []string
 	behind []Episode
+	// unexamined is true if it failed only on findings that say why the game couldn't be judged.
+	unexamined bool
 }
 
 // Judge tries an expectation. One that the recording can't answer is an error, never a pass.
@@ -38,8 +41,13 @@ func (v *Facts) Judge(f *Condition) (Outcome, error) {
 	o := Outcome{Holds: holds, condition: f}
 	if !holds {
 		o.values, o.behind = v.valuesIn(f), v.findingsBehind(f)
+		o.unexamined = f.Uses("warnings", "errors") && v.coverage.Unexamined() != nil && !slices.ContainsFunc(v.Findings, isFaultOfGame)
 	}
 	return o, nil
+}
+
+func isFaultOfGame(e Episode) bool {
+	return e.Source.Severity > rule.Info && !model.AboutRecording(e.Rule)
 }
 
 func (v *Facts) valuesIn(f *Condition) (values []string) {
