@@ -12,9 +12,9 @@ import (
 )
 
 func connectionsView(t *theme, s *scene) *view {
-	conns, facts := &connectionsPane{theme: t, scene: s}, &factsPane{t, s}
+	conns, facts := &connectionsPane{theme: t, scene: s}, &factsPane{theme: t, scene: s}
 	moves, corrections := &movesPane{theme: t, scene: s}, &correctionsPane{theme: t, scene: s}
-	return &view{name: "Connections", panes: []pane{conns, moves, corrections}, layout: func(width, height int) region {
+	return &view{name: "Connections", panes: []pane{conns, moves, corrections, facts}, layout: func(width, height int) region {
 		return down(
 			sized(clamp(s.connections+2, 3, height/4), conns), sized(clamp(height/2-1, 4, 14), facts),
 			across(sized(width*9/20, moves), rest(corrections)))
@@ -58,13 +58,16 @@ func (p *connectionsPane) view(width, height int) panel {
 
 // factsPane says what is assumed of the connection in view, and gives its counters and limits.
 type factsPane struct {
-	theme *theme
-	scene *scene
+	theme       *theme
+	scene       *scene
+	top, height int
 }
 
-func (*factsPane) keys() keyGroup { return keyGroup{} }
+func (p *factsPane) keys() keyGroup {
+	return keyGroup{"At this moment", scrollKeys(p.height, func(rows int) { p.top += rows })}
+}
 
-func (p *factsPane) view(width, _ int) panel {
+func (p *factsPane) view(width, height int) panel {
 	t, s := p.theme, p.scene
 	out := panel{title: "At this moment"}
 	say := func(name, text string) {
@@ -82,6 +85,8 @@ func (p *factsPane) view(width, _ int) panel {
 	for _, limit := range s.conn.Ledger.Unjudged() {
 		say("unjudged", limit.String())
 	}
+	p.height, p.top = height, clamp(p.top, 0, len(out.lines)-height)
+	out.footer, out.lines = t.more(len(out.lines)-p.top-height), out.lines[p.top:]
 	return out
 }
 

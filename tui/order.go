@@ -46,7 +46,9 @@ func (s *scene) faultsSoFar() {
 // badness goes by findings, which last. States and errors change too fast for a table to be read.
 func (s *scene) badness(e *model.Entity) float64 {
 	if len(s.faults) > 0 {
-		if f := s.faults[e.ID]; f != nil {
+		if f := s.faults[e.ID]; f != nil && f.Entity == e.ID {
+			return 2.5 + float64(f.Severity) // the culprit goes before the others of its finding
+		} else if f != nil {
 			return 2 + float64(f.Severity)
 		}
 	}

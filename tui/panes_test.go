@@ -85,3 +85,9 @@ func TestNoticesStayUntilDismissed(t *testing.T) {
 		t.Error("the notice is still there")
 	}
 }
+
+func TestTheSmallestScreenSaysWhatWasNotJudged(t *testing.T) {
+	a := start(fileOf(t, opening(1, 767, 0), record.Record{Time: time.Second, Conn: 1, Kind: record.RoundTrip, Data: record.Marshal(record.Ping{Micros: 1})}), 80, 24)
+	typeKeys(a, "5")
+	expect(t, a, "Nothing was judged", "0 entities placed", "Not judged: any movement")
+}

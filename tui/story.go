@@ -11,6 +11,9 @@ func findingsView(t *theme, s *scene) *view {
 	list := &findingsPane{theme: t, scene: s, bare: true}
 	story := &storyPane{theme: t, list: list}
 	return &view{name: "Findings", panes: []pane{list, story}, layout: func(width, height int) region {
+		if len(s.findings) == 0 {
+			return down(rest(list), sized(3, story)) // what was examined takes the room
+		}
 		if width >= wideWidth {
 			return across(rest(list), sized(width*2/5, story))
 		}

@@ -47,7 +47,7 @@ func (p *trendPane) view(width, _ int) panel {
 		out.title = p.titles[0]
 	}
 	if p.counter != "" && !s.conn.Ledger.Knows(p.counter) {
-		out.lines = []string{t.dim.Render(" " + unknown + " unknown here")}
+		out.lines = []string{t.dim.Render(joinFitting([]string{" " + unknown + " unknown", "here"}, " ", width))}
 		return out
 	}
 	moments, span := s.history()

@@ -42,6 +42,8 @@ type raised struct {
 	model.Sighting
 	finding *model.Finding
 	number  int
+	// named is the finding's entity as the sighting came. Its detector may then name another as the culprit.
+	named string
 }
 
 // hunt plays from the position to until, or for about so many records if that
@@ -119,7 +121,7 @@ func (h *hunter) watch(f func(model.Sighting, *model.Finding)) {
 }
 
 func (h *hunter) note(s model.Sighting, f *model.Finding) {
-	h.raised = append(h.raised, raised{s, f, h.session.Connection(h.connID).Ledger.Sightings})
+	h.raised = append(h.raised, raised{s, f, h.session.Connection(h.connID).Ledger.Sightings, f.Entity})
 }
 
 func (h *hunter) match(b *Breakpoint, s *query.Subject) bool {
@@ -213,18 +215,25 @@ func (h *hunter) trySubjects(here hit, c *replay.Connection, p *event.Packet) {
 // tryFindings goes back to where a fault happened, which can be before it was certain.
 func (h *hunter) tryFindings() {
 	for _, r := range h.raised {
-		c := h.session.Connection(h.connID)
-		s := query.SubjectOf(c, r.At)
-		s.Finding = query.FindingOf(r.finding)
-		s.LookAt(c, r.Entity)
-		for _, b := range h.breakpoints {
-			isNew := r.number > b.seen && r.number != b.shown
-			noEarlierHit := h.hit == nil || h.hit.at == r.At
-			if b.trigger == onFinding && isNew && noEarlierHit && h.match(b, &s) {
-				b.seen = r.number
-				h.found(hit{Breakpoint: b, at: r.At, entity: r.Entity, sighting: r.number, detail: s.Rule + ": " + s.Message})
-			}
+		if culprit := r.finding.Entity; culprit != r.named && culprit != r.Entity {
+			h.trySighting(r, culprit)
 		}
+		h.trySighting(r, r.Entity)
 	}
 	h.raised = h.raised[:0]
+}
+
+func (h *hunter) trySighting(r raised, entity string) {
+	c := h.session.Connection(h.connID)
+	s := query.SubjectOf(c, r.At)
+	s.Finding = query.FindingOf(r.finding)
+	s.LookAt(c, entity)
+	for _, b := range h.breakpoints {
+		isNew := r.number > b.seen && r.number != b.shown
+		noEarlierHit := h.hit == nil || h.hit.at == r.At
+		if b.trigger == onFinding && isNew && noEarlierHit && h.match(b, &s) {
+			b.seen = r.number
+			h.found(hit{Breakpoint: b, at: r.At, entity: entity, sighting: r.number, detail: s.Rule + ": " + s.Message})
+		}
+	}
 }

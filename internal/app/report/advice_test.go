@@ -19,6 +19,29 @@ var foreignWords = map[rule.Game]*regexp.Regexp{
 	rule.WebSocket: regexp.MustCompile(`(?i)minecraft|moved wrongly|_duration|anticheat|ReplayMod|/tick|/tp|passenger|Display#|\bblocks\b`),
 }
 
+// slip matches a number or an article that doesn't agree with its noun, and what fmt prints for a wrong verb.
+var slip = regexp.MustCompile(`(?:^|[ (])1 (?:more )?(?:\w+ies|(?:tick|block|time|update|packet|byte|input|sample|snapshot|part|rider|frame|degree|second|display|message|field|bone|unit|step|move|other|value|line)s)\b|` +
+	`\bevery 1 (?:tick|frame)|(?:\ba|(?:^|\. )A) (?:a[^n]|an[^d]|[ei]\w|o[^n]|un[^i]|up)|\b[aA]n [b-df-gj-np-tvwyz]\w\w|\w\(s\)|%!`)
+
+func TestSlipsAreSeen(t *testing.T) {
+	for text, want := range map[string]bool{
+		"a armor_stand": true, "An pig": true, "every 1 ticks": true, "1 entities": true, "for 3 tick(s)": true,
+		"an armor_stand": false, "a unit": false, "a one-tick blend": false, "A and B": false, "0.1 blocks": false, "11 ticks": false, "1 ms": false, "entity 1 is": false,
+	} {
+		if slip.MatchString(text) != want {
+			t.Errorf("%q: want %v", text, want)
+		}
+	}
+}
+
+func TestRulesAreGrammatical(t *testing.T) {
+	for _, r := range rule.All() {
+		if found := slip.FindString(strings.Join([]string{r.Sees, r.Cause, r.Harmless, r.Fix}, " ")); found != "" {
+			t.Errorf("%s: %q", r.Name, found)
+		}
+	}
+}
+
 func TestSharedRulesKeepEachGamesTextApart(t *testing.T) {
 	for _, r := range rule.All() {
 		if !strings.Contains(r.Applies(), string(rule.Minecraft)) || !strings.Contains(r.Applies(), string(rule.WebSocket)) {
@@ -34,7 +57,7 @@ func TestSharedRulesKeepEachGamesTextApart(t *testing.T) {
 	}
 }
 
-// checkFindings holds a recording's findings to their own game, and returns how many there are.
+// checkFindings holds a recording's findings to their own game and to grammar, and returns how many there are.
 func checkFindings(t *testing.T, path string) (findings int) {
 	rec, err := replay.Open(path)
 	if err != nil {
@@ -55,6 +78,10 @@ func checkFindings(t *testing.T, path string) (findings int) {
 			findings++
 			if text := f.Message + " " + f.Fix; foreign != nil && foreign.MatchString(text) {
 				t.Errorf("%s: %s: %q in %q", path, f.Rule.Name, foreign.FindString(text), text)
+			}
+			// An entity may be called a.
+			if text := strings.TrimPrefix(f.Message, f.Entity+" ") + " " + f.Fix; slip.MatchString(text) {
+				t.Errorf("%s: %s: %q in %q", path, f.Rule.Name, slip.FindString(text), text)
 			}
 			if f.Rule == rule.Starved && f.Severity == rule.Warning && counters.StarvedMoving == 0 {
 				t.Errorf("%s: starved_moving is 0, though %s", path, f.Message)

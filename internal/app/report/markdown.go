@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"ticktap/internal/helper/prose"
@@ -73,10 +74,11 @@ func (m *markdown) chapter(c chapter) {
 	m.more(c.OmittedFindings, "finding")
 }
 
-// textPlot draws the first entity that moves, or else the first.
+// textPlot draws the first culprit that moves, or else the first entity. Without findings, any that moves will do.
 func (c chapter) textPlot() string {
 	for _, t := range c.Traces {
-		if t.axes()[0].size() > 0 && (len(t.findings) > 0 || len(c.Traces[0].findings) == 0) {
+		culprit := slices.ContainsFunc(t.findings, func(f Finding) bool { return f.Entity == t.id })
+		if t.axes()[0].size() > 0 && (culprit || len(c.Traces[0].findings) == 0) {
 			return t.textPlot()
 		}
 	}

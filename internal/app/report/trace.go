@@ -32,7 +32,7 @@ type trace struct {
 	// predicts is true for a player whose depth is that of unacknowledged inputs.
 	predicts    bool
 	from, until time.Duration
-	// findings name the entity, the gravest first.
+	// findings name the entity: first that of the close-up, then the gravest.
 	findings    []Finding
 	corrections []Correction
 
@@ -95,6 +95,10 @@ func newTraces(c Connection) []*trace {
 		}
 		t := &trace{conn: c.ID, id: id, unit: cmp.Or(short(c.unit, widestCell), "units"), from: c.from, until: c.until, start: c.from, waiting: true}
 		t.findings = slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Entity != id && !slices.Contains(f.Entities, id) })
+		// The close-up is of a fault that the entity causes, if there is one.
+		if i := slices.IndexFunc(t.findings, func(f Finding) bool { return f.Entity == id }); i > 0 {
+			t.findings = slices.Concat(t.findings[i:i+1], t.findings[:i], t.findings[i+1:])
+		}
 		t.corrections = slices.DeleteFunc(slices.Clone(c.Corrections), func(k Correction) bool { return k.Entity != id })
 		if len(t.findings) > 0 {
 			t.start, t.waiting = max(time.Duration(t.findings[0].At)-closeUpLead, c.from), false
