@@ -47,8 +47,9 @@ type Finding struct {
 	// It is 0 for a finding that comes from comparing connections.
 	Sighting int
 
-	worst    float64
-	affected map[string]struct{}
+	worst float64
+	// affected has the moment of each entity's first sighting.
+	affected map[string]time.Duration
 	// owner may change the finding in place. Other ledgers share it and copy it first.
 	owner *epoch
 }
@@ -74,9 +75,12 @@ func (f *Finding) affects(id string) bool {
 	return ok
 }
 
-func (f *Finding) affect(id string) {
-	if id != "" && len(f.affected) < maxAffected {
-		f.affected[id] = struct{}{}
+// EntityAt is when Entity first had the fault. That is after At if another entity had it before.
+func (f *Finding) EntityAt() time.Duration { return max(f.At, f.affected[f.Entity]) }
+
+func (f *Finding) affect(id string, at time.Duration) {
+	if id != "" && len(f.affected) < maxAffected && !f.affects(id) {
+		f.affected[id] = at
 	}
 }
 
@@ -117,9 +121,9 @@ func (l *Ledger) Raise(s Sighting) *Finding {
 			slices.Sort(f.Packets)
 		}
 	}
-	f.affect(s.Entity)
+	f.affect(s.Entity, s.At)
 	for _, id := range s.Others {
-		f.affect(id)
+		f.affect(id, s.At)
 	}
 	if f.Count > 1 && s.Size <= f.worst {
 		return nil
@@ -139,7 +143,7 @@ func (l *Ledger) episode(s Sighting) *Finding {
 			l.latest[key], l.episodes[s.Rule] = i, ruleEpisodes{episodes.count + 1, i}
 			l.findings = append(l.findings, &Finding{
 				Rule: s.Rule, Severity: s.Rule.Severity, Entity: s.Entity, At: s.At, Fix: l.Game.Only(s.Rule.Fix), Game: l.Game,
-				Packets: []int{}, Sighting: l.Sightings + 1, affected: map[string]struct{}{}, owner: l.epoch,
+				Packets: []int{}, Sighting: l.Sightings + 1, affected: map[string]time.Duration{}, owner: l.epoch,
 			})
 		} else if !seen {
 			i = episodes.last

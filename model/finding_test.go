@@ -59,3 +59,13 @@ func TestTenQuietSecondsEndAnEpisode(t *testing.T) {
 		}
 	}
 }
+
+func TestAFindingKnowsWhenItsCulpritFirstHadTheFault(t *testing.T) {
+	l := NewLedger()
+	for i, id := range []string{"a", "b", "b"} {
+		l.Raise(Sighting{Rule: rule.HardSnap, Entity: id, At: time.Duration(i+1) * time.Second, Size: float64(i)})
+	}
+	if f := l.Findings()[0]; f.Entity != "b" || f.At != time.Second || f.EntityAt() != 2*time.Second {
+		t.Errorf("%s from %v, in a finding from %v", f.Entity, f.EntityAt(), f.At)
+	}
+}

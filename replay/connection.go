@@ -10,6 +10,7 @@ import (
 
 	"ticktap/decode"
 	"ticktap/internal/app/kind"
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
@@ -189,7 +190,7 @@ func (c *Connection) gap(r *record.Record) error {
 	if f := c.Ledger.Raise(model.Sighting{Rule: rule.RecordingGap, At: r.Time, Size: float64(loss.Bytes)}); f != nil {
 		f.Message = "traffic is missing: " + loss.Reason
 		if loss.Bytes > 0 {
-			f.Message = fmt.Sprintf("%d bytes of %s", loss.Bytes, f.Message)
+			f.Message = fmt.Sprintf("%s of %s", prose.Count(loss.Bytes, "byte"), f.Message)
 		}
 		f.Fix = cmp.Or(gapFixes[loss.Cause()], f.Fix)
 	}

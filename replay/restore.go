@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"ticktap/decode/minecraft/protocol"
+	"ticktap/internal/helper/prose"
 	"ticktap/internal/helper/timecode"
 	"ticktap/replay/record"
 	"ticktap/replay/ttap"
@@ -79,7 +80,7 @@ func restoreOpenings(log *ttap.Log, as *protocol.Version) (warnings []string, er
 			o.Game, o.Protocol, o.MidConnection = record.Minecraft, as.Number, true
 			outcome = "is read as Minecraft " + as.Name + " in mid-play, without the entities spawned until then"
 		default:
-			outcome = fmt.Sprintf("is left out, with all %d messages up to %s; if it is Minecraft, name its release with --as-version to read them", s.messages, timecode.Format(s.to))
+			outcome = fmt.Sprintf("is left out, with its %s up to %s; if it is Minecraft, name its release with --as-version to read them", prose.Count(s.messages, "message"), timecode.Format(s.to))
 		}
 		if o.Game != "" {
 			log.Restore(record.Record{Time: s.from, Conn: s.conn, Kind: record.Open, Data: record.Marshal(o)})

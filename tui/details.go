@@ -78,6 +78,8 @@ func (p *detailsPane) view(width, height int) panel {
 	if e.Updates > 0 {
 		text("moves", fmt.Sprintf("%d, last at %s in packet %d", e.Updates, timecode.Format(e.LastAt), e.LastPacket))
 	}
+	pair("frozen", measure(e.FrozenMS, 0, " ms"), "jump", measure(e.LargestJump, 2, ""))
+	text("judder", measure(e.Judder, 2, ""))
 	text("uuid", e.UUID)
 	text("label", e.Label)
 

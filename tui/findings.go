@@ -55,7 +55,7 @@ func (p *findingsPane) visit() {
 	}
 	p.move(0)
 	f := p.scene.findings[p.current()]
-	p.scene.debug.GoToFinding(f)
+	p.scene.debug.GoToCulprit(f)
 	p.scene.packetSearch = debugger.PacketSearch{Entity: f.Entity}
 	if p.bare && f.Entity != "" {
 		p.scene.open("entity")
@@ -140,6 +140,9 @@ func (p *findingsPane) row(f model.Finding, number string, current, future bool,
 		cursor, style = "›", style.bold()
 	}
 	text := mark + " " + f.Rule.Name
+	if f.Symptom != "" {
+		text += " (" + string(f.Symptom) + ")"
+	}
 	if f.Entity != "" {
 		text += " on " + inert(f.Entity)
 	}

@@ -15,6 +15,9 @@ type ordering struct {
 	// Rows go by text, or by number from the largest down.
 	text   func(*model.Entity) string
 	number func(*scene, *model.Entity) float64
+	// column, if set, heads the number in the table while the rows go by it.
+	column   string
+	decimals int
 }
 
 var orderings = []ordering{
@@ -25,6 +28,9 @@ var orderings = []ordering{
 	{name: "error", number: func(_ *scene, e *model.Entity) float64 { return e.Error.Value }},
 	{name: "speed", number: func(_ *scene, e *model.Entity) float64 { return e.Speed.Value }},
 	{name: "bytes", number: func(_ *scene, e *model.Entity) float64 { return float64(e.Bytes) }},
+	{name: "frozen_ms", number: func(_ *scene, e *model.Entity) float64 { return e.FrozenMS.Value }, column: "FROZEN"},
+	{name: "largest_jump", number: func(_ *scene, e *model.Entity) float64 { return e.LargestJump.Value }, column: "JUMP", decimals: 2},
+	{name: "judder", number: func(_ *scene, e *model.Entity) float64 { return e.Judder.Value }, column: "JUDDER", decimals: 2},
 }
 
 // faultsSoFar maps each entity to the most serious and then latest finding about it up to the moment on screen.

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -90,4 +92,28 @@ func TestTheSmallestScreenSaysWhatWasNotJudged(t *testing.T) {
 	a := start(fileOf(t, opening(1, 767, 0), record.Record{Time: time.Second, Conn: 1, Kind: record.RoundTrip, Data: record.Marshal(record.Ping{Micros: 1})}), 80, 24)
 	typeKeys(a, "5")
 	expect(t, a, "Nothing was judged", "0 entities placed", "Not judged: any movement")
+}
+
+func TestEnterAndSortingGoToTheCulprit(t *testing.T) {
+	records := []record.Record{{Conn: 1, Kind: record.Open, Data: record.Marshal(record.Opening{Game: record.WebSocket})}}
+	send := func(tick int, text string) {
+		records = append(records, record.Record{Time: time.Duration(tick) * 50 * time.Millisecond, Conn: 1, Kind: record.Text, Dir: record.ToClient, Data: []byte(text)})
+	}
+	send(0, `{"ticktap":1,"tick_rate":20}`)
+	for tick := range 79 { // a jumps after 2 s, and b further after 3 s
+		x := float64(tick) / 10
+		send(tick, fmt.Sprintf(`{"tick":%d,"entities":[{"id":"a","pos":[%g,0]},{"id":"b","pos":[%g,9]}]}`, tick, x+float64(tick/40*30), x+float64(tick/60*90)))
+	}
+	a := start(fileOf(t, records...), 120, 36)
+	typeKeys(a, strings.Repeat("s", slices.IndexFunc(orderings, func(o ordering) bool { return o.name == "largest_jump" })))
+	expect(t, a, "largest_jump · 2", "JUMP")
+	if first := a.scene.entities[a.scene.rows[0]].ID; first != "b" {
+		t.Errorf("the first row is %s", first)
+	}
+	typeKeys(a, "5")
+	expect(t, a, "hard-snap (jump) on b")
+	typeKeys(a, "\r")
+	if id, at := a.debug.Selected(), a.debug.Player().At(); id != "b" || at < 3*time.Second {
+		t.Errorf("at %s, %v", id, at)
+	}
 }

@@ -53,6 +53,7 @@ func (p *storyPane) view(width, height int) panel {
 		}
 	}
 	say("Sees", f.Rule.Sees, t.warning)
+	say("Symptom", string(f.Symptom), t.warning)
 	say("Why", f.Message, t.plain)
 	say("Fix", f.Fix, t.good)
 	say("Blame", f.Blame, t.plain)

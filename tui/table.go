@@ -64,6 +64,9 @@ func (p *tablePane) columns(width int) []column {
 		position("PREDICTED X Y Z", 8, t.predicted, func(e *model.Entity) model.Point { return e.Predicted }),
 		{"ERROR", 6, 5, 0, true, t.plain, func(e *model.Entity) string { return measure(e.Error, 3, "") }},
 	}
+	if o := orderings[p.scene.ordering]; o.column != "" {
+		all = append(all, column{o.column, 7, 1, 0, true, t.plain, func(e *model.Entity) string { return number(o.number(p.scene, e), o.decimals, 7) }})
+	}
 	if len(p.scene.faults) == 0 {
 		all = slices.DeleteFunc(all, func(c column) bool { return c.name == "FINDING" })
 	}

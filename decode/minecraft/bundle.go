@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"ticktap/decode/minecraft/protocol"
+	"ticktap/internal/helper/prose"
 	"ticktap/model/event"
 	"ticktap/replay/record"
 )
@@ -77,7 +78,7 @@ func (d *Decoder) bundled(a arrival, data []byte, emit func(*event.Packet)) {
 		d.release(a.at, emit)
 		b.state, problem = outside, "the server left the play phase inside a bundle"
 	case len(b.held) == maxBundlePackets || len(b.bytes)+len(data) > maxBundleBytes:
-		problem = fmt.Sprintf("a bundle is still open after %d packets and %d bytes", len(b.held), len(b.bytes))
+		problem = fmt.Sprintf("a bundle is still open after %s and %s", prose.Count(len(b.held), "packet"), prose.Count(len(b.bytes), "byte"))
 		d.release(a.at, emit)
 		b.state = overflowed
 	default:

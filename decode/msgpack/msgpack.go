@@ -10,6 +10,7 @@ import (
 	"github.com/tinylib/msgp/msgp"
 
 	"ticktap/decode/value"
+	"ticktap/internal/helper/prose"
 )
 
 // Decoder reads the messages of one sender, whose record definitions last from
@@ -37,7 +38,7 @@ func (d *Decoder) Parse(doc *value.Doc, data []byte) (value.Value, error) {
 	read := len(data) - len(d.rest)
 	d.doc, d.rest = nil, nil
 	if errors.Is(err, msgp.ErrShortBytes) {
-		return value.Value{}, fmt.Errorf("not MessagePack: a value is cut short after %d bytes", len(data))
+		return value.Value{}, fmt.Errorf("not MessagePack: a value is cut short after %s", prose.Count(len(data), "byte"))
 	}
 	if err != nil {
 		return value.Value{}, fmt.Errorf("not MessagePack at byte %d: %w", read+1, err)

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"ticktap/internal/helper/prose"
 )
 
 // ParseJSON resets the document and fills it from a copy of one JSON text, as
@@ -33,7 +35,7 @@ func (p *parser) expected(what string, i int) int {
 	switch {
 	case p.doc.err != nil:
 	case i >= len(p.in):
-		p.doc.fail(fmt.Errorf("expected %s at the end, after %d bytes", what, len(p.in)))
+		p.doc.fail(fmt.Errorf("expected %s at the end, after %s", what, prose.Count(len(p.in), "byte")))
 	default:
 		p.doc.fail(fmt.Errorf("expected %s at byte %d, found %q", what, i+1, p.in[i:min(i+8, len(p.in))]))
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"ticktap/internal/helper/hint"
+	"ticktap/internal/helper/prose"
 	"ticktap/replay/jsonl"
 	"ticktap/replay/record"
 	"ticktap/replay/ttap"
@@ -129,7 +130,7 @@ func place(answers []answer, times [2][]time.Duration) ([]record.Record, error) 
 	var helloAnswers [2]bool
 	for dir, n := range untimed {
 		if helloAnswers[dir] = n+hellos[dir] == len(times[dir]); n > 0 && n != len(times[dir]) && !helloAnswers[dir] {
-			err := fmt.Errorf("it answered %d %v messages with %d lines that have no time", len(times[dir]), record.Dir(dir), n)
+			err := fmt.Errorf("it answered %s with %s without a time", prose.Count(len(times[dir]), record.Dir(dir).String()+" message"), prose.Count(n, "line"))
 			return nil, hint.With(err, `copy each message's "t" into the lines that answer it`)
 		}
 	}

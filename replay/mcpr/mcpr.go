@@ -15,6 +15,7 @@ import (
 
 	"ticktap/internal/helper/hint"
 	"ticktap/internal/helper/inflation"
+	"ticktap/internal/helper/prose"
 	"ticktap/replay/internal/unpack"
 	"ticktap/replay/record"
 )
@@ -165,11 +166,11 @@ func (im *importer) copyPackets(packets *packetReader) error {
 		if err != nil {
 			switch {
 			case errors.Is(err, io.ErrUnexpectedEOF):
-				im.lose("the replay ends in mid-stream, after %d packets", count)
+				im.lose("the replay ends in mid-stream, after %s", prose.Count(count, "packet"))
 			case errors.Is(err, errTooMany), errors.Is(err, inflation.ErrTooLarge):
-				im.lose("only the replay's first %d packets were read: %v", count, err)
+				im.lose("the replay can't be read after %s: %v", prose.Count(count, "packet"), err)
 			case !errors.Is(err, io.EOF):
-				im.lose("the replay is damaged (%v); %d packets were read", err, count)
+				im.lose("the replay is damaged (%v); ticktap read %s", err, prose.Count(count, "packet"))
 			}
 			return im.markUntil(im.lastMarker())
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"ticktap/decode/minecraft/framing"
+	"ticktap/internal/helper/prose"
 	"ticktap/replay/record"
 )
 
@@ -272,5 +273,5 @@ func (c *connection) finish(at time.Duration) error {
 }
 
 func (c *connection) lossWarning() string {
-	return fmt.Sprintf("connection %d lost %d bytes: %s", c.id, c.lost, c.lostWhy)
+	return fmt.Sprintf("connection %d lost %s: %s", c.id, prose.Count(c.lost, "byte"), c.lostWhy)
 }

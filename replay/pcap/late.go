@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"ticktap/decode/minecraft/framing"
+	"ticktap/internal/helper/prose"
 	"ticktap/model/event"
 	"ticktap/replay/record"
 )
@@ -47,7 +48,7 @@ type resumption struct {
 func (r resumption) warning(conn int) string {
 	text := fmt.Sprintf("connection %d began before the capture, so its player and the types of earlier entities are unknown", conn)
 	if skipped := r.first[record.ToClient].skipped + r.first[record.ToServer].skipped; skipped > 0 {
-		text += fmt.Sprintf("; skipped %d bytes to reach a whole packet", skipped)
+		text += fmt.Sprintf("; skipped %s to reach a whole packet", prose.Count(skipped, "byte"))
 	}
 	return text
 }

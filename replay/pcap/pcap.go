@@ -16,6 +16,7 @@ import (
 	"github.com/gopacket/gopacket/layers"
 
 	"ticktap/internal/helper/hint"
+	"ticktap/internal/helper/prose"
 	"ticktap/replay/record"
 )
 
@@ -197,15 +198,15 @@ func (im *importer) noteEnd(err error) {
 	switch {
 	case errors.Is(err, io.EOF):
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		im.warnings = append(im.warnings, record.Incomplete(im.sink, fmt.Sprintf("the capture is cut short after %d frames", im.frames)))
+		im.warnings = append(im.warnings, record.Incomplete(im.sink, fmt.Sprintf("the capture is cut short after %s", prose.Count(im.frames, "frame"))))
 	default:
-		im.warnings = append(im.warnings, record.Incomplete(im.sink, fmt.Sprintf("the capture is damaged after %d frames: %v", im.frames, err)))
+		im.warnings = append(im.warnings, record.Incomplete(im.sink, fmt.Sprintf("the capture is damaged after %s: %v", prose.Count(im.frames, "frame"), err)))
 	}
 }
 
 func (im *importer) finish() error {
 	for _, link := range slices.Sorted(maps.Keys(im.unknownLinks)) {
-		im.warnings = append(im.warnings, fmt.Sprintf("skipped %d frames of link type %d, which ticktap doesn't read", im.unknownLinks[link], link))
+		im.warnings = append(im.warnings, fmt.Sprintf("skipped %s of link type %d, which ticktap doesn't read", prose.Count(im.unknownLinks[link], "frame"), link))
 	}
 	if len(im.connections) == 0 && im.flows[webSocket] > 0 {
 		return errWebSockets

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"ticktap/internal/helper/hint"
+	"ticktap/internal/helper/prose"
 	"ticktap/internal/helper/timecode"
 	"ticktap/replay/record"
 )
@@ -93,7 +94,7 @@ func (s *scan) chunks() error {
 		s.log.cut = "the recording is cut short or still being written: it ends at " + timecode.Format(s.log.horizon)
 		s.warn(s.log.cut)
 	case offset < s.size:
-		s.warn(fmt.Sprintf("%d bytes after the end of the recording are ignored", s.size-offset))
+		s.warn(fmt.Sprintf("ignored %s after the end of the recording", prose.Count(s.size-offset, "byte")))
 	}
 	return nil
 }
@@ -109,7 +110,7 @@ func (s *scan) add(c chunk) error {
 		return err
 	}
 	if checksum(stored) != c.sum {
-		s.lose(c, fmt.Sprintf("%d records in a damaged chunk", c.records))
+		s.lose(c, fmt.Sprintf("%s in a damaged chunk", prose.Count(c.records, "record")))
 		return nil
 	}
 	s.log.chunks = append(s.log.chunks, c)

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"ticktap/internal/helper/prose"
 )
 
 // Reader consumes Rest. After a failure Rest is empty and every read gives zero.
@@ -19,7 +21,7 @@ var errShort = errors.New("it ends too soon")
 // Fail keeps the first error and stops the reading.
 func (r *Reader) Fail(err error) {
 	if r.Err == nil {
-		r.Err = fmt.Errorf("%w, with %d bytes left", err, len(r.Rest))
+		r.Err = fmt.Errorf("%w, with %s left", err, prose.Count(len(r.Rest), "byte"))
 	}
 	r.Rest = nil
 }

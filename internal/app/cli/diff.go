@@ -35,6 +35,9 @@ func diffCommand() *cobra.Command {
 					if reports[i], err = in.report(path); err != nil {
 						return err
 					}
+					if reports[i].Smoothness, err = report.MeasureSmoothness(in.session(), in.Log.Horizon()); err != nil {
+						return err
+					}
 					ignores.Rewind = in.session
 					return reports[i].Ignore(ignores)
 				}); err != nil {

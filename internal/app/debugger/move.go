@@ -58,6 +58,12 @@ func (d *Debugger) GoToFinding(f model.Finding) {
 	}
 }
 
+// GoToCulprit is [Debugger.GoToFinding] for the moment when the finding's own entity first has the fault.
+func (d *Debugger) GoToCulprit(f model.Finding) {
+	f.At = f.EntityAt()
+	d.GoToFinding(f)
+}
+
 func (d *Debugger) seek(args string) (string, error) {
 	word, rest, _ := strings.Cut(strings.ToLower(args), " ")
 	switch word {

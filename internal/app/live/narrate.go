@@ -6,6 +6,7 @@ import (
 
 	"ticktap/internal/app/kind"
 	"ticktap/internal/app/report"
+	"ticktap/internal/helper/prose"
 	"ticktap/internal/helper/timecode"
 	"ticktap/model/rule"
 	"ticktap/replay"
@@ -83,6 +84,6 @@ func (p *Pipeline) tell(c *replay.Connection, now time.Duration, told *news) {
 		if ending := c.Ending(); ending != "" {
 			p.options.Say("connection %d: %.500s", c.ID, ending)
 		}
-		p.options.Say("connection %d closed after %d packets", c.ID, c.Ledger.Counters.Packets)
+		p.options.Say("connection %d closed after %s", c.ID, prose.Count(c.Ledger.Counters.Packets, "packet"))
 	}
 }

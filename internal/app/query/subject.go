@@ -45,6 +45,10 @@ type Entity struct {
 	Speed     float64 `expr:"speed"`
 	Depth     float64 `expr:"depth"`
 	Updates   int     `expr:"updates"`
+
+	FrozenMS    float64 `expr:"frozen_ms"`
+	LargestJump float64 `expr:"largest_jump"`
+	Judder      float64 `expr:"judder"`
 }
 
 // Point is a position.
@@ -60,6 +64,7 @@ type Finding struct {
 	Severity string `expr:"severity"`
 	Blame    string `expr:"blame"`
 	Message  string `expr:"message"`
+	Symptom  string `expr:"symptom"`
 }
 
 // World is a connection at one moment.
@@ -101,12 +106,13 @@ func EntityOf(e *model.Entity) Entity {
 		ID: e.ID, Type: e.Type, Label: e.Label, UUID: e.UUID, Parent: e.Parent, Local: e.Local, State: string(e.State),
 		Wire: pointOf(e.Wire), Drawn: pointOf(e.Drawn), Predicted: pointOf(e.Predicted),
 		Error: Number(e.Error), Speed: Number(e.Speed), Depth: Number(e.Depth), Updates: e.Updates,
+		FrozenMS: Number(e.FrozenMS), LargestJump: Number(e.LargestJump), Judder: Number(e.Judder),
 	}
 }
 
 // FindingOf returns what expressions see of f.
 func FindingOf(f *model.Finding) Finding {
-	return Finding{f.Rule.Name, f.Severity.String(), f.Blame, f.Message}
+	return Finding{f.Rule.Name, f.Severity.String(), f.Blame, f.Message, string(f.Symptom)}
 }
 
 // SubjectOf returns a connection at a moment, with no entity yet.

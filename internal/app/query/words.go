@@ -34,6 +34,8 @@ func wordsFor(field string) (words []string) {
 		}
 	case "blame":
 		words = []string{"server", "network", "setting", "link"}
+	case "symptom":
+		words = []string{string(rule.Freeze), string(rule.Jump), string(rule.Judder), string(rule.Apart)}
 	case "kind":
 		words = kinds
 	case "dir":

@@ -36,6 +36,7 @@ type Diff struct {
 	Counters []Row[Tally]       `json:"counters"`
 	Findings []Row[RuleTally]   `json:"findings"`
 	Segments []Row[SegmentRate] `json:"segments"`
+	Motion   []Row[Motion]      `json:"motion"`
 
 	unanswered bool
 }
@@ -50,14 +51,19 @@ type Side struct {
 	// Ignored has the findings that were left out, for each condition.
 	Ignored []verdict.Ignored `json:"ignored,omitempty"`
 
-	conns    []Connection
-	examined model.Examined
-	coverage verdict.Coverage
-	missing  string
+	conns      []Connection
+	examined   model.Examined
+	coverage   verdict.Coverage
+	missing    string
+	smoothness *Smoothness
+}
+
+type figures interface {
+	Tally | RuleTally | SegmentRate | Motion
 }
 
 // Row is one figure in both recordings.
-type Row[T Tally | RuleTally | SegmentRate] struct {
+type Row[T figures] struct {
 	Name   string `json:"name"`
 	A      T      `json:"a"`
 	B      T      `json:"b"`
@@ -113,6 +119,7 @@ func Compare(a, b *Report) *Diff {
 			d.Findings = append(d.Findings, Row[RuleTally]{r.Name, a, b, compareRule(a, b)})
 		}
 	}
+	d.Motion = compareMotion(d.A, d.B)
 	movesA, movesB := d.A.moves(), d.B.moves()
 	all := maps.Clone(movesA)
 	maps.Copy(all, movesB)
@@ -139,6 +146,7 @@ func (d *Diff) Judge(allowGaps bool) (warnings []string, unanswered error) {
 			withdraw(d.Counters)
 			withdraw(d.Findings)
 			withdraw(d.Segments)
+			withdraw(d.Motion)
 			d.unanswered = true
 			return nil, fmt.Errorf("%s: %w", s.Name, err)
 		}
@@ -149,7 +157,7 @@ func (d *Diff) Judge(allowGaps bool) (warnings []string, unanswered error) {
 	return warnings, nil
 }
 
-func withdraw[T Tally | RuleTally | SegmentRate](rows []Row[T]) {
+func withdraw[T figures](rows []Row[T]) {
 	for i := range rows {
 		if rows[i].Change != Neutral {
 			rows[i].Change = Uncertain
@@ -158,7 +166,7 @@ func withdraw[T Tally | RuleTally | SegmentRate](rows []Row[T]) {
 }
 
 func newSide(r *Report) Side {
-	s := Side{Name: r.name, Connections: len(r.Connections), conns: r.Connections, coverage: r.coverage(), missing: r.Incomplete, Ignored: r.ignored}
+	s := Side{Name: r.name, Connections: len(r.Connections), conns: r.Connections, coverage: r.coverage(), missing: r.Incomplete, Ignored: r.ignored, smoothness: r.Smoothness}
 	for _, c := range r.Connections {
 		s.Connected += Millis(c.until - c.from)
 		s.examined.Add(c.ledger.Examined)

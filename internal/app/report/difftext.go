@@ -31,6 +31,7 @@ func writeDiffText(w io.Writer, d *Diff) error {
 	changed := map[Change][]string{}
 	compare(&p, "counter", "/min", counters, Tally.cells, changed)
 	compare(&p, "finding", "/min", d.Findings, RuleTally.cells, changed)
+	compare(&p, "motion", "/min", d.Motion, Motion.cells, changed)
 	compare(&p, "move", "/run", d.Segments, SegmentRate.cells, changed)
 	p.gap()
 	if len(changed[Better])+len(changed[Worse]) == 0 && !d.unanswered {
@@ -56,7 +57,7 @@ func (p *page) side(lead string, s Side) {
 }
 
 // compare writes one table, and adds the names of its rows to changed.
-func compare[T Tally | RuleTally | SegmentRate](p *page, kind, per string, all []Row[T], cells func(T) (total, rate string), changed map[Change][]string) {
+func compare[T figures](p *page, kind, per string, all []Row[T], cells func(T) (total, rate string), changed map[Change][]string) {
 	if len(all) == 0 {
 		return
 	}

@@ -27,6 +27,9 @@ type Report struct {
 	Incomplete  string       `json:"incomplete,omitempty"`
 	Connections []Connection `json:"connections"`
 
+	// Smoothness is for a comparison, and may be nil.
+	Smoothness *Smoothness `json:"-"`
+
 	name string
 	// from is where a clip's window starts.
 	from    time.Duration
@@ -94,16 +97,20 @@ type Finding struct {
 	Severity rule.Severity `json:"severity"`
 	Entity   string        `json:"entity,omitempty"`
 	// Entities lists all that are affected, when there are several.
-	Entities []string `json:"entities,omitempty"`
-	At       Millis   `json:"at_ms"`
-	Until    Millis   `json:"until_ms"`
-	Count    int      `json:"count"`
-	Message  string   `json:"message"`
-	Fix      string   `json:"fix"`
-	Blame    string   `json:"blame,omitempty"`
+	Entities []string     `json:"entities,omitempty"`
+	At       Millis       `json:"at_ms"`
+	Until    Millis       `json:"until_ms"`
+	Count    int          `json:"count"`
+	Message  string       `json:"message"`
+	Fix      string       `json:"fix"`
+	Blame    string       `json:"blame,omitempty"`
+	Symptom  rule.Symptom `json:"symptom,omitempty"`
 	// Numbers are the figures in Message, by name.
 	Numbers map[string]model.Measure `json:"numbers,omitempty"`
 	Packets []int                    `json:"packets"`
+
+	// entityAt is when Entity first had the fault.
+	entityAt time.Duration
 }
 
 // Millis is a time that JSON shows in whole milliseconds.
@@ -176,7 +183,7 @@ func newFinding(f replay.NumberedFinding) Finding {
 	finding := Finding{
 		Number: f.Number, Rule: f.Rule, Severity: f.Severity, Entity: f.Entity, At: Millis(f.At), Until: Millis(f.Until),
 		Count: f.Count, Message: f.Message, Fix: f.Fix, Packets: f.Packets,
-		Blame: f.Blame, Numbers: map[string]model.Measure{},
+		Blame: f.Blame, Symptom: f.Symptom, entityAt: f.EntityAt(), Numbers: map[string]model.Measure{},
 	}
 	for _, n := range f.Numbers {
 		finding.Numbers[n.Name] = model.Number(n.Value)

@@ -102,7 +102,7 @@ func (f Finding) headline() string {
 	return fmt.Sprintf("%s %s %s", f.Severity, f.Rule.Name, f.Where())
 }
 
-// Where says when the finding was seen, on what, and how often. It holds text from the game.
+// Where says when the finding was seen, on what, how often, and as which symptom. It holds text from the game.
 func (f Finding) Where() string {
 	text := "at " + f.At.String()
 	if f.Entity != "" {
@@ -113,6 +113,9 @@ func (f Finding) Where() string {
 	}
 	if f.Count > 1 {
 		text += fmt.Sprintf(", %d times until %s", f.Count, f.Until)
+	}
+	if f.Symptom != "" {
+		text += ", symptom " + string(f.Symptom)
 	}
 	return text
 }

@@ -101,11 +101,18 @@ func newTraces(c Connection) []*trace {
 		}
 		t.corrections = slices.DeleteFunc(slices.Clone(c.Corrections), func(k Correction) bool { return k.Entity != id })
 		if len(t.findings) > 0 {
-			t.start, t.waiting = max(time.Duration(t.findings[0].At)-closeUpLead, c.from), false
+			t.start, t.waiting = max(t.findings[0].beginsFor(id)-closeUpLead, c.from), false
 		}
 		traces = append(traces, t)
 	}
 	return traces
+}
+
+func (f Finding) beginsFor(id string) time.Duration {
+	if id == f.Entity {
+		return f.entityAt
+	}
+	return time.Duration(f.At)
 }
 
 // follow plays the recording and fills the traces.
