@@ -48,29 +48,35 @@ func (e *entities) pose(o object) (u event.Update) {
 		if holder.numbers(roleVX, u.Vel[:]) != 0 || e.child(holder, roleVelocity).numbers(roleX, u.Vel[:]) != 0 {
 			u.Set |= event.PartVel
 		}
-		if q := e.rotation(holder, position.has(roleZ)); q.Len() > 0 {
-			q = q.Scale(1 / q.Len())
-			u.Rot, u.Set = event.Quat{q.V[0], q.V[1], q.V[2], q.W}, u.Set|event.PartRot
+		if q, whole := e.rotation(holder, position.has(roleZ)); whole || q.Len() > 0 {
+			if u.SetRotation(event.Quat{q.V[0], q.V[1], q.V[2], q.W}); !whole {
+				u.RotExcess = 0
+			}
 		}
 	}
 	return u
 }
 
-// rotation returns zero if there is none. Angles are taken as radians; a lone
+// rotation returns zero if there is none. whole is true if the game gave all four numbers of a quaternion.
+// Angles are taken as radians; a lone
 // one turns about y in space and about z in a plane.
-func (e *entities) rotation(o object, inSpace bool) mgl64.Quat {
+func (e *entities) rotation(o object, inSpace bool) (q mgl64.Quat, whole bool) {
 	var n [4]float64
 	child := e.child(o, roleRotation)
+	given := o.numbers(roleQX, n[:])
+	if given == 0 && child.has(roleW) {
+		given = child.numbers(roleX, n[:])
+	}
 	switch {
-	case o.numbers(roleQX, n[:]) != 0, child.has(roleW) && child.numbers(roleX, n[:]) != 0:
-		return mgl64.Quat{W: n[3], V: mgl64.Vec3{n[0], n[1], n[2]}}
+	case given != 0:
+		return mgl64.Quat{W: n[3], V: mgl64.Vec3{n[0], n[1], n[2]}}, given == 0b1111
 	case child.numbers(roleX, n[:3]) != 0:
 	case o.numbers(rolePitch, n[:3]) != 0, o.numbers(roleRotation, n[1:2]) != 0:
 		if !inSpace && n[2] == 0 {
 			n[1], n[2] = 0, n[1]
 		}
 	default:
-		return mgl64.Quat{}
+		return q, false
 	}
-	return mgl64.AnglesToQuat(n[1], n[0], n[2], mgl64.YXZ)
+	return mgl64.AnglesToQuat(n[1], n[0], n[2], mgl64.YXZ), false
 }

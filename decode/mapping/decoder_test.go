@@ -117,7 +117,7 @@ func TestLanguage(t *testing.T) {
 			`{"id":1,"p":[0,0],"a":180}`, `{id:1,pos:{x:0,y:0},rot:[0,0,1,0]}`,
 			`{"id":1,"p":[0,0,0],"a":180}`, `{id:1,pos:[0,0,0],rot:[0,1,0,0]}`,
 			`{"id":1,"e":{"x":90,"y":90,"z":0}}`, `{id:1,rot:[0.5,0.5,-0.5,0.5]}`,
-			`{"id":1,"q":{"x":0,"y":0,"z":0,"w":2}}`, `{id:1,rot:[0,0,0,1]}`,
+			`{"id":1,"q":{"x":0,"y":0,"z":0,"w":2}}`, `{id:1,rot:[0,0,0,2]}`,
 		}},
 		"nested payloads": {`rules: [{when: {op: 1}, unwrap: data, id: $.from, pos: [x, y], where: {x: 1}}]`, []string{
 			`{"op":"1","from":"u","data":"` + payload + `"}`, `{id:u,pos:{x:1,y:2}}`,

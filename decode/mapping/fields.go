@@ -40,7 +40,7 @@ func (d *Decoder) fill(r *rule, u *event.Update, seen *listing) {
 		u.Vel, u.Set = event.Vec{vel[0] * r.scale[0], vel[1] * r.scale[1], vel[2] * r.scale[2]}, u.Set|event.PartVel
 	}
 	if rot, ok := d.rotation(r, axes.Has(event.PartZ) || len(r.pos) == 3); ok {
-		u.Rot, u.Set = rot, u.Set|event.PartRot
+		u.SetRotation(rot)
 	}
 	if r.kind != "" {
 		u.Type, u.Set = r.kind, u.Set|event.PartType
@@ -169,10 +169,9 @@ func (d *Decoder) rotation(r *rule, inSpace bool) (event.Quat, bool) {
 		// Yaw, pitch, then roll, as A-Frame, Unity and Godot apply them.
 		q = mgl64.AnglesToQuat(n[1], n[0], n[2], mgl64.YXZ)
 	}
-	length := q.Len()
-	if !ok || length == 0 {
+	if !ok {
 		d.fail(r, "rot", "%s is no rotation in the form %s", r.rot.text, r.rotForm)
 		return event.Quat{}, false
 	}
-	return event.Quat{q.V[0] / length, q.V[1] / length, q.V[2] / length, q.W / length}, true
+	return event.Quat{q.V[0], q.V[1], q.V[2], q.W}, true
 }

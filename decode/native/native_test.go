@@ -44,7 +44,7 @@ func retell(t *testing.T, p *event.Packet) string {
 
 var fromServer = map[string]string{
 	`{"ticktap":1,"tick_rate":30,"self":7,"tick":1,"mark":"a"}`:                                                                     `hello {"ticktap":1,"tick_rate":30,"self":"7"} {"mark":"a"} {"tick":1,"entities":[]}`,
-	`{"time":5,"entities":[{"id":18446744073709551615,"pos":[1,2],"rot":[0,0,0,2],"parent":null,"vel":null,"hp":3}],"removed":[4]}`: `snapshot {"time":5,"entities":[{"id":"18446744073709551615","pos":[1,2,0],"rot":[0,0,0,1],"parent":null}],"removed":["4"]}`,
+	`{"time":5,"entities":[{"id":18446744073709551615,"pos":[1,2],"rot":[0,0,0,2],"parent":null,"vel":null,"hp":3}],"removed":[4]}`: `snapshot {"time":5,"entities":[{"id":"18446744073709551615","pos":[1,2,0],"rot":[0,0,0,2],"parent":null}],"removed":["4"]}`,
 	`{"entities":[{"id":"a","pos":{"y":0},"ack":4.0,"mode":null}]}`:                                                                 `snapshot {"entities":[{"id":"a","pos":{"y":0},"ack":4,"mode":""}]}`,
 	`{"chat":"hi","time":"12:00","self":true}`:                                                                                      `message`,
 	`[1]`:                          `message`,
@@ -56,7 +56,7 @@ var fromServer = map[string]string{
 	`{"ticktap":1,"tick_rate":0}`:  `hello ! "tick_rate" must be from 0.1 to 1000 ticks a second, not 0`,
 	`{"entities":{}}`:              `snapshot ! "entities" must be an array, not an object`,
 	`{"entities":[{"pos":[1,2]}]}`: `snapshot ! an entity has no "id"`,
-	`{"entities":[{"id":"a","rot":[0,0,0,0]}]}`:                      `snapshot ! entity "a": "rot" is a zero quaternion; no rotation is [0,0,0,1]`,
+	`{"entities":[{"id":"a","rot":[0,0,0,0]}]}`:                      `snapshot {"entities":[{"id":"a","rot":[0,0,0,0]}]}`,
 	`{"tick":2,"entities":[{"pos":[null,0],"id":"a"},{"id":"b"},7]}`: `snapshot {"tick":2,"entities":[{"id":"b"}]} ! entity "a": "pos" must hold numbers within ±1e15, not null, and 1 more`,
 	`{"correction":{"id":"me","from":[1],"to":[1,2]}}`:               `correction ! entity "me": "from" must be 2 or 3 numbers, not an array of 1`,
 }

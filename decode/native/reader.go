@@ -146,23 +146,3 @@ func (r *reader) position(v value.Value) (pos event.Vec, axes event.Parts) {
 	}
 	return pos, axes
 }
-
-func (r *reader) rotation(v value.Value) (q event.Quat) {
-	// Shorter than this, a quaternion is rounding noise and has no direction.
-	const minLength = 1e-9
-	if !r.numbers(v, q[:], 4, "4 numbers (x, y, z, w)") {
-		return q
-	}
-	length := math.Sqrt(q[0]*q[0] + q[1]*q[1] + q[2]*q[2] + q[3]*q[3])
-	if length < minLength {
-		r.fault(func() string { return `"rot" is a zero quaternion; no rotation is [0,0,0,1]` })
-		return q
-	}
-	// One that is of unit length already stays as it is, so that a copy of a stream decodes the same.
-	if math.Abs(length-1) > 1e-14 {
-		for i := range q {
-			q[i] /= length
-		}
-	}
-	return q
-}

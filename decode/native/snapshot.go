@@ -70,7 +70,9 @@ func (r *reader) field(v value.Value, u *event.Update) {
 	case "pos":
 		u.Pos, part = r.position(v)
 	case "rot":
-		u.Rot, part = r.rotation(v), event.PartRot
+		var q event.Quat
+		r.numbers(v, q[:], 4, "4 numbers (x, y, z, w)")
+		u.SetRotation(q)
 	case "vel":
 		u.Vel, part = r.vector(v), event.PartVel
 	case "angvel":

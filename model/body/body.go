@@ -14,6 +14,14 @@ import (
 // snapShown is how long a hard snap stays the state: long enough to be seen when stepping by ticks.
 const snapShown = 50 * time.Millisecond
 
+// The Vixen engine's defaults.
+const (
+	defaultStrength     = 10
+	defaultSnapDistance = 2
+	defaultSnapAngle    = math.Pi / 2
+	defaultTolerance    = 0.01
+)
+
 // Settings tune the correction.
 type Settings struct {
 	// The strengths are the springs' natural frequencies, in radians a second.
@@ -28,7 +36,10 @@ type Settings struct {
 
 // Defaults returns the Vixen engine's settings.
 func Defaults() Settings {
-	return Settings{PositionStrength: 10, RotationStrength: 10, SnapDistance: 2, SnapAngle: math.Pi / 2, Tolerance: 0.01}
+	return Settings{
+		PositionStrength: defaultStrength, RotationStrength: defaultStrength,
+		SnapDistance: defaultSnapDistance, SnapAngle: defaultSnapAngle, Tolerance: defaultTolerance,
+	}
 }
 
 // State is a body as the server states it.

@@ -54,3 +54,24 @@ func TestHardSnaps(t *testing.T) {
 		}
 	}
 }
+
+func TestASnapIsShownFor50Milliseconds(t *testing.T) {
+	for ms, want := range map[time.Duration]model.State{49: model.Snapped, 50: model.Idle} {
+		set, b := Defaults(), Body{}
+		b.Reset(0, state(0, 0, 0))
+		b.Update(0, 0, state(9, 0, 0), &set)
+		if _, how := b.At(ms*time.Millisecond, &set); how != want {
+			t.Errorf("after %d ms: %s", ms, how)
+		}
+	}
+}
+
+func TestAMissWithinTheToleranceIsNoCorrection(t *testing.T) {
+	for miss, want := range map[float64]bool{0.009: false, 0.011: true} {
+		set, b := Defaults(), Body{}
+		b.Reset(0, state(0, 0, 0))
+		if o := b.Update(0, 0, state(miss, 0, 0), &set); o.Corrected != want {
+			t.Errorf("%g: %+v", miss, o)
+		}
+	}
+}

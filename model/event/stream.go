@@ -1,6 +1,8 @@
 package event
 
 import (
+	"math"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -92,6 +94,8 @@ type Update struct {
 	// Pos and Rot are relative to the parent, if there is one. Rot has unit length.
 	Pos Vec
 	Rot Quat
+	// RotExcess is the length of the quaternion as it was sent, minus 1. It is 0 where rounding explains it.
+	RotExcess float64
 	// AngVel is an axis whose length is the rate in radians.
 	Vel, AngVel Vec
 	// Parent is empty for the world.
@@ -106,6 +110,30 @@ type Update struct {
 	Ack int64
 	// Mode is the player's move. Each run of one is a segment; empty is none.
 	Mode string
+}
+
+const (
+	// roundedLength is how far from 1 a quaternion's length may be. Rounding to two decimals, or to 8 bits, makes about half of that.
+	roundedLength = 0.02
+	// zeroLength is shorter than any quaternion that has a direction.
+	zeroLength = 1e-9
+)
+
+// SetRotation takes a quaternion of any length. One that is zero is no rotation.
+func (u *Update) SetRotation(q Quat) {
+	length := math.Sqrt(q[0]*q[0] + q[1]*q[1] + q[2]*q[2] + q[3]*q[3])
+	u.Set, u.Rot, u.RotExcess = u.Set|PartRot, q, 0
+	switch off := math.Abs(length - 1); {
+	case length < zeroLength:
+		u.Rot, u.RotExcess = NoRotation, -1
+	case off > roundedLength:
+		u.RotExcess = length - 1
+		fallthrough
+	case off > 1e-14: // one of unit length stays as it is, so that a copy of a stream decodes the same
+		for i := range q {
+			u.Rot[i] /= length
+		}
+	}
 }
 
 // MarshalJSON writes the parts in Set as an entity of the native stream.
@@ -124,6 +152,9 @@ func (u Update) MarshalJSON() ([]byte, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	for i := range u.Rot {
+		u.Rot[i] *= 1 + u.RotExcess
 	}
 	var parent *string // null for the world
 	if u.Parent != "" {

@@ -14,7 +14,13 @@ func newRules() []detector {
 		&correction{},
 		&ackStalled{},
 		hardSnap{},
+		&jumpBlended{},
 		&unresolvedParent{},
+		&orphan{},
+		&pileUp{},
+		&idReused{},
+		badRotation{},
+		&spinAliased{},
 		&unexplained{}, // last, so that the others have given their verdicts
 	}
 }

@@ -79,6 +79,7 @@ func merged(old, u event.Update) event.Update {
 	inherit(missing, event.PartType, &u.Type, old.Type)
 	inherit(missing, event.PartLabel, &u.Label, old.Label)
 	inherit(missing, event.PartRot, &u.Rot, old.Rot)
+	inherit(missing, event.PartRot, &u.RotExcess, old.RotExcess)
 	inherit(missing, event.PartVel, &u.Vel, old.Vel)
 	inherit(missing, event.PartAngVel, &u.AngVel, old.AngVel)
 	inherit(missing, event.PartParent, &u.Parent, old.Parent)

@@ -66,11 +66,11 @@ type track struct {
 	seen, cut, noted int64
 	// carried is the last tick in which its anchor moved, and setOff the first of that motion.
 	carried, setOff int64
-	pos, anchor      event.Vec
-	packet           int
-	place            line
-	judder           judder
-	bond             bond
+	pos, anchor     event.Vec
+	packet          int
+	place           line
+	judder          judder
+	bond            bond
 
 	frozen  time.Duration
 	largest float64

@@ -23,9 +23,16 @@ const (
 
 const (
 	// resyncAt is in seconds, as geckos.io has it.
-	resyncAt      = 0.050
+	resyncAt = 0.050
+	// averageWeight is how far one snapshot moves [clockAverage].
 	averageWeight = 0.1
-	// floorSeconds is what "lately" means.
+	// meanWeight and jitterWeight are those of RFC 6298.
+	meanWeight, jitterWeight = 0.125, 0.25
+	// delayJitters is how many deviations an automatic delay covers, as Vixen has it.
+	delayJitters = 2
+	// reliableShare of the window must have had snapshots, or its least offset may be one late snapshot's.
+	reliableShare = 0.5
+	// floorSeconds is what "lately" means: longer than a stall, and short enough to follow a drift.
 	floorSeconds = 5
 	// FloorWindow is how far back [Client.LeastOffset] looks.
 	FloorWindow = floorSeconds * time.Second
@@ -46,8 +53,8 @@ func (c *clock) observe(kind clockKind, arrival time.Duration, stamp float64) {
 		*c = clock{started: true, offset: offset, mean: offset}
 	}
 	c.floor.add(arrival, offset)
-	c.jitter += (math.Abs(offset-c.mean) - c.jitter) / 4
-	c.mean += (offset - c.mean) / 8
+	c.jitter += (math.Abs(offset-c.mean) - c.jitter) * jitterWeight
+	c.mean += (offset - c.mean) * meanWeight
 	switch kind {
 	case clockMin:
 		c.offset = c.floor.least
@@ -90,7 +97,7 @@ func (f *floor) add(at time.Duration, v float64) {
 // DelayTicks is how far behind the server the client draws.
 func (c *Client) DelayTicks() float64 {
 	if c.set.autoDelay {
-		return math.Round(2*c.clock.jitter*c.rate) + 1
+		return math.Round(delayJitters*c.clock.jitter*c.rate) + 1
 	}
 	return c.set.delay.inTicks(c.rate)
 }
@@ -132,5 +139,5 @@ func (c *Client) Lateness(a *Arrival) float64 {
 // reliable if snapshots came in half of the window or more.
 func (c *Client) LeastOffset() (offset float64, reliable bool) {
 	f := &c.clock.floor
-	return f.least, f.filled >= len(f.slots)/2
+	return f.least, float64(f.filled) >= reliableShare*float64(len(f.slots))
 }

@@ -80,6 +80,9 @@ type Move struct {
 	Kind   MoveKind
 	// Distance is the length of the step. Change is the same, or failing that the radians turned.
 	Distance, Change float64
+	Step             event.Vec
+	// Rotated is true if the update had a rotation, and Snapped if the step was too long to blend.
+	Rotated, Snapped bool
 	// Elapsed is the server's seconds since the last position, and SpeedBefore the speed up to that one.
 	Elapsed, SpeedBefore float64
 	// Interval is the time that the step was made in, which in a clump is longer than Elapsed.

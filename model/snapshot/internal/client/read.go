@@ -100,6 +100,15 @@ func (e *Entity) Key() slot.Key { return e.key }
 // Type is the game's name for this kind of entity.
 func (e *Entity) Type() string { return e.kind }
 
+// Label is the game's name for this one entity, or empty.
+func (e *Entity) Label() string { return e.label }
+
+// Owner is a parent whose frame the entity is not in, or empty.
+func (e *Entity) Owner() string { return e.owner }
+
+// IsBody reports whether a spring corrects the entity.
+func (e *Entity) IsBody() bool { return e.isBody }
+
 // Speed is in units a second, over the last step.
 func (e *Entity) Speed() float64 { return e.speed }
 

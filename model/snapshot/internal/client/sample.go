@@ -10,6 +10,8 @@ const (
 	Unseen = 0.008
 	// restGap is how many usual gaps show that an entity of a quiet stream has rested: one message is missing.
 	restGap = 1.5
+	// paceWeight is how far one gap moves an entity's pace. A gap counts as at most pauseLimit paces, because a longer one is a pause.
+	paceWeight, pauseLimit = 0.25, 2
 )
 
 // takeSamples gives every entity a sample, mentioned or not: otherwise a still
@@ -34,8 +36,7 @@ func (c *Client) takeSamples(a *Arrival, s *event.Snapshot) {
 	}
 }
 
-// ownPace follows the ticks between an entity's messages. A longer gap is a
-// pause, and moves the estimate only a little.
+// ownPace follows the ticks between an entity's messages.
 func (c *Client) ownPace(a *Arrival, e *Entity) float64 {
 	if e.buffer.len() == 0 {
 		return 0
@@ -44,7 +45,7 @@ func (c *Client) ownPace(a *Arrival, e *Entity) float64 {
 	if e.pace == 0 {
 		e.pace = min(gap, c.DelayTicks())
 	}
-	e.pace += (min(gap, 2*e.pace) - e.pace) / 4
+	e.pace += (min(gap, pauseLimit*e.pace) - e.pace) * paceWeight
 	return e.pace
 }
 
@@ -57,7 +58,7 @@ func (c *Client) takeSample(a *Arrival, e *Entity, pace float64) {
 	had := e.buffer.len() > 0
 	if !had {
 		c.buffered++
-	} else if c.habits.Quiet && pace > 0 && a.tick-e.buffer.newest().tick > restGap*pace {
+	} else if silent := pace > 0 && a.tick-e.buffer.newest().tick > restGap*pace; silent && c.habits.Quiet {
 		// It stood still through the silence, and didn't creep across it.
 		held := *e.buffer.newest()
 		held.tick, held.jump, held.far = a.tick-pace, false, false

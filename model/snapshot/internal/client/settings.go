@@ -60,6 +60,12 @@ type settings struct {
 // defaultPreset is the client assumed for the native stream.
 const defaultPreset = "vixen"
 
+// The Vixen engine's buffer blends steps up to vixenSnapDistance, and goes on for vixenExtrapolate ticks past its newest sample.
+const (
+	vixenSnapDistance = 5
+	vixenExtrapolate  = 4
+)
+
 // Presets returns the names of the clients that can be assumed.
 func Presets() []string { return []string{defaultPreset, "geckos", "colyseus", "lerp", "walk", "raw"} }
 
@@ -70,7 +76,7 @@ func presetNamed(name string) (settings, bool) {
 	}
 	switch name {
 	case defaultPreset:
-		s.autoDelay, s.extrapolate, s.snapDistance = true, span{ticks: 4}, 5
+		s.autoDelay, s.extrapolate, s.snapDistance = true, span{ticks: vixenExtrapolate}, vixenSnapDistance
 	case "geckos":
 		s.clock, s.capacity, s.needsNewer = clockResync, 120, true
 	case "colyseus":

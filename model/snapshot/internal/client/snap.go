@@ -22,8 +22,8 @@ const (
 	longestStall = 1
 	// springLag, divided by a spring's strength, is the seconds by which it trails steady motion.
 	springLag = 2
-	// maxTypes bounds the types whose strides are kept.
-	maxTypes = 1000
+	// MaxTypes bounds the types whose strides are kept.
+	MaxTypes = 1000
 )
 
 // Snap is a move that the client made at once, though no teleport was declared.
@@ -116,7 +116,7 @@ func (c *Client) learnStep(e *Entity, step event.Vec, stamp float64) {
 	if step.Dot(g.last) >= 0 && e.oneMotion(stamp-g.stamp) {
 		kept = min(length, g.last.Len())
 	}
-	if thrice := min(kept, g.kept); thrice > c.snaps.byType[e.kind] && len(c.snaps.byType) < maxTypes {
+	if thrice := min(kept, g.kept); thrice > c.snaps.byType[e.kind] && len(c.snaps.byType) < MaxTypes {
 		c.snaps.byType[e.kind] = thrice
 	}
 	g.last, g.stamp, g.kept, g.stride = step, stamp, kept, max(kept, strideMemory*g.stride)
@@ -128,30 +128,39 @@ func (e *Entity) oneMotion(apart float64) bool {
 	return apart <= max(motionSeconds, motionGaps*e.cadence.Usual())
 }
 
+// Skipped is how many updates the server left out before a step, while the entity may have gone on. They make one long step.
+func (c *Client) Skipped(m *Move) float64 {
+	rested := m.SpeedBefore == 0 || c.habits.Quiet && m.Elapsed > longestStall
+	if usual := m.Entity.cadence.Usual(); !rested && usual > 0 {
+		return max(0, m.Elapsed/usual-1)
+	}
+	return 0
+}
+
 // judgeStep decides whether the client blends a step of a buffered or eased entity.
 func (c *Client) judgeStep(a *Arrival, e *Entity, m *Move) {
 	limit := c.snapLimit(e)
-	if wentOn := m.SpeedBefore > 0 && (!c.habits.Quiet || m.Elapsed <= longestStall); wentOn && c.adapts(e) {
-		// Snapshots that the server skipped make one long step.
-		limit = max(limit, e.gait.stride*(m.Elapsed/e.cadence.Usual()+jumpStrides-1))
+	if c.adapts(e) {
+		limit = max(limit, e.gait.stride*(jumpStrides+c.Skipped(m)))
 	}
-	if m.Distance > limit {
+	if m.Snapped = m.Distance > limit; m.Snapped {
 		e.ease.from, e.far = e.Pose, c.adapts(e)
 		c.snap(a, e, Snap{Distance: m.Distance, Limit: limit})
 	}
 }
 
-func (c *Client) correctBody(a *Arrival, e *Entity, elapsed float64) {
+func (c *Client) correctBody(a *Arrival, e *Entity, elapsed float64) (snapped bool) {
 	e.gait.hasVelocity = e.gait.hasVelocity || e.Vel != event.Vec{}
 	set := c.set.body
 	set.SnapDistance = c.snapLimit(e)
 	o := e.body.Update(a.At, elapsed, e.State, &set)
 	if c.Predicts(e) {
-		return
+		return false
 	}
 	if c.observer.BodyUpdated(a, e, o); o.HardSnap {
 		c.snap(a, e, bodySnap(o, set.SnapDistance))
 	}
+	return o.HardSnap
 }
 
 func bodySnap(o body.Outcome, limit float64) Snap {

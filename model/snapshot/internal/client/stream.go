@@ -13,8 +13,10 @@ const (
 	// leap is how far, in seconds, stamps must part from arrivals to be a new
 	// clock, as after a restart of the server, and not a stall.
 	leap = 30
-	// maxStale is the run of old stamps that is taken for a new clock too.
+	// maxStale is the run of old stamps that is taken for a new clock too. Reordering makes shorter runs.
 	maxStale = 10
+	// recentGaps is how many gaps give the usual one, so that four stalls in a row leave it alone.
+	recentGaps = 9
 	// ClumpGap is closer, in seconds, than any game sends its snapshots.
 	ClumpGap = cadence.ClumpGap
 )
@@ -39,7 +41,7 @@ type stream struct {
 
 // recent holds the last few gaps between stamps.
 type recent struct {
-	values [9]float64
+	values [recentGaps]float64
 	count  int
 	// median is the usual value, or 0 before there is any.
 	median float64

@@ -11,6 +11,9 @@ import (
 // maxEntities bounds memory. Browser games keep a few thousand at most.
 const maxEntities = 100_000
 
+// NoType is the type of an entity until the game gives one.
+const NoType = "entity"
+
 // Snapshot applies a snapshot.
 func (c *Client) Snapshot(p *event.Packet, s *event.Snapshot) {
 	a := &c.told.arrival
@@ -79,7 +82,7 @@ func (c *Client) spawn(p *event.Packet, id string) *Entity {
 		c.observer.Trouble(p, &event.Trouble{What: event.Undecoded, Detail: "an entity is ignored: the world is at its limit of 100,000"})
 		return nil
 	}
-	e := &Entity{id: id, key: c.keys.New(), kind: "entity", fresh: true, born: p.At, spawnPacket: p.Number}
+	e := &Entity{id: id, key: c.keys.New(), kind: NoType, fresh: true, born: p.At, spawnPacket: p.Number}
 	e.Rot = event.NoRotation
 	if e.key.Index() == len(c.bySlot) {
 		c.bySlot = append(c.bySlot, nil)
@@ -174,6 +177,7 @@ func (c *Client) move(a *Arrival, e *Entity, u *event.Update, jumped bool) {
 
 	distance, m := model.Distance(&e.Pos, &before), &c.told.move
 	m.Entity, m.Elapsed, m.Interval, m.SpeedBefore = e, elapsed, elapsed, e.speed
+	m.Step, m.Rotated, m.Snapped = event.Vec{}, u.Set.Has(event.PartRot), false
 	switch {
 	case afresh:
 		m.Kind, m.Distance, m.Change = Placed, 0, 0
@@ -181,6 +185,7 @@ func (c *Client) move(a *Arrival, e *Entity, u *event.Update, jumped bool) {
 		e.ease.from, e.speed = e.Pose, 0
 	case u.Set.Has(event.PartPos) || e.isBody:
 		m.Kind, m.Distance, m.Change = Stepped, distance, changeOf(distance, &facing, &e.Rot)
+		m.Step = e.Pos.Sub(before)
 		if m.Interval = c.interval(a, e, elapsed); m.Interval > 0 {
 			e.speed = distance / m.Interval
 		}
@@ -202,7 +207,7 @@ func (c *Client) move(a *Arrival, e *Entity, u *event.Update, jumped bool) {
 	case e.isBody && afresh:
 		e.body.Reset(a.At, e.State)
 	case e.isBody:
-		c.correctBody(a, e, elapsed)
+		m.Snapped = c.correctBody(a, e, elapsed)
 	case !afresh && distance > c.set.snapDistance && c.smooths(e):
 		c.judgeStep(a, e, m)
 	}
@@ -211,6 +216,9 @@ func (c *Client) move(a *Arrival, e *Entity, u *event.Update, jumped bool) {
 
 // smooths reports whether the client would blend e from one position to the next.
 func (c *Client) smooths(e *Entity) bool { return c.set.smoothing != unsmoothed && !c.Predicts(e) }
+
+// Blends reports whether the client takes e's steps as motion to smooth. One that walks takes them as destinations.
+func (c *Client) Blends(e *Entity) bool { return c.smooths(e) && c.set.smoothing != walking }
 
 // changeOf is the distance moved, or failing that the angle turned.
 func changeOf(distance float64, from, to *event.Quat) float64 {
