@@ -13,7 +13,7 @@ var (
 		Name: "ghost-retimed", Severity: Warning, Certainty: Modelled,
 		Sees:     "A blend starts from a pose that the display had already left, on 1.19.4.",
 		Cause:    "MC-260874: the client applies a new interpolation_duration to the last blend at once. A longer one, sent before that many ticks have gone by, rewinds it.",
-		Harmless: "Any client from 1.20, a constant or shorter duration, one that has already gone by, and one of up to 2 ticks.",
+		Harmless: "Any client from 1.20, a constant or shorter duration, and one that has already gone by. One of up to 2 ticks is only info.",
 		Fix:      "Keep one interpolation_duration (Display#setInterpolationDuration) along a chain of blends, or ask for 1.20 or later.",
 	}
 	TeleportTransformDesync = &Rule{
@@ -34,22 +34,22 @@ var (
 		Name: "blend-skipped", Severity: Warning, Certainty: Modelled,
 		Sees:     "A display snaps where a blend was meant, jumps in mid-blend, or blends from the wrong pose.",
 		Cause:    "A transform, or during a blend or fade a text or brightness, came without start_interpolation, so the old start stays. Or two transforms came in one client tick and the first was never drawn, as when a blend follows the spawn's own pose at once (MC-261600).",
-		Harmless: "Spawn data, which may come in two parts up to a tick apart. On 1.19.4, a first blend within half its duration of the spawn. A duration of 0, equal values, changes of the culling box or view range, and frames that jitter or a stalled link brought together.",
+		Harmless: "Spawn data, which may come in two parts up to a tick apart. A duration of 0, equal values, changes of the culling box or view range, and frames that jitter or a stalled link brought together. Only info: a start pose lost in a stall, and on 1.19.4 a first blend within half its duration of the spawn.",
 		Fix:      "Set start_interpolation to 0 (Display#setInterpolationDelay) with every transformation, and leave 2 ticks between a start pose and its blend.",
 	}
 	BlendRestarted = &Rule{
 		Name: "blend-restarted", Severity: Warning, Certainty: Modelled,
 		Sees:     "A glide or blend slows near its end, or a move takes the wrong time.",
-		Cause:    "The same target came again on the way, and the rest of the way got the whole duration. Or teleport_duration changed just after the move that it was meant for.",
-		Harmless: "A repeat after the end, a repeated position from 1.21.9, the server's own periodic restatement of a position, and a duration sent before its move.",
+		Cause:    "The same target came again on the way, and the rest of the way got the whole duration. The server does that itself, for it restates each position every 60 ticks. Or teleport_duration changed just after the move that it was meant for.",
+		Harmless: "A repeat after the end, a repeated position from 1.21.9, and a duration sent before its move. Only info: one repeat in the last tick, and a restatement that adds under 5 ticks.",
 		Fix:      "Send a target once. Set teleport_duration (Display#setTeleportDuration) a tick before Entity#teleport.",
 	}
 	RigMismatch = &Rule{
 		Name: "rig-mismatch", Severity: Warning, Certainty: Heuristic,
 		Sees:     "A model comes apart as it moves.",
-		Cause:    "Displays on one vehicle or at one position started blends in the same tick with different durations, three times in a row.",
-		Harmless: "Displays in different places, parts that each keep a beat of their own, and a one-off.",
-		Fix:      "Give all the parts of a model the same interpolation_duration (Display#setInterpolationDuration).",
+		Cause:    "Displays on one vehicle or at one position change together, but one has another interpolation_duration or teleport_duration, or 0, three times in a row. Or it is not turned when most of them are. The finding names the odd one.",
+		Harmless: "Displays in different places, parts with a beat or a yaw of their own, labels that face the camera, and parts that a scale of 0 switches on and off. Only info: a short run, and a part that may be a fixed base.",
+		Fix:      "Give all the parts of a model the same durations (Display#setInterpolationDuration, #setTeleportDuration), and turn them all.",
 	}
 	BlendDeforms = &Rule{
 		Name: "blend-deforms", Severity: Warning, Certainty: Modelled,
@@ -82,7 +82,7 @@ var (
 	BadMetadata = &Rule{
 		Name: "bad-metadata", Severity: Error, Certainty: Exact,
 		Sees:     "A kick or a crash, or a display that vanishes.",
-		Cause:    "A value has the wrong type for its index, or from 1.20.5 an index that a display, armour stand or interaction lacks (derived), or equipment is for a slot that the version lacks. Each makes the client throw. Or a position, a display's value, a pose or a size isn't a number.",
+		Cause:    "A value has the wrong type for its index, or from 1.20.5 an index that a display, armour stand or interaction lacks (derived), or equipment is for a slot that the version lacks. Each makes the client throw. Or a position, a display's value, a pose or a size isn't a number. A display's scale or translation over a million is a warning, and a scale that stays 0 from the spawn is info.",
 		Harmless: "Modded entities, a mob's own fields, which mods may shift, an armour stand's too once the server has sent a modded type, and values that ticktap can't read, such as an item's components.",
 		Fix:      "Use the indices and serializers of the client's version: teleport_duration took index 10 in 1.20.2 and moved the later ones up. Display#setTransformation and its kin get them right.",
 	}

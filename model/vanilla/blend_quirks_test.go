@@ -91,7 +91,7 @@ func TestReplaysOf1194(t *testing.T) {
 func TestFirstBlendWithoutAStart(t *testing.T) {
 	// The transform takes effect 11 ticks after the spawn.
 	runDisplayCases(t, rule.BlendSkipped,
-		displayCase{name: "most of it is left", raises: after1194, play: func(s showcase) { s.data(prop, lasting(23), shifted(3)) }},
+		displayCase{name: "most of it is left", raises: after1194, hints: func(protocol int) bool { return protocol == 762 }, play: func(s showcase) { s.data(prop, lasting(23), shifted(3)) }},
 		displayCase{name: "half of it has gone by", raises: inAll, play: func(s showcase) { s.data(prop, lasting(22), shifted(3)) }},
 	)
 }

@@ -11,6 +11,9 @@ import (
 	"ticktap/model/vanilla/internal/client"
 )
 
+// plainDelay is the ticks by which the server's own repeat must slow a glide for a player to notice.
+const plainDelay = 5
+
 // blendRestarted finds a blend or glide that is started again, or timed wrongly, and so takes longer than it should.
 type blendRestarted struct{ displays slot.Table[restarts] }
 
@@ -42,7 +45,7 @@ func (r *blendRestarted) onForget(*env) { r.displays.Clear() }
 func (r *blendRestarted) onDisplayMove(w *env, p *event.Packet, e *client.Entity, m displayMove) {
 	s := r.displays.Of(e.Slot)
 	if m.repeated {
-		s.checkGlide(w, p, e, m.absolute)
+		s.checkGlide(w, p, e, m)
 		return
 	}
 	s.late, s.glides = lateGlide{}, 0 // a new duration was meant for this move
@@ -77,25 +80,25 @@ func (r *blendRestarted) onDisplayUpdate(w *env, e *client.Entity, u *update) {
 func (s *restarts) checkBlend(w *env, e *client.Entity, u *update) {
 	d := e.Display
 	b := &d.Blend
-	if !u.Set.Has(event.FieldStartDelay) || !u.Set.Has(client.TransformFields) {
+	if !u.Set.Has(event.FieldStartDelay) || !u.Set.Has(w.Is.BlendStarters()) {
 		return
 	}
-	running := u.Before < 1 && !u.oldHeldUp
-	if b.To != u.Old.To || !running || b.Duration <= 0 {
+	newTarget := b.To != u.Old.To || u.Changed.Has(event.FieldOpacity|event.FieldBackground)
+	if newTarget || u.Before >= 1 || b.Duration <= 0 {
 		s.blends = 0
 		return
 	}
 	left, takes := int(int64(u.Old.Duration)-u.Elapsed), int(d.Values.Delay)+b.Duration
 	way := u.Old.Span(u.Before, 1)
-	// Jitter alone can bring a repeat one tick early, once.
+	// Jitter alone can bring a repeat one tick early, once, and a stall can make the blend late.
 	s.blends++
-	jitter := left == 1 && s.blends == 1
-	if takes <= left || jitter || !(way > visibleStep) {
+	network := left == 1 && s.blends == 1 || u.oldHeldUp
+	if takes <= left || !(way > visibleStep) {
 		return
 	}
-	f := w.raiseAt(e, mainVariant, model.Sighting{Rule: rule.BlendRestarted, At: u.At, Size: float64(takes - left), Packets: [3]int{u.Old.Packet, u.Starter}})
+	f := w.raiseRated(e, mainVariant, model.Sighting{Rule: rule.BlendRestarted, At: u.At, Size: float64(takes - left), Packets: [3]int{u.Old.Packet, u.Starter}}, !network)
 	if f != nil {
-		f.Message = fmt.Sprintf("%s got the same transform again in mid-blend, so the last %.2f takes %d ticks instead of %d", e.Title(), way, takes, left)
+		f.Message = fmt.Sprintf("%s got start_interpolation in mid-blend with no new transform, so the last %.2f takes %d ticks instead of %d", e.Title(), way, takes, left)
 		f.Numbers = restartNumbers(way, left, takes)
 		f.Fix = "Set transformation and start_interpolation (Display#setTransformation, #setInterpolationDelay) only when the target changes."
 	}
@@ -106,25 +109,34 @@ func restartNumbers(way float64, left, takes int) []model.Figure {
 }
 
 // checkGlide looks at a move to where the display is already going.
-func (s *restarts) checkGlide(w *env, p *event.Packet, e *client.Entity, absolute bool) {
+func (s *restarts) checkGlide(w *env, p *event.Packet, e *client.Entity, repeat displayMove) {
 	m := &s.move
 	left, takes := e.Left, e.TeleportDuration
 	way := e.Target.Pos.Sub(e.Pose.Pos).Len()
-	slowed := left > 0 && takes > left && way > visibleStep
-	if w.Is.SkipsRepeats || !slowed || !e.Display.Knows(event.FieldTeleportDuration) {
+	slowed := left > 0 && takes > left && max(way, yawGap(e.Target.Yaw, e.Pose.Yaw)*degree) > visibleStep
+	skipped := w.Is.SkipsRepeats && repeat.exact
+	if skipped || !slowed || !e.Display.Knows(event.FieldTeleportDuration) {
 		return
 	}
 	// The server's own tracker restates a position now and then, which hits a glide
 	// at most once. Jitter can do the same to a repeat that was sent after the end.
-	innocent := !absolute || !m.absolute || left == 1
-	if s.glides++; s.glides == 1 && innocent {
+	s.glides++
+	resync := s.glides == 1 && !(repeat.absolute && m.absolute)
+	slight := s.glides == 1 && left == 1 || resync && takes-left < plainDelay
+	f := w.raiseRated(e, secondVariant, model.Sighting{Rule: rule.BlendRestarted, At: p.At, Size: float64(takes - left), Packets: [3]int{m.packet, p.Number}}, !slight)
+	if f == nil {
 		return
 	}
-	f := w.raiseAt(e, secondVariant, model.Sighting{Rule: rule.BlendRestarted, At: p.At, Size: float64(takes - left), Packets: [3]int{m.packet, p.Number}})
-	if f != nil {
-		f.Message = fmt.Sprintf("%s got the same position again in mid-glide, so the last %.2f blocks take %d ticks instead of %d", e.Title(), way, takes, left)
-		f.Numbers = restartNumbers(way, left, takes)
-		f.Fix = "Call Entity#teleport, or tp, only when the target changes."
+	rest := fmt.Sprintf("%.2f blocks", way)
+	if way <= visibleStep {
+		rest = fmt.Sprintf("%.0f degrees", yawGap(e.Target.Yaw, e.Pose.Yaw))
+	}
+	f.Message = fmt.Sprintf("%s got the same position again in mid-glide, so the last %s take %d ticks instead of %d", e.Title(), rest, takes, left)
+	f.Numbers = restartNumbers(way, left, takes)
+	f.Fix = "Call Entity#teleport, or tp, only when the target changes."
+	if resync {
+		f.Message += ": the server restates each position every 60 ticks"
+		f.Fix = "Move it in short legs, such as teleport_duration 3 every 3 ticks (Display#setTeleportDuration), or blend its translation, which the server doesn't restate."
 	}
 }
 

@@ -3,6 +3,7 @@ package vanilla
 import (
 	"testing"
 
+	"ticktap/model/event"
 	"ticktap/model/rule"
 )
 
@@ -37,12 +38,24 @@ func TestBlendRestarted(t *testing.T) {
 			s.ticks(10)
 			s.teleport(prop, vec{4})
 		}},
-		displayCase{name: "the server restates a position", since: 764, play: func(s showcase) {
+		displayCase{name: "the server restates a position", raises: func(protocol int) bool { return protocol < 773 }, since: 764, play: func(s showcase) {
 			s.glide(prop, 10)
 			s.ticks(1)
 			s.move(prop, 4)
 			s.ticks(5)
 			s.move(prop, 0)
+		}},
+		displayCase{name: "the server restates a position in a turn", raises: func(protocol int) bool { return protocol < 773 }, since: 764, play: func(s showcase) {
+			s.glide(prop, 40)
+			s.ticks(1)
+			s.server(&event.Teleport{ID: prop, Look: event.Look{Yaw: 90}})
+			s.ticks(30)
+			s.server(&event.Move{ID: prop, HasPos: true, HasLook: true, Look: event.Look{Yaw: 90}})
+		}},
+		displayCase{name: "new text with the whole duration", raises: func(protocol int) bool { return protocol > 762 }, since: 763, play: func(s showcase) {
+			s.blendTo(prop, 2, 10)
+			s.ticks(5)
+			s.data(prop, startIn(0), saying("dirt"))
 		}},
 		displayCase{name: "the duration after the move", raises: inAll, since: 764, numbers: map[string]float64{"old_duration_ticks": 0, "duration_ticks": 10}, play: func(s showcase) {
 			s.teleport(prop, vec{4})
@@ -73,7 +86,16 @@ func TestBlendRestartedThresholds(t *testing.T) {
 		s.blendTo(prop, 2, 10)
 		s.ticks(ticks)
 		s.blendTo(prop, 2, 10)
-		return s.finds(rule.BlendRestarted)
+		return s.warnsOf(rule.BlendRestarted)
+	})
+	bothSides(t, "a restatement that is noticed", 4, 5, func(ticks int) bool {
+		s := newShowcase(t, 769)
+		s.glide(prop, 20)
+		s.ticks(1)
+		s.move(prop, 4)
+		s.ticks(ticks)
+		s.move(prop, 0)
+		return s.warnsOf(rule.BlendRestarted)
 	})
 	bothSides(t, "a move that shows, before its duration", 0.029, 0.031, func(x float64) bool {
 		s := newShowcase(t, 769)

@@ -55,7 +55,7 @@ func (r *blendSkipped) onDisplayUpdate(w *env, e *client.Entity, u *update) {
 	if f := r.displays.Find(e.Slot); u.timed && f != nil && f.overwrite.tick == w.Clock.Count-1 {
 		u.claimed = f.checkLostPose(w, e, u) || u.claimed
 	}
-	if _, _, retimed := retiming(w, e, u); u.whole && !retimed {
+	if u.whole && !retimedFar(w, e, u) {
 		checkMissingStart(w, e, u)
 	}
 }
@@ -77,7 +77,7 @@ func checkMissingStart(w *env, e *client.Entity, u *update) {
 	first := d.Packets.Delay == 0 && u.Old.From == u.Old.To
 	early := w.Is.Interpolators && first && u.After < earlyProgress
 	shows := moves || interrupts
-	if setup || early || !shows {
+	if setup || !shows {
 		return
 	}
 	before, after := u.Old.At(u.Before), b.At(u.After)
@@ -98,7 +98,7 @@ func checkMissingStart(w *env, e *client.Entity, u *update) {
 		return
 	}
 	s.Packets[0] = u.Old.Packet
-	if f := w.raiseAt(e, secondVariant, s); f != nil {
+	if f := w.raiseRated(e, secondVariant, s, !early); f != nil {
 		f.Message = fmt.Sprintf("%s jumps by %.2f at %.0f%% of a blend: new data came without start_interpolation, so the next blend begins part-way", e.Title(), jump, 100*u.After)
 		f.Numbers = append(numbers(), model.Figure{Name: "progress", Value: u.After})
 		f.Fix = "During a blend, send text, item or brightness with start_interpolation 0 and the ticks left as interpolation_duration (Display#setInterpolationDelay, #setInterpolationDuration), or wait for its end."
@@ -166,16 +166,21 @@ func (all *frames) checkLostPose(w *env, e *client.Entity, u *update) bool {
 		s.doubled, s.excused = 0, s.excused && duration > 0
 		return false
 	}
-	if networkMerged(w, s, o, since) {
+	// Frames of one animation that the network merged only make it catch up, which is starved. A start pose is lost for good.
+	merged := networkMerged(w, s, o, since)
+	if merged && (!o.unlike || duration <= shortFrame) {
 		return false
 	}
-	f := w.raiseAt(e, thirdVariant, model.Sighting{Rule: rule.BlendSkipped, At: u.At, Size: o.distance, Packets: [3]int{o.lost, o.by}})
+	f := w.raiseRated(e, thirdVariant, model.Sighting{Rule: rule.BlendSkipped, At: u.At, Size: o.distance, Packets: [3]int{o.lost, o.by}}, !merged)
 	if f == nil {
 		return true
 	}
 	f.Message = fmt.Sprintf("%s got two transforms %.2f apart in one tick, so its blend of %d ticks doesn't start from the first", e.Title(), o.distance, duration)
 	if u.Spawn {
 		f.Message = fmt.Sprintf("%s appears in the end pose of its blend of %d ticks, %.2f from its start: the blend came before its first tick", e.Title(), duration, o.distance)
+	}
+	if merged {
+		f.Message += ". A stall of the link may have brought them together"
 	}
 	f.Numbers = []model.Figure{{Name: "jump", Value: o.distance}, {Name: "duration_ticks", Value: float64(duration)}}
 	f.Fix = "Set the start pose, then wait 2 ticks (BukkitScheduler#runTaskLater, or schedule function … 2t) before the transformation to blend to."

@@ -89,7 +89,7 @@ func TestBlendSkipped(t *testing.T) {
 			s.ticks(2)
 			s.blendTo(prop, 2, 10)
 		}},
-		displayCase{name: "a reset that a stall held up", play: func(s showcase) {
+		displayCase{name: "a reset that a stall held up", hints: inAll, play: func(s showcase) {
 			for range 10 {
 				s.server(&event.HeadTurn{ID: me})
 				s.ticks(1)
@@ -127,7 +127,7 @@ func TestBlendSkippedThresholds(t *testing.T) {
 		s.show(3, vec{})
 		s.ticks(ticks)
 		s.data(3, lasting(20), shifted(2))
-		return s.finds(rule.BlendSkipped)
+		return s.warnsOf(rule.BlendSkipped)
 	})
 	pair := func(framesBefore int, duration int32, apart time.Duration) bool {
 		return skips(func(s showcase) {

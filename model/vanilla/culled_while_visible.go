@@ -60,8 +60,7 @@ func (r *culledWhileVisible) onDisplayUpdate(w *env, e *client.Entity, u *update
 	core := coreRadius * min(math.Abs(v.Scale[0]), math.Abs(v.Scale[1]), math.Abs(v.Scale[2]))
 	switch e.Kind.Name {
 	case "block_display": // a block's origin is its corner
-		c := model.Turn(v.RightRotation, event.Vec{0.5, 0.5, 0.5})
-		centre = model.Turn(v.LeftRotation, event.Vec{c[0] * v.Scale[0], c[1] * v.Scale[1], c[2] * v.Scale[2]})
+		centre = shaped(&v.Transform, blockMiddle)
 	case "text_display":
 		core = 0
 	}

@@ -3,6 +3,7 @@ package vanilla
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"ticktap/model/event"
 	"ticktap/model/vanilla/internal/client"
@@ -17,7 +18,38 @@ const (
 	shortFrame = 2
 	// explainTicks is how long a finding waits for a packet that would explain it.
 	explainTicks = 5
+
+	degree         = math.Pi / 180
+	rotationFields = event.FieldLeftRotation | event.FieldRightRotation
 )
+
+// blockMiddle is in a block's own frame, whose origin is a corner.
+var blockMiddle = event.Vec{0.5, 0.5, 0.5}
+
+// drawsSomething is false for a hidden display, and for an empty one that only carries others.
+func drawsSomething(e *client.Entity) bool {
+	d := e.Display
+	return d.Values.ViewRange > 0 && (d.Packets.Content > 0 || !d.Knows(event.FieldContent))
+}
+
+// showsYaw reports whether a display is drawn with its own yaw, and not the camera's.
+func showsYaw(e *client.Entity) bool {
+	v := &e.Display.Values
+	return v.ViewRange > 0 && (v.Billboard == event.BillboardFixed || v.Billboard == event.BillboardHorizontal)
+}
+
+func dot(a, b *event.Quat) float64 { return a[0]*b[0] + a[1]*b[1] + a[2]*b[2] + a[3]*b[3] }
+
+// turnCos is the cosine of half the turn from a to b as it was sent, or NaN if either is no rotation.
+func turnCos(a, b *event.Quat) float64 { return dot(a, b) / math.Sqrt(dot(a, a)*dot(b, b)) }
+
+// counted gives "1 tick" or "2 ticks".
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
 
 // update is what one tick did to a display, and how far the rules can rely on it.
 type update struct {
@@ -46,8 +78,8 @@ type displayMove struct {
 	// step is the way from the last position.
 	step     event.Vec
 	absolute bool
-	// repeated is true if the display was already going there.
-	repeated bool
+	// repeated is true if the display was already going there, and exact if not even the rounding differs.
+	repeated, exact bool
 }
 
 func displayMoveOf(p *event.Packet, e *client.Entity, to client.Pose) displayMove {
@@ -55,7 +87,7 @@ func displayMoveOf(p *event.Packet, e *client.Entity, to client.Pose) displayMov
 		_, relative := e.(*event.Move)
 		return relative
 	})
-	return displayMove{step: to.Pos.Sub(e.Track.Pos), absolute: !relative, repeated: samePose(to, e.Destination())}
+	return displayMove{step: to.Pos.Sub(e.Track.Pos), absolute: !relative, repeated: samePose(to, e.Destination()), exact: to == e.Destination()}
 }
 
 // samePose allows for the rounding of relative moves and of angles sent as bytes.

@@ -53,6 +53,14 @@ func spun(angle float64) datum {
 	return setting(event.FieldLeftRotation, func(m *event.Metadata) { m.LeftRotation = model.Spin(event.NoRotation, vec{0, angle, 0}) })
 }
 
+func leftIs(q event.Quat) datum {
+	return setting(event.FieldLeftRotation, func(m *event.Metadata) { m.LeftRotation = q })
+}
+
+func rightIs(q event.Quat) datum {
+	return setting(event.FieldRightRotation, func(m *event.Metadata) { m.RightRotation = q })
+}
+
 func saying(text string) datum {
 	return setting(event.FieldContent, func(m *event.Metadata) { m.Content, m.ContentSize = text, len(text)+3 })
 }
@@ -113,9 +121,16 @@ type displayCase struct {
 	play func(s showcase)
 	// raises says in which versions it is a fault, and is nil for a look-alike.
 	raises func(protocol int) bool
+	// hints says in which versions it is only info.
+	hints func(protocol int) bool
 	// numbers are expected among the finding's.
 	numbers map[string]float64
 	since   int
+}
+
+// warnsOf ends the scene and reports whether it raised a rule as more than info.
+func (s showcase) warnsOf(r *rule.Rule) bool {
+	return s.finds(r) && slices.ContainsFunc(s.ledger.Findings(), func(f model.Finding) bool { return f.Rule == r && f.Severity > rule.Info })
 }
 
 func inAll(int) bool { return true }
@@ -133,13 +148,19 @@ func runDisplayCases(t *testing.T, r *rule.Rule, cases ...displayCase) {
 				s.ticks(60)
 				s.world.End()
 				found := slices.DeleteFunc(s.ledger.Findings(), func(f model.Finding) bool { return f.Rule != r && f.Severity == rule.Info })
+				if c.hints != nil && c.hints(protocol) {
+					if len(found) != 1 || found[0].Severity != rule.Info {
+						t.Errorf("want %s as info, got %+v", r.Name, found)
+					}
+					return
+				}
 				if c.raises == nil || !c.raises(protocol) {
 					for _, f := range found {
 						t.Errorf("false alarm: %s: %s", f.Rule.Name, f.Message)
 					}
 					return
 				}
-				if len(found) != 1 || found[0].Rule != r {
+				if len(found) != 1 || found[0].Rule != r || found[0].Severity < r.Severity {
 					t.Fatalf("want one %s, got %+v", r.Name, found)
 				}
 				s.expectWhole(found[0], c.numbers)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"testing"
 	"time"
 
@@ -137,7 +138,8 @@ func TestAnimationInFramesRaisesNoWarning(t *testing.T) {
 			s.ticks(60)
 			s.world.End()
 			for _, f := range s.ledger.Findings() {
-				if f.Severity > rule.Info || f.Rule != rule.Starved && f.Rule != rule.Unexplained { // the viewer that falls behind does freeze
+				// The viewer that falls behind does freeze, and on 1.19.4 the first frame after its catch-up does jump back.
+				if f.Severity > rule.Info || !slices.Contains([]*rule.Rule{rule.Starved, rule.Unexplained, rule.GhostRetimed}, f.Rule) {
 					t.Errorf("protocol %d, seed %d, at %v: %s: %s", protocol, seed, f.At, f.Rule.Name, f.Message)
 				}
 			}

@@ -93,6 +93,11 @@ func (w *env) Aiming(p *event.Packet, e *client.Entity, aim *client.Aim) {
 			h.onDisplayMove(w, p, e, m)
 		}
 	}
+	if e.Display != nil && e.Placed {
+		for _, h := range w.hooks.displayAim {
+			h.onDisplayAim(w, p, e, aim)
+		}
+	}
 	for _, h := range w.hooks.aim {
 		h.onAim(w, p, e, aim)
 	}

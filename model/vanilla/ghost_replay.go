@@ -20,7 +20,7 @@ func (*ghostReplay) onDisplayUpdate(w *env, e *client.Entity, u *update) {
 		return
 	}
 	back := d.Blend.Span(u.After, u.Before)
-	if _, _, retimed := retiming(w, e, u); retimed || !(back > visibleChange) {
+	if retimedFar(w, e, u) || !(back > visibleChange) {
 		return
 	}
 	w.ledger.Counters.Ghosts++

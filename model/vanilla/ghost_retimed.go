@@ -18,12 +18,18 @@ func (r *ghostRetimed) clone() detector { return r }
 func retiming(w *env, e *client.Entity, u *update) (progress, back float64, shows bool) {
 	duration := e.Display.Blend.Duration
 	replays := u.Set.Has(event.FieldStartDelay) && !u.Set.Has(w.Is.BlendStarters())
-	if !w.Is.LiveDuration || duration <= max(u.Old.Duration, shortFrame) || replays {
+	if !w.Is.LiveDuration || duration <= max(u.Old.Duration, 0) || replays {
 		return 0, 0, false
 	}
 	progress = client.ProgressOf(float64(u.Elapsed), duration)
 	back = u.Old.Span(progress, u.Before)
 	return progress, back, back > visibleChange
+}
+
+// retimedFar reports whether an update is a warning of this rule. A frame's worth of going back is only info.
+func retimedFar(w *env, e *client.Entity, u *update) bool {
+	_, _, shows := retiming(w, e, u)
+	return shows && e.Display.Blend.Duration > shortFrame
 }
 
 func (*ghostRetimed) onDisplayUpdate(w *env, e *client.Entity, u *update) {
@@ -33,8 +39,11 @@ func (*ghostRetimed) onDisplayUpdate(w *env, e *client.Entity, u *update) {
 	}
 	d := e.Display
 	duration := d.Blend.Duration
-	w.ledger.Counters.Ghosts++
-	f := w.raiseAt(e, mainVariant, model.Sighting{Rule: rule.GhostRetimed, At: u.At, Size: back, Packets: [3]int{u.Old.Packet, d.Packets.Duration}})
+	far := duration > shortFrame
+	if far {
+		w.ledger.Counters.Ghosts++
+	}
+	f := w.raiseRated(e, mainVariant, model.Sighting{Rule: rule.GhostRetimed, At: u.At, Size: back, Packets: [3]int{u.Old.Packet, d.Packets.Duration}}, far)
 	if f != nil {
 		f.Message = fmt.Sprintf("%s jumps %.2f back: its duration went from %d to %d only %d ticks after a blend began, which puts that blend back at %.0f%%",
 			e.Title(), back, u.Old.Duration, duration, u.Elapsed, 100*retimed)

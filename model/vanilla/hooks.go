@@ -61,6 +61,10 @@ type (
 	displayMoveHook interface {
 		onDisplayMove(w *env, p *event.Packet, e *client.Entity, m displayMove)
 	}
+	// displayAimHook is aimHook for displays alone.
+	displayAimHook interface {
+		onDisplayAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim)
+	}
 	// followerHook is told each time that an entity is seen to follow a player.
 	followerHook interface {
 		onFollower(w *env, e *client.Entity, f *followerReading)
@@ -91,6 +95,7 @@ type hooks struct {
 	displayUpdate []displayUpdateHook
 	tick          []tickHook
 	displayMove   []displayMoveHook
+	displayAim    []displayAimHook
 	follower      []followerHook
 	forget        []forgetHook
 	end           []endHook
@@ -102,7 +107,7 @@ func hooksOf(all []detector) hooks {
 		those[eventHook](all), those[droppedHook](all), those[spawnHook](all), those[despawnHook](all),
 		those[leaveHook](all), those[emptyHook](all), those[seatedHook](all), those[shiftHook](all),
 		those[statedHook](all), those[aimHook](all), those[metadataHook](all), those[displayDataHook](all),
-		those[displayUpdateHook](all), those[tickHook](all), those[displayMoveHook](all), those[followerHook](all),
+		those[displayUpdateHook](all), those[tickHook](all), those[displayMoveHook](all), those[displayAimHook](all), those[followerHook](all),
 		those[forgetHook](all), those[endHook](all), those[describeHook](all),
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func TestLinkThresholds(t *testing.T) {
-	// A reset and its blend in one tick are excused only just after a stall of a busy link.
+	// A reset and its blend in one tick are only info just after a stall of a busy link.
 	excused := func(packets int, apart, silence time.Duration, ticksAfter int) bool {
 		s := newShowcase(t, 769)
 		for range packets {
@@ -23,7 +23,7 @@ func TestLinkThresholds(t *testing.T) {
 		}
 		s.data(prop, lasting(0), shifted(-1))
 		s.blendTo(prop, 2, 10)
-		return !s.finds(rule.BlendSkipped)
+		return !s.warnsOf(rule.BlendSkipped)
 	}
 	bothSides(t, "a silence", 149*ms, 151*ms, func(d time.Duration) bool { return excused(10, 50*ms, d, 0) })
 	bothSides(t, "enough packets before it", 3, 4, func(n int) bool { return excused(n, 50*ms, 300*ms, 0) })

@@ -1,6 +1,7 @@
 package vanilla
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -17,113 +18,186 @@ const rigRepeats = 3
 
 // rigMismatch finds parts of one model that change together, but over different times.
 type rigMismatch struct {
-	parts slot.Table[rigPart]
-	// started and rigs are scratch space for one tick.
-	started []*client.Entity
-	rigs    map[rigKey]rig
+	parts slot.Table[[channels]rigPart]
+	// changes are those since the last tick.
+	changes [channels][]partChange
 }
 
 type rigPart struct {
-	// mismatches counts the blends in a row with the fault. The last transform came at this time.
+	// mismatches counts the changes in a row with the fault. The last was taken in this tick.
 	mismatches int
-	at         time.Duration
+	tick       int64
 }
 
-func (r *rigMismatch) clone() detector { return &rigMismatch{parts: r.parts.Clone()} }
-
-func (r *rigMismatch) onForget(*env) { r.parts.Clear() }
-
-func (r *rigMismatch) onDisplayData(_ *env, p *event.Packet, e *client.Entity, c *client.DataChange) {
-	if c.Set.Has(client.TransformFields) {
-		r.parts.Of(e.Slot).at = p.At
-	}
-}
-
-func (r *rigMismatch) onDisplayUpdate(_ *env, e *client.Entity, u *update) {
-	if u.whole && u.Blends(&e.Display.Blend) {
-		r.started = append(r.started, e)
-	}
+// partChange is a blend, a glide or a snap of one display.
+type partChange struct {
+	part slot.Key
+	rig  rigKey
+	// since is the tick of its last change. A part with another has a beat of its own.
+	since  int64
+	ticks  int
+	packet int
+	at     time.Duration
 }
 
 // rigKey is what the parts of a model share: a vehicle, or else a position.
 type rigKey struct {
-	vehicle *client.Entity
+	riding  bool
+	vehicle int32
 	pos     event.Vec
 }
 
-// rig holds the parts with the shortest and the longest duration.
-type rig struct{ shortest, longest *client.Entity }
-
 func rigOf(e *client.Entity) rigKey {
 	if e.Vehicle != nil {
-		return rigKey{vehicle: e.Vehicle}
+		return rigKey{riding: true, vehicle: e.Vehicle.ID}
 	}
 	if !model.At(e.Track.Pos).Known {
-		return rigKey{vehicle: e} // NaN is no key
+		return rigKey{vehicle: e.ID} // NaN is no key
 	}
 	return rigKey{pos: e.Track.Pos}
 }
 
-func blendTicks(e *client.Entity) int { return e.Display.Blend.Duration }
-
-// onTick compares the blends that started in this tick.
-func (r *rigMismatch) onTick(w *env) {
-	parts := r.started
-	if slices.ContainsFunc(parts, func(e *client.Entity) bool { return blendTicks(e) != blendTicks(parts[0]) }) {
-		r.compareParts(w, parts)
-	} else {
-		for _, e := range parts {
-			r.parts.Of(e.Slot).mismatches = 0
-		}
+func (r *rigMismatch) clone() detector {
+	c := &rigMismatch{parts: r.parts.Clone()}
+	for on, changes := range r.changes {
+		c.changes[on] = slices.Clone(changes)
 	}
-	clear(parts)
-	r.started = parts[:0]
+	return c
 }
 
-func (r *rigMismatch) compareParts(w *env, parts []*client.Entity) {
-	if r.rigs == nil {
-		r.rigs = map[rigKey]rig{}
-	}
-	rigs := r.rigs
-	defer clear(rigs)
-	for _, e := range parts {
-		key := rigOf(e)
-		switch whole, seen := rigs[key]; {
-		case !seen:
-			rigs[key] = rig{e, e}
-		case blendTicks(e) < blendTicks(whole.shortest):
-			rigs[key] = rig{e, whole.longest}
-		case blendTicks(e) > blendTicks(whole.longest):
-			rigs[key] = rig{whole.shortest, e}
-		}
-	}
-	for _, e := range parts {
-		if whole := rigs[rigOf(e)]; whole.shortest == whole.longest {
-			r.parts.Of(e.Slot).mismatches = 0
-		} else {
-			r.parts.Of(e.Slot).mismatches++
-		}
-	}
-	for _, e := range parts {
-		if r.parts.Of(e.Slot).mismatches >= rigRepeats {
-			r.raiseMismatch(w, e, rigs[rigOf(e)])
-		}
-	}
-}
+func (r *rigMismatch) onForget(*env) { *r = rigMismatch{} }
 
-func (r *rigMismatch) raiseMismatch(w *env, e *client.Entity, whole rig) {
-	short, long := whole.shortest.Display, whole.longest.Display
-	// A part that also blends on its own in between has a beat of its own.
-	if r.parts.Of(whole.shortest.Slot).mismatches < rigRepeats || r.parts.Of(whole.longest.Slot).mismatches < rigRepeats {
+func (r *rigMismatch) onDisplayUpdate(w *env, e *client.Entity, u *update) {
+	b := &e.Display.Blend
+	if !u.whole || !u.Set.Has(client.TransformFields) || b.To == u.Old.To {
 		return
 	}
-	f := w.raiseAt(e, mainVariant, model.Sighting{
-		Rule: rule.RigMismatch, At: r.parts.Of(e.Slot).at, Size: float64(long.Blend.Duration - short.Blend.Duration),
-		Packets: [3]int{short.Blend.Packet, long.Blend.Packet},
-	})
-	if f != nil {
-		f.Message = fmt.Sprintf("%s blends over %d ticks and %s over %d, though they are in one place and change together",
-			whole.shortest.Title(), short.Blend.Duration, whole.longest.Title(), long.Blend.Duration)
-		f.Numbers = []model.Figure{{Name: "shortest_ticks", Value: float64(short.Blend.Duration)}, {Name: "longest_ticks", Value: float64(long.Blend.Duration)}}
+	// A part that is switched on or off by its scale, or a label, is meant to snap.
+	switched := b.To.Scale == event.Vec{} || u.Old.To.Scale == event.Vec{}
+	snaps := b.Duration <= 0 && !switched && b.Billboard == event.BillboardFixed
+	if snaps || u.Blends(b) {
+		r.note(e, transforms, w.Clock.Count, partChange{ticks: max(0, b.Duration), packet: b.Packet, at: u.At})
 	}
+}
+
+func (r *rigMismatch) onDisplayAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim) {
+	to, from := aim.To, e.Destination()
+	if e.Vehicle != nil {
+		to.Pos = from.Pos
+	}
+	if !showsYaw(e) {
+		to.Look = from.Look
+	}
+	if aim.Kind != client.Jump && e.Display.Knows(event.FieldTeleportDuration) && !samePose(to, from) {
+		r.note(e, positions, w.Clock.Count+1, partChange{ticks: max(0, e.TeleportDuration), packet: p.Number, at: p.At})
+	}
+}
+
+func (r *rigMismatch) note(e *client.Entity, on channel, tick int64, c partChange) {
+	part := &r.parts.Of(e.Slot)[on]
+	if part.tick == tick || !drawsSomething(e) {
+		return
+	}
+	c.part, c.rig, c.since, part.tick = e.Slot, rigOf(e), part.tick, tick
+	r.changes[on] = append(r.changes[on], c)
+}
+
+// onTick compares the changes that this tick took.
+func (r *rigMismatch) onTick(w *env) {
+	for on := range channels {
+		changes := r.changes[on]
+		r.changes[on] = changes[:0]
+		if slices.ContainsFunc(changes, func(c partChange) bool { return c.ticks != changes[0].ticks }) {
+			slices.SortStableFunc(changes, func(a, b partChange) int { return cmp.Or(compareBeats(&a, &b), cmp.Compare(a.ticks, b.ticks)) })
+			for len(changes) > 0 {
+				n := 1
+				for n < len(changes) && compareBeats(&changes[0], &changes[n]) == 0 {
+					n++
+				}
+				r.compareParts(w, on, changes[:n])
+				changes = changes[n:]
+			}
+		}
+		r.agree(on, changes)
+	}
+}
+
+// compareBeats is 0 for parts of one model that also had their last change together.
+func compareBeats(a, b *partChange) int {
+	if a.rig == b.rig {
+		return cmp.Compare(a.since, b.since)
+	}
+	if a.rig.riding != b.rig.riding {
+		if a.rig.riding {
+			return 1
+		}
+		return -1
+	}
+	return cmp.Or(cmp.Compare(a.rig.vehicle, b.rig.vehicle), slices.Compare(a.rig.pos[:], b.rig.pos[:]))
+}
+
+func (r *rigMismatch) agree(on channel, parts []partChange) {
+	for i := range parts {
+		if part := r.parts.Find(parts[i].part); part != nil {
+			part[on].mismatches = 0
+		}
+	}
+}
+
+// compareParts takes the changes of one model, in the order of their durations.
+func (r *rigMismatch) compareParts(w *env, on channel, parts []partChange) {
+	if parts[0].ticks == parts[len(parts)-1].ticks {
+		r.agree(on, parts)
+		return
+	}
+	usual := usualParts(parts, int(w.Clock.Count-parts[0].since))
+	for _, c := range parts {
+		e := w.BySlot(c.part)
+		if e == nil {
+			continue
+		}
+		part := &r.parts.Of(c.part)[on]
+		// Parts that change together for the first time may do so by chance.
+		if part.mismatches++; c.ticks != usual[0].ticks && c.since > 0 {
+			raiseMismatch(w, e, on, c, usual, part.mismatches >= rigRepeats)
+		}
+	}
+}
+
+// usualParts returns the most that share a duration. Of as many, it is those whose duration is nearest to the gap between changes.
+func usualParts(parts []partChange, gap int) (usual []partChange) {
+	for len(parts) > 0 {
+		n := 1
+		for n < len(parts) && parts[n].ticks == parts[0].ticks {
+			n++
+		}
+		if n > len(usual) || n == len(usual) && abs(parts[0].ticks-gap) < abs(usual[0].ticks-gap) {
+			usual = parts[:n]
+		}
+		parts = parts[n:]
+	}
+	return usual
+}
+
+func raiseMismatch(w *env, e *client.Entity, on channel, odd partChange, usual []partChange, habit bool) {
+	v, setting := mainVariant, "interpolation_duration (Display#setInterpolationDuration)"
+	if on == positions {
+		v, setting = secondVariant, "teleport_duration (Display#setTeleportDuration)"
+	}
+	want := usual[0].ticks
+	s := model.Sighting{Rule: rule.RigMismatch, At: odd.at, Size: float64(abs(odd.ticks - want)), Packets: [3]int{odd.packet, usual[0].packet}}
+	f := w.raiseRated(e, v, s, habit)
+	if f == nil {
+		return
+	}
+	f.Message = fmt.Sprintf("%s %s, but the rest of its model %s, though they change together", e.Title(), timing(odd.ticks), timing(want))
+	f.Numbers = []model.Figure{{Name: "shortest_ticks", Value: float64(min(odd.ticks, want))}, {Name: "longest_ticks", Value: float64(max(odd.ticks, want))}}
+	f.Fix = fmt.Sprintf("Set its %s to %d, like the rest.", setting, want)
+}
+
+func timing(ticks int) string {
+	if ticks == 0 {
+		return "snaps"
+	}
+	return "takes " + counted(ticks, "tick")
 }

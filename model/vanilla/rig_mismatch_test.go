@@ -46,7 +46,7 @@ func TestRigMismatch(t *testing.T) {
 				s.ticks(4)
 			}
 		}},
-		displayCase{name: "only twice", play: func(s showcase) {
+		displayCase{name: "only twice", hints: inAll, play: func(s showcase) {
 			s.show(3, vec{})
 			s.ticks(10)
 			for i := range 2 {
@@ -78,6 +78,6 @@ func TestRigMismatchThresholds(t *testing.T) {
 			s.blendTo(prop, float64(i+1), 4)
 			s.blendTo(3, float64(i+1), 6)
 		}
-		return s.finds(rule.RigMismatch)
+		return s.warnsOf(rule.RigMismatch)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/slot"
+	"ticktap/model/rule"
 	"ticktap/model/vanilla/internal/client"
 )
 
@@ -63,6 +64,9 @@ func (s *site) distance(pos event.Vec) float64 {
 // of returns the site of a display, which keeps it wherever it goes.
 func (s *sites) of(e *client.Entity, now time.Duration) *site {
 	pos := e.Root().Destination().Pos
+	if !model.At(pos).Known {
+		pos = event.Vec{} // NaN would make the site's bounds hold everything
+	}
 	member := s.members.Of(e.Slot)
 	var nearest, free *site
 	for i := range s.slots {
@@ -95,4 +99,20 @@ func (w *env) raiseAt(e *client.Entity, v variant, s model.Sighting) *model.Find
 	site.seen = w.Clock.Last
 	s.Entity, s.Group = e.Key, site.groups[v]
 	return w.ledger.Raise(s)
+}
+
+// raiseRated is raiseAt for a fault that may be too slight or too doubtful for a warning.
+// The finding is info until a sighting warns, and the first that does describes it.
+func (w *env) raiseRated(e *client.Entity, v variant, s model.Sighting, warns bool) *model.Finding {
+	if !warns {
+		s.Size = -1 / (1 + s.Size) // in the same order, but below every warning
+	}
+	f := w.raiseAt(e, v, s)
+	if f != nil {
+		f.Severity = rule.Info
+		if warns {
+			f.Severity = rule.Warning
+		}
+	}
+	return f
 }

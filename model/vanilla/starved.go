@@ -1,7 +1,6 @@
 package vanilla
 
 import (
-	"math"
 	"slices"
 	"time"
 
@@ -31,23 +30,16 @@ func (r *starved) onAim(w *env, p *event.Packet, e *client.Entity, aim *client.A
 	if !pacesPosition(e, aim) {
 		return
 	}
-	step := aim.To.Pos.Sub(e.Track.Pos)
-	if e.Display != nil && step == (event.Vec{}) { // a display glides through a turn too
-		from := e.Destination()
-		step = event.Vec{client.WrapDegrees(aim.To.Yaw - from.Yaw), aim.To.Pitch - from.Pitch}.Mul(math.Pi / 180)
-	}
-	r.paced(w, p, e, positions, coverOf(w, e, aim), step)
+	step, turn := aimStep(e, aim)
+	r.paced(w, p, e, positions, coverOf(w, e, aim), step, turn)
 }
 
 func (r *starved) onDisplayData(w *env, p *event.Packet, e *client.Entity, c *client.DataChange) {
 	if !c.Set.Has(client.TransformFields) {
 		return
 	}
-	d, cover := e.Display, 0
-	if d.Exists && d.Batch.Set.Has(event.FieldStartDelay) && d.Values.ViewRange > 0 {
-		cover = max(0, int(d.Values.Duration))
-	}
-	r.paced(w, p, e, transforms, cover, transformStep(&c.Before, &d.Values.Transform))
+	step, turn := transformStep(&c.Before, &e.Display.Values.Transform)
+	r.paced(w, p, e, transforms, transformCover(e.Display), step, turn)
 }
 
 func (r *starved) onEvent(w *env, p *event.Packet, e event.Event) {

@@ -23,6 +23,8 @@ const (
 	steadyRun = 4
 	// visibleFreeze is the least standstill, in ticks, that isn't just the phase of the client's tick.
 	visibleFreeze = 3
+	// A hand that ticks on purpose turns by up to handStep degrees, handGap ticks apart or more, and moves for one part in handRest of that.
+	handStep, handGap, handRest = 36, 9, 4
 )
 
 // pace follows the updates of one thing that the client blends: an entity's
@@ -67,13 +69,32 @@ func coverOf(w *env, e *client.Entity, aim *client.Aim) int {
 	return w.GlideLength(e)
 }
 
-// paced takes an update that changes something by step, played over cover ticks.
-func (r *starved) paced(w *env, p *event.Packet, e *client.Entity, on channel, cover int, step event.Vec) {
+// transformCover is the ticks over which the client plays the transform that has just come, or 0 if it is not seen to.
+func transformCover(d *client.DisplayState) int {
+	if d.Exists && d.Batch.Set.Has(event.FieldStartDelay) && d.Values.ViewRange > 0 {
+		return max(0, int(d.Values.Duration))
+	}
+	return 0
+}
+
+// aimStep is the way to a new target. A display glides through a turn too, and then turn is its square in radians.
+func aimStep(e *client.Entity, aim *client.Aim) (step event.Vec, turn float64) {
+	if e.Display == nil || aim.Kind != client.Turn && aim.To.Pos != e.Track.Pos {
+		return aim.To.Pos.Sub(e.Track.Pos), 0
+	}
+	from := e.Destination()
+	step = event.Vec{client.WrapDegrees(aim.To.Yaw - from.Yaw), aim.To.Pitch - from.Pitch}.Mul(degree)
+	return step, step.LenSqr()
+}
+
+// paced takes an update that changes something by step, played over cover ticks. turn is the square of the part that is a turn.
+func (r *starved) paced(w *env, p *event.Packet, e *client.Entity, on channel, cover int, step event.Vec, turn float64) {
 	last := &r.paces.Of(e.Slot)[on]
 	gap := int(math.Round(float64(p.At-last.at) / float64(w.Clock.Length)))
 	now := pace{at: p.At, packet: p.Number, gap: gap, cover: cover, step: step}
 	switch {
 	case w.Clock.Frozen || !last.continuedBy(&step):
+	case turn > 0 && last.ticksLikeHand(&now, turn):
 	case r.stall.open && r.stall.inClump(e, on, p, last):
 		now.gap, now.run = last.gap, last.run
 	case last.keptBy(gap, e.TeleportDuration):
@@ -105,6 +126,14 @@ func (p *pace) continuedBy(step *event.Vec) bool {
 	return p.cover > 0 && bothVisible && p.step.Dot(*step) > 0
 }
 
+// ticksLikeHand reports whether an update is one more small, even turn after a long rest, as a clock's hand makes.
+func (p *pace) ticksLikeHand(now *pace, turn float64) bool {
+	const byteAngle = 1.01 * 360 / 256 * degree
+	rests := now.gap >= handGap && handRest*now.cover <= now.gap+1
+	small := turn >= visibleStep*visibleStep && turn <= handStep*degree*handStep*degree
+	return rests && small && math.Abs(now.step.Len()-p.step.Len()) <= byteAngle
+}
+
 // keptBy reports whether an update that came after gap ticks keeps the pace.
 func (p *pace) keptBy(gap, glide int) bool {
 	oneMotion := gap <= max(slowestPace, longestCovers*max(p.cover, glide))
@@ -112,20 +141,21 @@ func (p *pace) keptBy(gap, glide int) bool {
 	return oneMotion && (p.run == 0 || alike)
 }
 
-// transformStep is the change from a to b as one vector, which tells whether a motion goes on.
-func transformStep(a, b *event.Transform) (step event.Vec) {
-	for i := range step {
-		step[i] = b.Translation[i] - a.Translation[i] + b.Scale[i] - a.Scale[i]
-	}
+// transformStep is the change from a to b as one vector, which tells whether a motion goes on, and the square of its turn.
+func transformStep(a, b *event.Transform) (step event.Vec, turn float64) {
 	addTurn(&step, &a.LeftRotation, &b.LeftRotation)
 	addTurn(&step, &a.RightRotation, &b.RightRotation)
-	return step
+	turn = step.LenSqr()
+	for i := range step {
+		step[i] += b.Translation[i] - a.Translation[i] + b.Scale[i] - a.Scale[i]
+	}
+	return step, turn
 }
 
 // addTurn adds the shortest turn from a to b as an axis whose length is the chord
 // of the angle. That is near enough to [model.Arc], and far cheaper.
 func addTurn(step *event.Vec, a, b *event.Quat) {
-	twice := math.Copysign(2, a[0]*b[0]+a[1]*b[1]+a[2]*b[2]+a[3]*b[3])
+	twice := math.Copysign(2, dot(a, b))
 	step[0] += twice * (a[3]*b[0] - b[3]*a[0] + a[1]*b[2] - a[2]*b[1])
 	step[1] += twice * (a[3]*b[1] - b[3]*a[1] + a[2]*b[0] - a[0]*b[2])
 	step[2] += twice * (a[3]*b[2] - b[3]*a[2] + a[0]*b[1] - a[1]*b[0])
