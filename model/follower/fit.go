@@ -18,13 +18,13 @@ const (
 	missShare = 0.1
 	// jitter is the ticks by which one move may be earlier or later than the rest.
 	jitter = 2
-	// hiddenDelay is the ticks that proxies and schedulers may add to the ping. Without a ping, blindDelay is searched.
-	hiddenDelay, blindDelay = 6, 12
+	// hiddenDelay is the ticks that proxies, schedulers and cached positions may add to the ping. Without a ping, blindDelay is searched.
+	hiddenDelay, blindDelay = 10, 12
 	// leastLead is the smallest lead that counts as prediction. When moves come unevenly it
 	// is told from the ping, which the phase of the server's tick blurs, and leastBlurredLead applies.
 	leastLead, leastBlurredLead = 0.2, 0.6
-	// schedulerDelay is how late another player's follower can be: both come down
-	// one link, but a plugin may run before the player's tick.
+	// schedulerDelay is how late another player's follower usually is at most: both come down
+	// one link, but a plugin may run before the player's tick. A later one is stale.
 	schedulerDelay = 1.5
 	// mostLead is more than any ping needs.
 	mostLead = maxDelay + 4
@@ -55,6 +55,8 @@ const (
 const (
 	// filledSlack is in steps. Another player's path is filled in between updates.
 	filledSlack = 0.5
+	// staleSlack takes its place for a stale follower. A pet is as late, but passes between the player's positions.
+	staleSlack = 0.08
 	// angleSlack is in blocks for each block of arm. Another player's angles are rounded to 1.4°.
 	angleSlack = 0.03
 	// leadSlack is in steps. Leads are tried a tenth apart.
@@ -69,6 +71,8 @@ type formula struct {
 	delay, lead float64
 	// assumed is true if the offset along the walk was taken to be zero.
 	assumed bool
+	// stale is true if the delay is more than the link explains.
+	stale bool
 }
 
 // estimate is a formula that was fitted by least squares.
@@ -194,7 +198,12 @@ func (f *formula) hits(pos vec, l *Leader, n int64) bool {
 		slack := hitSlack
 		if !l.Local {
 			swing := l.at(n+shift+1).reach(f.frame, f.offset).Sub(a.reach(f.frame, f.offset))
-			slack += (filledSlack+f.lead/2)*step.Len() + angleSlack*f.arm() + swing.Len()/2
+			filled := (filledSlack + f.lead/2) * step.Len()
+			if f.stale {
+				bend := l.at(n + shift + 2).known.Sub(b.known).Sub(b.known.Sub(l.at(n + shift - 2).known))
+				filled = min(filled, staleSlack*step.Len()+bend.Len()/4)
+			}
+			slack += filled + angleSlack*f.arm() + swing.Len()/2
 		} else if f.lead > 0 {
 			slack += leadSlack * step.Len()
 		}
@@ -261,7 +270,8 @@ func settle(targets []target, l *Leader, e estimate, ping model.Measure) (formul
 	if clean := l.Local && e.misfit < cleanFit; !clean {
 		if least = leastBlurredLead; ping.Known {
 			if net > ping.Value+jitter+1 || !l.Local && net > schedulerDelay {
-				return f, false
+				f.delay, f.lead, f.stale = net, 0, true
+				return f, f.explains(targets, l)
 			}
 			f.lead = ping.Value - net
 		}

@@ -21,6 +21,9 @@ func TestHitThresholds(t *testing.T) {
 	bothSides(t, "on another player's path", 0.14, 0.13, func(z float64) bool {
 		return explains(formula{}, chase{remote: true, path: steady, place: beside(steady, vec{0, 0, z})})
 	})
+	bothSides(t, "on an old position of another player", 0.031, 0.029, func(z float64) bool {
+		return explains(formula{stale: true, delay: 4}, chase{remote: true, path: steady, place: beside(steady, vec{-1, 0, z})})
+	})
 	bothSides(t, "2 blocks before another player's view", 0.071, 0.069, func(x float64) bool {
 		return explains(formula{frame: heading, offset: vec{0, 0, 2}}, chase{remote: true, path: stand, place: beside(stand, vec{x, 0, 2})})
 	})
@@ -51,7 +54,7 @@ func TestSearchThresholds(t *testing.T) {
 			return best(chase{path: stroll, place: delayed(stroll, n)}, ping).delay == float64(n)
 		}
 	}
-	bothSides(t, "a delay beyond the ping", 7, 6, findsDelay(noPing))
+	bothSides(t, "a delay beyond the ping", 11, 10, findsDelay(noPing))
 	bothSides(t, "a delay with an unknown ping", 13, 12, findsDelay(model.Measure{}))
 	bothSides(t, "the longest delay", 21, 20, findsDelay(model.Number(18)))
 	bothSides(t, "a negative lead", -0.8, -0.7, func(lead float64) bool {
@@ -95,7 +98,14 @@ func TestSettleThresholds(t *testing.T) {
 	fits := func(_, ok bool) bool { return ok }
 	bothSides(t, "so uneven that the ping tells the lead", 0.0009, 0.0011, func(misfit float64) bool { return leads(settled(false, 0, 0, misfit, 2)) })
 	bothSides(t, "a blurred lead", 0.59, 0.61, func(ping float64) bool { return leads(settled(false, 0, 0, 1, ping)) })
-	bothSides(t, "an uneven delay near the ping", 3.1, 2.9, func(delay float64) bool { return fits(settled(false, delay, 0, 1, 0)) })
-	bothSides(t, "a delay behind another player", 1.6, 1.4, func(delay float64) bool { return fits(settled(true, delay, 0, 0, 0)) })
+	stale := func(remote bool) func(float64) bool {
+		return func(delay float64) bool {
+			targets, l := chase{ticks: 40, remote: remote, path: stand}.targets()
+			f, ok := settle(targets, l, estimate{formula: formula{delay: delay}, misfit: 1}, model.Number(0))
+			return ok && f.stale
+		}
+	}
+	bothSides(t, "an uneven delay far from the ping", 2.9, 3.1, stale(false))
+	bothSides(t, "a delay behind another player", 1.4, 1.6, stale(true))
 	bothSides(t, "a lead that some ping needs", 24.1, 23.9, func(lead float64) bool { return fits(settled(false, 0, lead, 0, 0)) })
 }

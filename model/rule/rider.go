@@ -5,7 +5,7 @@ var (
 	RiderMoved = &Rule{
 		Name: "rider-moved", Severity: Warning, Certainty: Modelled,
 		Sees:     "A rider bobs or shakes on its seat.",
-		Cause:    "A rider is also sent positions, at least 5 in a row and under 2 s apart. It is a warning when the client draws it off its seat, and info when the seat always wins.",
+		Cause:    "A rider is also sent positions, 3 or more, at most 10 s apart. It is a warning when the client draws it 0.05 blocks off its seat. It is info for one that glides, because the seat overrules a glide before it is drawn.",
 		Harmless: "Angles alone, which is all that the game's own server sends for a rider. A position that comes with a mount or a dismount.",
 		Fix:      "Send a rider no moves or teleports. Put its offset from the seat in transformation.translation (Display#setTransformation).",
 	}

@@ -1,8 +1,11 @@
 package vanilla
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"ticktap/model"
 	"ticktap/model/rule"
@@ -28,4 +31,46 @@ func TestFollowerLagThresholds(t *testing.T) {
 	bothSides(t, "ticks ahead of another player", 1, 2, func(ahead int32) bool {
 		return stroll{remote: true, duration: 3 - ahead}.play(t).says(rule.FollowerLag, rule.Info)
 	})
+}
+
+// afterOld places a follower over where the player was some ticks ago.
+func afterOld(age int) func(int, pose, pose) vec {
+	var seen []vec
+	return func(_ int, _, b pose) vec {
+		seen = append(seen, b.pos)
+		return seen[max(0, len(seen)-1-age)].Add(vec{0, 2.1, 0})
+	}
+}
+
+func TestFollowerOfAnOldPosition(t *testing.T) {
+	circle := func(n int) pose { return pose{pos: turnByYaw(vec{6}, 2*float64(max(n, 0))).Sub(vec{6})} }
+	for name, path := range map[string]func(int) pose{"straight": walkTo15, "circle": circle} {
+		for _, remote := range []bool{false, true} {
+			for _, age := range []int{2, 3, 5, 8} {
+				for _, jitter := range []time.Duration{0, 20 * ms} {
+					for _, every := range []int{1, 2} {
+						t.Run(fmt.Sprint(name, " remote ", remote, " age ", age, " jitter ", jitter, " every ", every), func(t *testing.T) {
+							s := stroll{path: path, remote: remote, duration: 3, every: every, ping: 60 * ms, jitter: jitter, place: afterOld(age), ticks: 200}.play(t)
+							f := s.expectFollowerFindings(lagWarning)[0]
+							s.about("lead", s.onlyFollower().Lead, 0, 0)
+							if age > 2 && !strings.Contains(f.Message, "from an old position") {
+								t.Error(f.Message)
+							}
+						})
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestMessageSplitsTheLagAsTheLastReadingDoes(t *testing.T) {
+	for seed := range uint64(12) {
+		s := stroll{duration: 1, lead: 1, ping: 150 * ms, jitter: 25 * ms, seed: seed, spawnAt: int(seed) * 3, ticks: 330, path: func(n int) pose {
+			return pose{pos: walkTo15(n).pos.Add(walkTo15(n - 100).pos).Add(walkTo15(n - 200).pos)}
+		}}.play(t)
+		v, f := s.onlyFollower(), s.raised(rule.FollowerLag, "trails")
+		s.about("ping", f.Numbers[2].Value, v.PingTicks, splitNoise)
+		s.about("lead", f.Numbers[4].Value, v.Lead, splitNoise)
+	}
 }

@@ -37,7 +37,7 @@ func (*followerOvershoot) onFollower(w *env, e *client.Entity, r *followerReadin
 	if f == nil {
 		return
 	}
-	f.Severity = severity
+	f.Entity, f.Severity = e.Key, severity
 	f.Numbers = []model.Figure{
 		{Name: "overshoot_blocks", Value: stop.Overshoot}, {Name: "overshoot_ticks", Value: math.Round(ticks*100) / 100},
 		{Name: "lead_ticks", Value: v.Lead}, {Name: "needed_lead_ticks", Value: needed},

@@ -88,7 +88,11 @@ func TestFollowerOverAnUnevenLink(t *testing.T) {
 		k.lead = 3
 		s = k.play(t)
 		s.about("lead", s.onlyFollower().Lead, 3, 1)
-		s.expectFollowerFindings(overshootInfo)
+		if k.phase == 49*time.Millisecond { // the worst phase leaves 0.8 ticks of lag
+			s.expectFollowerFindings("follower-lag info", overshootInfo)
+		} else {
+			s.expectFollowerFindings(overshootInfo)
+		}
 	})
 }
 

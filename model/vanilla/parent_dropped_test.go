@@ -51,3 +51,70 @@ func TestParentDroppedThresholds(t *testing.T) {
 		return s.finds(rule.ParentDropped)
 	})
 }
+
+func TestListDropsAnyRiderOfAMovingVehicle(t *testing.T) {
+	for _, kind := range []string{"player", "zombie", "armor_stand", "oak_boat", "item"} {
+		s := newScene(t, 769).carrying(kind)
+		s.mount(2)
+		s.drive(20, nil)
+		s.blames(rule.ParentDropped, rule.Warning, "3", kind+" 3 came off player 2")
+
+		for _, late := range []int{-1, 0, 4, 20} {
+			s = newScene(t, 769).carrying(kind)
+			if late < 0 {
+				s.teleport(3, vec{0, 0, 1})
+			}
+			if s.mount(2); late >= 0 {
+				s.ticks(late)
+				s.teleport(3, vec{0, 0, 1})
+			}
+			if s.drive(20, nil); s.finds(rule.ParentDropped) {
+				t.Errorf("%s placed after %d ticks: %+v", kind, late, s.ledger.Findings())
+			}
+		}
+	}
+}
+
+func TestDroppedPlayerShowsOnceTheVehicleSetsOff(t *testing.T) {
+	bothSides(t, "driven off", 0.45, 0.55, func(dx float64) bool {
+		s := newScene(t, 769).carrying("player")
+		s.mount(2)
+		s.ticks(200)
+		s.move(2, dx)
+		return s.warns(rule.ParentDropped)
+	})
+}
+
+func TestListDropsASeat(t *testing.T) {
+	bothSides(t, "a cloud with a player on it", false, true, func(taken bool) bool {
+		s := newScene(t, 769).carrying("area_effect_cloud")
+		if s.spawn(4, "player", vec{}); taken {
+			s.mount(3, 4)
+		}
+		s.mount(2)
+		s.drive(20, nil)
+		return s.warns(rule.ParentDropped)
+	})
+}
+
+func TestListsThatTakeTurns(t *testing.T) {
+	bothSides(t, "ticks off the seat", 4, 5, func(ticks int) bool {
+		s := newScene(t, 769).carrying("armor_stand")
+		s.mount(2)
+		s.ticks(ticks)
+		s.mount(2, 3)
+		return s.warns(rule.ParentDropped)
+	})
+}
+
+func TestDroppedRiderThatIsTeleportedAlong(t *testing.T) {
+	along := func(kind string, steps int, aside float64) bool {
+		s := newScene(t, 769).carrying(kind)
+		s.mount(2)
+		s.drive(steps, func(pos vec) { s.teleport(3, pos.Add(vec{-0.5, 1.8, aside})) })
+		return s.warns(rule.ParentDropped)
+	}
+	bothSides(t, "a decoration", "player", "armor_stand", func(kind string) bool { return along(kind, 30, 0) })
+	bothSides(t, "the way", 10, 13, func(steps int) bool { return along("item_display", steps, 0) })
+	bothSides(t, "beside it", 3.1, 2.9, func(aside float64) bool { return along("item_display", 30, aside) })
+}

@@ -14,9 +14,13 @@ import (
 )
 
 const (
-	blinkTicks  = 5
-	blinks      = 3
-	blinkWindow = 10 * time.Second
+	blinks = 3
+	// Quick flicker has gaps of up to blinkTicks, and its blinks within blinkWindow.
+	blinkTicks, blinkWindow = 5, 10 * time.Second
+	// Slow flicker has these limits.
+	slowBlinkTicks, slowBlinkWindow = 40, time.Minute
+	// What is shown for lastingShow, and lastingShare times as long as it is gone, is meant to stay. Effects are shorter.
+	lastingShow, lastingShare = 2 * time.Second, 3
 	// maxSpots bounds the places watched at once.
 	maxSpots = 20_000
 	// spotGrid is the number of places to a block, on each axis.
@@ -53,16 +57,21 @@ type blinking struct {
 	// packet is the last removal, or 0.
 	packet           int
 	removed, spawned time.Duration
+	// id is the entity that was removed last, and shown is how long it had been there.
+	id    int32
+	shown time.Duration
 	// newest is the last decoration to be spawned here, and elder the last from an earlier tick.
 	newest, elder slot.Key
 	// times are the last blinks, newest last.
 	times [blinks]time.Duration
 	count int
+	// quick counts the last blinks in a row with a short gap, and lasting those of something that is meant to stay.
+	quick, lasting int
 }
 
-// onDespawn remembers where an entity went away. Items and projectiles come and go in one place by nature.
+// onDespawn remembers where an entity went away.
 func (r *respawnFlicker) onDespawn(w *env, p *event.Packet, e *client.Entity) {
-	if e.Class == client.Simulated || e == w.Self || len(r.spots) >= maxSpots {
+	if e == w.Self || len(r.spots) >= maxSpots {
 		return
 	}
 	at := spotOf(e.Kind, e.Track.Pos)
@@ -72,7 +81,7 @@ func (r *respawnFlicker) onDespawn(w *env, p *event.Packet, e *client.Entity) {
 	if successor(w, e, b.elder) != nil || next != nil && !w.Clock.Together(next.Born, p.At) {
 		return
 	}
-	b.removed, b.packet = p.At, p.Number
+	b.removed, b.packet, b.id, b.shown = p.At, p.Number, e.ID, p.At-e.Born
 	if r.set(at, b); next != nil {
 		r.checkFlicker(w, p, next)
 	}
@@ -101,29 +110,50 @@ func (r *respawnFlicker) onSpawn(w *env, p *event.Packet, e *client.Entity) {
 func (r *respawnFlicker) checkFlicker(w *env, p *event.Packet, e *client.Entity) {
 	at := spotOf(e.Kind, e.Track.Pos)
 	b := r.spots[at]
-	if b.packet == 0 || p.At-b.removed > blinkTicks*w.Clock.Length {
+	gap, same := p.At-b.removed, b.id == e.ID
+	if b.packet == 0 || gap > slowBlinkTicks*w.Clock.Length {
+		return
+	}
+	// Items and projectiles come and go in one place by nature, but each has a new id.
+	if e.Class == client.Simulated && !same {
 		return
 	}
 	// The parts of one model blink together, and once.
 	if b.count == 0 || b.removed > b.times[blinks-1] && p.At-b.times[blinks-1] >= w.Clock.Length/2 {
 		copy(b.times[:], b.times[1:])
 		b.times[blinks-1], b.count = p.At, b.count+1
+		b.quick = streak(b.quick, gap <= blinkTicks*w.Clock.Length)
+		b.lasting = streak(b.lasting, same || b.shown >= max(lastingShow, lastingShare*gap))
 		r.set(at, b)
 	}
 	took := p.At - b.times[0]
-	if b.count < blinks || took > blinkWindow {
+	if b.count < blinks || took > slowBlinkWindow {
 		return
 	}
-	f := w.ledger.Raise(model.Sighting{Rule: rule.RespawnFlicker, Group: e.Kind.Name, Entity: e.Key, At: p.At, Packets: [3]int{b.packet, e.SpawnPacket}})
+	quick := b.quick >= blinks && took <= blinkWindow
+	// Far away, a player who walks to and fro makes any server do this.
+	slow := b.lasting >= blinks && !mayBeOutOfRange(w, e.Track.Pos)
+	f := raiseAs(w, quick || slow, model.Sighting{Rule: rule.RespawnFlicker, Group: e.Kind.Name, Entity: e.Key, At: p.At, Packets: [3]int{b.packet, e.SpawnPacket}})
 	if f != nil {
 		pos := e.Track.Pos
-		f.Message = fmt.Sprintf("a %s at %.1f %.1f %.1f was removed and spawned again %d times in %.1f s", e.Kind.Name, pos[0], pos[1], pos[2], blinks, took.Seconds())
+		f.Message = fmt.Sprintf("%s at %.1f %.1f %.1f was removed and spawned again %d times in %.1f s", e.Title(), pos[0], pos[1], pos[2], blinks, took.Seconds())
 		f.Numbers = []model.Figure{{Name: "period_ms", Value: float64(took.Milliseconds()) / (blinks - 1)}}
 	}
 }
 
+// streak adds one to a count of things in a row, or ends it.
+func streak(count int, goesOn bool) int {
+	if goesOn {
+		return count + 1
+	}
+	return 0
+}
+
 func (r *respawnFlicker) onTick(w *env) {
 	if w.Clock.Count%client.NormalRate == 0 {
-		maps.DeleteFunc(r.spots, func(_ spot, b blinking) bool { return w.Clock.Last-max(b.removed, b.spawned) > blinkWindow })
+		maps.DeleteFunc(r.spots, func(_ spot, b blinking) bool {
+			idle := w.Clock.Last - max(b.removed, b.spawned)
+			return idle > slowBlinkWindow || b.count == 0 && idle > blinkWindow
+		})
 	}
 }

@@ -28,13 +28,12 @@ func TestRespawnFlicker(t *testing.T) {
 		t.Errorf("%d entities", len(f.Entities()))
 	}
 	blink("text_display", 2, 20, 0, 0).untroubled()
-	blink("text_display", 5, 120, 0, 0).untroubled()
+	blink("text_display", 3, 120, 0, 0).raised(rule.RespawnFlicker, "3 times in 12.0 s")
 	blink("text_display", 5, 20, 10, 0).untroubled()
 	blink("text_display", 5, 20, 0, 2).untroubled()
 	blink("text_display", 3, 20, 5, 0).raised(rule.RespawnFlicker, "3 times in 2.5 s")
 	blink("text_display", 3, 20, 6, 0).untroubled()
 	blink("text_display", 3, 99, 0, 0).raised(rule.RespawnFlicker, "3 times in 9.9 s")
-	blink("text_display", 3, 101, 0, 0).untroubled()
 	blink("arrow", 5, 20, 0, 0).untroubled()
 }
 
@@ -78,4 +77,37 @@ func TestRespawnFlickerThresholds(t *testing.T) {
 	}
 	bothSides(t, "in one place", 0.13, 0.12, func(dx float64) bool { return blinks(time.Second, dx) })
 	bothSides(t, "separate blinks", 24*ms, 26*ms, func(apart time.Duration) bool { return blinks(apart, 0) })
+}
+
+func TestSlowFlickerThresholds(t *testing.T) {
+	type blink struct {
+		kind          string
+		shown, hidden int
+		x             float64
+		sameID        bool
+	}
+	for name, sides := range map[string][2]blink{
+		"the gap":            {{"text_display", 200, 41, 0, false}, {"text_display", 200, 40, 0, false}},
+		"the period":         {{"text_display", 601, 0, 0, false}, {"text_display", 599, 0, 0, false}},
+		"the time on show":   {{"text_display", 39, 10, 0, false}, {"text_display", 40, 10, 0, false}},
+		"the share on show":  {{"armor_stand", 59, 20, 0, false}, {"armor_stand", 60, 20, 0, false}},
+		"the distance":       {{"pig", 100, 20, 31, true}, {"pig", 100, 20, 29, true}},
+		"one id":             {{"text_display", 10, 10, 0, false}, {"text_display", 10, 10, 0, true}},
+		"one id for an item": {{"item", 10, 2, 0, false}, {"item", 10, 2, 0, true}},
+	} {
+		bothSides(t, name, sides[0], sides[1], func(b blink) bool {
+			s := newScene(t, 769)
+			for n := range int32(4) {
+				id := 2 + n
+				if b.sameID {
+					id = 2
+				}
+				s.spawn(id, b.kind, vec{b.x})
+				s.ticks(b.shown)
+				s.remove(id)
+				s.ticks(b.hidden)
+			}
+			return s.warns(rule.RespawnFlicker)
+		})
+	}
 }

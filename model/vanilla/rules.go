@@ -33,6 +33,8 @@ func newDetectors() []detector {
 		new(missedFrames),
 		new(unresolvedParent),
 		new(parentDropped),
+		new(riderMoved),
+		new(pileUp),
 		new(orphan),
 		new(respawnFlicker),
 		new(idReused),

@@ -26,7 +26,7 @@ const (
 
 // unresolvedParent finds a rider that the client has not seated, though the server asked for it.
 type unresolvedParent struct {
-	strandedDisplays
+	strandedRiders
 	rides []ride
 	// left has the vehicle that each rider was last left behind by.
 	left slot.Table[leftBy]
@@ -44,15 +44,15 @@ func (u *unresolvedParent) clone() detector {
 func (u *unresolvedParent) onEmpty(*env) { u.rides = nil }
 
 func (u *unresolvedParent) onForget(w *env) {
-	u.strandedDisplays.onForget(w)
+	u.strandedRiders.onForget(w)
 	u.rides = nil
 }
 
 func (u *unresolvedParent) onDespawn(w *env, p *event.Packet, e *client.Entity) {
-	u.strandedDisplays.onDespawn(w, p, e)
+	u.strandedRiders.onDespawn(w, p, e)
 	u.drop(func(r ride) bool { return r.rider == e.ID || r.vehicle == e.ID && !r.orphaned })
 	for _, rider := range e.Riders {
-		if rider.Display != nil {
+		if rider.IsDecoration() {
 			u.add(ride{rider: rider.ID, vehicle: e.ID, packet: p.Number, since: w.Clock.Count, orphaned: true})
 		}
 	}
@@ -72,13 +72,13 @@ type ride struct {
 	since int64
 	// early is true if the list came before the vehicle.
 	early, cycle, reported bool
-	// orphaned is a display's ride on a vehicle that was removed. It only counts if the vehicle comes back.
+	// orphaned is a decoration's ride on a vehicle that was removed. It only counts if the vehicle comes back.
 	orphaned bool
 }
 
 // onSeated replaces the unmade rides on a vehicle, after its list has been applied.
 func (u *unresolvedParent) onSeated(w *env, p *event.Packet, m *event.Passengers) {
-	u.strandedDisplays.onSeated(w, p, m)
+	u.strandedRiders.onSeated(w, p, m)
 	vehicle := w.ByID(m.ID)
 	var renewed []ride
 	for _, id := range m.Riders {
@@ -125,7 +125,7 @@ func (u *unresolvedParent) onSpawn(w *env, _ *event.Packet, e *client.Entity) {
 }
 
 func vehicleCameLate(w *env, r *ride) {
-	if f := w.ledger.Amend(rule.UnresolvedParent, strconv.Itoa(int(r.vehicle))); f != nil {
+	if f := w.ledger.Amend(rule.UnresolvedParent, strconv.Itoa(int(r.vehicle))); f != nil && f.Entity == strconv.Itoa(int(r.rider)) {
 		f.Message = fmt.Sprintf("entity %d was left behind: its vehicle %d came too late", r.rider, r.vehicle)
 	}
 }
@@ -158,9 +158,9 @@ func (u *unresolvedParent) onTick(w *env) {
 	}
 }
 
-// showsStranded reports whether a display is still on show where its removed vehicle left it.
+// showsStranded reports whether a decoration is still on show where its removed vehicle left it.
 func (u *unresolvedParent) showsStranded(e *client.Entity) bool {
-	return e != nil && u.removals.Find(e.Slot) != nil && e.Display.Values.ViewRange > 0
+	return e != nil && u.stranded(e) != nil && onShow(e)
 }
 
 func leftBehind(w *env, r *ride, rider, vehicle *client.Entity) {

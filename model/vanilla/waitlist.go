@@ -33,7 +33,9 @@ func (l *waitlist[T]) settle(w *env, tick int64, judge func(*env, *client.Entity
 			judge(w, e, l.items[n].value)
 		}
 	}
-	l.items = slices.Delete(l.items, 0, n)
+	if n > 0 {
+		l.items = slices.Delete(l.items, 0, n)
+	}
 }
 
 func (l *waitlist[T]) clear() { l.items = nil }

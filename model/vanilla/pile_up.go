@@ -1,0 +1,154 @@
+package vanilla
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"time"
+
+	"ticktap/model"
+	"ticktap/model/event"
+	"ticktap/model/internal/slot"
+	"ticktap/model/rule"
+	"ticktap/model/vanilla/internal/client"
+)
+
+const (
+	// pileCopies is more than the layers of a sign: a background, a shadow and the text.
+	pileCopies = 4
+	// pileAge is how long the first copy must have stayed. Most effects are shorter.
+	pileAge = 3 * time.Second
+	// dressTicks is how long a new entity's data and seat may take to come.
+	dressTicks = 2
+	// poseGrid is the number of steps to a block, a unit of scale or a quaternion's unit in which copies are compared.
+	poseGrid = 16
+)
+
+// pileUp finds copies that keep being spawned in one place, and stay.
+type pileUp struct {
+	fresh waitlist[struct{}]
+	piles map[likeness]pile
+	// members has the pile of each entity that was counted.
+	members slot.Table[likeness]
+}
+
+// likeness is what copies share. A text is no part of it, because a leaking hologram's text changes.
+type likeness struct {
+	spot
+	// vehicle takes the place of the position for a rider.
+	vehicle slot.Key
+	label   string
+	pose    uint64
+}
+
+// pile counts the copies in one place. Those that were spawned together count as one.
+type pile struct {
+	// first is the copy that is watched, and before is the count when it came.
+	first         slot.Key
+	count, before int
+	last          time.Duration
+	// reported is the entity that the finding names.
+	reported string
+}
+
+func (r *pileUp) clone() detector {
+	return &pileUp{r.fresh.clone(), maps.Clone(r.piles), r.members.Clone()}
+}
+
+// onForget starts afresh, because removals may have been lost.
+func (r *pileUp) onForget(*env) { *r = pileUp{} }
+
+func likenessOf(e *client.Entity) likeness {
+	l := likeness{spot: spotOf(e.Kind, e.Track.Pos)}
+	if e.Vehicle != nil {
+		l.spot, l.vehicle = spot{kind: e.Kind.Name}, e.Vehicle.Slot
+	}
+	if e.Kind.Name != "text_display" && e.Kind.Name != "armor_stand" {
+		l.label = e.Label()
+	}
+	if e.Display != nil {
+		t := &e.Display.Values.Transform
+		for _, values := range [...][]float64{t.Translation[:], t.Scale[:], t.LeftRotation[:], t.RightRotation[:]} {
+			for _, v := range values {
+				const prime = 1099511628211
+				l.pose = (l.pose + uint64(int64(math.Round(v*poseGrid)))) * prime
+			}
+		}
+	}
+	return l
+}
+
+// onSpawn leaves out items and projectiles: the client moves them, so where they lie is unknown.
+func (r *pileUp) onSpawn(w *env, _ *event.Packet, e *client.Entity) {
+	if e.Class != client.Simulated {
+		r.fresh.add(e, w.Clock.Count+dressTicks, struct{}{})
+	}
+}
+
+func (r *pileUp) onTick(w *env) { r.fresh.settle(w, w.Clock.Count, r.add) }
+
+func (r *pileUp) add(w *env, e *client.Entity, _ struct{}) {
+	key := likenessOf(e)
+	p, known := r.piles[key]
+	if known && w.Clock.Together(p.last, e.Born) {
+		return
+	}
+	first := w.BySlot(p.first)
+	if first == nil || likenessOf(first) != key {
+		p.withdraw(w, e)
+		first, p.first, p.before = e, e.Slot, p.count
+	}
+	p.count, p.last = p.count+1, e.Born
+	if p.count-p.before >= pileCopies && e.Born-first.Born >= pileAge {
+		p.raise(w, first, e)
+	}
+	if r.piles == nil {
+		r.piles = map[likeness]pile{}
+	}
+	r.piles[key], *r.members.Of(e.Slot) = p, key
+}
+
+func (r *pileUp) onLeave(_ *env, e *client.Entity) {
+	key := r.members.Find(e.Slot)
+	if key == nil {
+		return
+	}
+	p := r.piles[*key]
+	if p.count--; p.count == 0 {
+		delete(r.piles, *key)
+	} else {
+		r.piles[*key] = p
+	}
+}
+
+func (p *pile) raise(w *env, first, newest *client.Entity) {
+	// Farms keep mobs and carts in one place, and players wait where they joined.
+	made := first.IsDecoration() || first.Label() != ""
+	copies, took := p.count-p.before, newest.Born-first.Born
+	f := raiseAs(w, made && onShow(first), model.Sighting{
+		Rule: rule.PileUp, Group: first.Kind.Name, Entity: first.Key, Others: []string{newest.Key}, At: newest.Born,
+		Size: float64(copies), Packets: [3]int{first.SpawnPacket, newest.SpawnPacket},
+	})
+	if f == nil {
+		return
+	}
+	pos := first.Track.Pos
+	where := fmt.Sprintf("at %.1f %.1f %.1f", pos[0], pos[1], pos[2])
+	if first.Vehicle != nil {
+		where = "on " + first.Vehicle.Title()
+	}
+	p.reported = first.Key
+	f.Message = fmt.Sprintf("%s is the first of %d copies that were spawned %s in %.1f s and not removed", first.Title(), copies, where, took.Seconds())
+	f.Numbers = []model.Figure{{Name: "copies", Value: float64(copies)}, {Name: "took_ms", Value: float64(took.Milliseconds())}}
+}
+
+// withdraw lowers the finding of a pile whose oldest copy has gone while new ones come: it is a long effect.
+func (p *pile) withdraw(w *env, e *client.Entity) {
+	if p.reported == "" {
+		return
+	}
+	if f := w.ledger.Amend(rule.PileUp, e.Kind.Name); f != nil && f.Entity == p.reported {
+		f.Severity, f.Message = rule.Info, f.Message+" until later"
+	}
+	p.reported = ""
+}
