@@ -5,9 +5,9 @@ var (
 	FollowerLag = &Rule{
 		Name: "follower-lag", Severity: Warning, Certainty: Heuristic,
 		Sees: "A held display trails the player, or swims when the view turns.",
-		Cause: "A display or armour stand is sent to a player's position plus an offset, and is drawn at least 0.75 ticks behind: the round trip plus its glide. " +
-			"It is info when it runs ahead of another player, or keeps up but is placed from the view angles.",
-		Harmless: "Riders, pets that ease after a player, orbits, whatever passes by, and a lead that matches the ping to within the phase of a tick.",
+		Cause: "A display or armour stand is sent to a player's position plus an offset, and is drawn at least 0.75 ticks behind: the round trip, the age of that position and its glide. " +
+			"It is info when it runs ahead of another player, has a lead that matches the ping, or keeps up but is placed from the view angles.",
+		Harmless: "Riders, pets that ease after a player, orbits, and whatever passes by.",
 		Fix: "Set teleport_duration to 1 (Display#setTeleportDuration) and send it to B + k × (B − A), where A and B are the player's last two positions " +
 			"and k is 1 + Player#getPing / 50. Or let it ride the player (Entity#addPassenger).",
 	}
