@@ -34,7 +34,9 @@ func (w *writer) metadata(e *event.Metadata) string {
 		w.fail("entity %d lacks the fields %#x, or was never spawned", e.ID, uint32(left))
 	}
 	for _, m := range e.Mismatches {
-		wrong := protocol.Field{Serializer: wrongType(m)}
+		// The mismatch may come from an older version, where the index meant something else.
+		right, _ := w.version.CertainField(kind, uint8(m.Index))
+		wrong := protocol.Field{Serializer: wrongType(protocol.Serializer(m.Got), right.Serializer)}
 		w.entry(uint8(m.Index), wrong.Serializer)
 		w.value(wrong, &event.Metadata{})
 	}
@@ -43,15 +45,15 @@ func (w *writer) metadata(e *event.Metadata) string {
 }
 
 // wrongType is the serializer that a mismatch came with, or if we write no such values, another that is as wrong.
-func wrongType(m event.Mismatch) protocol.Serializer {
+func wrongType(got, right protocol.Serializer) protocol.Serializer {
 	written := []protocol.Serializer{
 		protocol.Byte, protocol.Int, protocol.Pose, protocol.Boolean, protocol.Float, protocol.String, protocol.Vector3,
 		protocol.Quaternion, protocol.Text, protocol.OptionalText, protocol.BlockState, protocol.ItemStack,
 	}
-	if got := protocol.Serializer(m.Got); slices.Contains(written, got) {
+	if got != right && slices.Contains(written, got) {
 		return got
 	}
-	if protocol.Serializer(m.Want) == protocol.Byte {
+	if right == protocol.Byte {
 		return protocol.Int
 	}
 	return protocol.Byte

@@ -147,3 +147,17 @@ func TestMismatch(t *testing.T) {
 			&event.Metadata{ID: 5, Mismatches: []event.Mismatch{{Index: 2, Field: "custom_name", Want: "optional_component", Got: "string"}}})
 	})
 }
+
+// An older version's index may hold that very type in the version that a clip is written in.
+func TestAMismatchStaysOneInAnotherVersion(t *testing.T) {
+	v := protocol.Newest()
+	l := newLink(t, v)
+	kind, _ := v.EntityTypeID("armor_stand")
+	l.roundTrip(record.ToClient, &event.Spawn{ID: 2, Type: v.EntityType(kind)})
+	data, err := l.encoder.Encode(record.ToClient, &event.Metadata{ID: 2, Mismatches: []event.Mismatch{{Index: 15, Want: "rotations", Got: "byte"}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	l.expect([]mcencode.Packet{{Dir: record.ToClient, Data: data}},
+		&event.Metadata{ID: 2, Mismatches: []event.Mismatch{{Index: 15, Field: "armor_stand_flags", Want: "byte", Got: "int"}}})
+}
