@@ -100,16 +100,16 @@ var (
 	BadRotation = &Rule{
 		Name: "bad-rotation", Severity: Warning, Certainty: Exact,
 		Sees:     "A model of the wrong size or shape, or none.",
-		Cause:    "A rotation is a quaternion that is zero, or not of length 1. Often it is an axis and an angle, or Euler angles, in a quaternion's place.\nIn Minecraft: the client doesn't normalise it, so the model's size changes by the square of its length.",
-		Harmless: "The rounding of a quaternion's numbers, and a change of their sign.",
-		Fix:      "Send a quaternion of length 1. No rotation is x, y, z = 0 and w = 1.\nIn Minecraft: make it with Quaternionf#rotationAxis or AxisAngle4f, which take radians, or call Quaternionf#normalize.",
+		Cause:    "A rotation is a quaternion that is zero, or not of length 1. Often it is an axis and an angle, or Euler angles, in a quaternion's place.\nIn Minecraft: the client doesn't normalise it, so the model's size changes by the square of its length.\nIn WebSocket games: its length is over 2% off. ticktap draws it normalised, which the game's client may not do.",
+		Harmless: "The rounding of a quaternion's numbers, and a change of their sign.\nIn WebSocket games: under a mapping or Colyseus, a length over 50 is taken for whole numbers that the client scales. Under a guess, the finding is info.",
+		Fix:      "Send a quaternion of length 1. No rotation is x, y, z = 0 and w = 1.\nIn Minecraft: make it with Quaternionf#rotationAxis or AxisAngle4f, which take radians, or call Quaternionf#normalize.\nIn WebSocket games: normalise it on the server after each multiplication or blend.",
 	}
 	SpinAliased = &Rule{
 		Name: "spin-aliased", Severity: Warning, Certainty: Heuristic,
 		Sees:     "Something that should spin doesn't turn, or turns backwards.",
-		Cause:    "The client turns the shortest way from one rotation to the next. So a step of half a turn goes either way, a longer one goes backwards, and a full turn shows nothing.",
-		Harmless: "Steps of less than half a turn, and a turn that isn't blended. q and -q are the same rotation, so a change of sign alone is harmless.",
-		Fix:      "Send rotations more often, so that each step is a third of a turn or less.",
+		Cause:    "The client turns the shortest way from one rotation to the next. So a step of half a turn goes either way, a longer one goes backwards, and a full turn shows nothing.\nIn WebSocket games: 3 steps in a row are half a turn, or something shows that they are more: the angular velocity, a spin that speeds up until it seems to reverse, or a quaternion that changes sign at each step of a steady turn of 60° or more.",
+		Harmless: "Steps of less than half a turn, and a turn that isn't blended. q and -q are the same rotation, so a change of sign alone is harmless.\nIn WebSocket games: an angle that wraps, because every assumed client takes the shortest way, and a body with an angular velocity.",
+		Fix:      "Send rotations more often, so that each step is a third of a turn or less.\nIn WebSocket games: or send the angular velocity, and let the client turn the entity by it.",
 	}
 )
 

@@ -5,9 +5,9 @@ var (
 	IDReused = &Rule{
 		Name: "id-reused", Severity: Warning, Certainty: Heuristic,
 		Sees:     "An entity vanishes or turns into another, or the player is kicked.",
-		Cause:    "The id of an entity that the client still has is given to another entity, which takes its place.\nIn Minecraft: the spawn differs in two of type, UUID and place. Or a teleport of the player repeats the id of the one before, or a kick follows the repeat of any recent id.",
-		Harmless: "An id that is used again after its entity was removed, and the same entity sent again.\nIn Minecraft: a teleport id that starts again after a join, a respawn or a change of server, and an id of 0 or less. A server whose teleports all have one id is info, unless it kicks.",
-		Fix:      "Take every id from one counter, and remove an entity before its id is used again.\nIn Minecraft: take the ids of faked entities from the server's own counter (UnsafeValues#nextEntityId), and give each teleport a new id.",
+		Cause:    "The id of an entity that the client still has is given to another entity, which takes its place.\nIn Minecraft: the spawn differs in two of type, UUID and place. Or a teleport of the player repeats the id of the one before, or a kick follows the repeat of any recent id.\nIn WebSocket games: an entity changes type and jumps in one update, or 3 snapshots in a row have the id in two places.",
+		Harmless: "An id that is used again after its entity was removed, and the same entity sent again.\nIn Minecraft: a teleport id that starts again after a join, a respawn or a change of server, and an id of 0 or less. A server whose teleports all have one id is info, unless it kicks.\nIn WebSocket games: a change of type on the spot, or with a raised teleport count.",
+		Fix:      "Take every id from one counter, and remove an entity before its id is used again.\nIn Minecraft: take the ids of faked entities from the server's own counter (UnsafeValues#nextEntityId), and give each teleport a new id.\nIn WebSocket games: if each type counts its own ids, put the type in front of the id.",
 	}
 	HeadTwisted = &Rule{
 		Name: "head-twisted", Severity: Warning, Certainty: Modelled,

@@ -33,9 +33,9 @@ var (
 	Orphan = &Rule{
 		Name: "orphan", Severity: Warning, Certainty: Heuristic,
 		Sees:     "A ghost entity stays where its owner was.",
-		Cause:    "A display still gets data 2 s after its vehicle was removed, and has neither moved nor been remounted.",
-		Harmless: "A display that is removed, moved or remounted in those 2 s, and one that gets no more data.",
-		Fix:      "Remove the display with its vehicle, for each viewer: see PlayerUntrackEntityEvent and EntityRemoveFromWorldEvent.",
+		Cause:    "In Minecraft: a display still gets data 2 s after its vehicle was removed, and has neither moved nor been remounted.\nIn WebSocket games: an entity stays frozen for 2 s after a new one with its type and label has come, or has become the local player. Or after most of the entities that it had moved with as one object, or shared an owner with, were removed.",
+		Harmless: "In Minecraft: a display that is removed, moved or remounted in those 2 s, and one that gets no more data.\nIn WebSocket games: a label that several entities use at once, and an entity that is removed in those 2 s. One that moves again later is info.",
+		Fix:      "In Minecraft: remove the display with its vehicle, for each viewer: see PlayerUntrackEntityEvent and EntityRemoveFromWorldEvent.\nIn WebSocket games: remove a player's entity when the player leaves, and all parts of a model together.",
 	}
 	RespawnFlicker = &Rule{
 		Name: "respawn-flicker", Severity: Warning, Certainty: Heuristic,
