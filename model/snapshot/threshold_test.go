@@ -218,3 +218,27 @@ func TestAFreezeUnder8MillisecondsIsUnseen(t *testing.T) {
 		}
 	}
 }
+
+func TestVixenGoesOnForFourTicks(t *testing.T) {
+	s := newScene(t, "vixen")
+	s.run(20, tick, tick)
+	s.wait(100*ms + 4*tick)
+	s.expect("a", model.Extrapolated, vec{1.2})
+	s.wait(ms)
+	s.expect("a", model.Starved, vec{1.2})
+}
+
+func TestWhatThePresetsAssume(t *testing.T) {
+	for preset, want := range map[string]string{
+		"vixen":    "delay 33ms (auto), clock min, capacity 32, extrapolate 4 ticks, snap_distance 5",
+		"geckos":   "delay 100ms, clock resync, capacity 120, extrapolate 0s",
+		"colyseus": "delay 100ms, clock average, capacity 16, extrapolate 0s",
+		"lerp":     "20% of the gap a frame at 60 fps",
+		"walk":     "walks to each position at 5 a second",
+	} {
+		choice, err := Choose(preset, nil)
+		if got := New(model.NewLedger(), choice).Status().Assumes; err != nil || got != want {
+			t.Errorf("%s: %s, %v", preset, got, err)
+		}
+	}
+}
