@@ -34,6 +34,8 @@ type outage struct {
 	until   time.Duration
 	length  float64
 	stalled int
+	// render is the tick that the client drew at its end, before a late stamp could move the clock.
+	render float64
 }
 
 // arrivals follows the messages of one entity.
@@ -71,11 +73,11 @@ func (r *starvedSparse) clone() detector {
 
 func (r *starvedSparse) restarting(*env) { *r = starvedSparse{} }
 
-func (r *starvedSparse) arriving(_ *env, a *client.Arrival) {
+func (r *starvedSparse) arriving(in *env, a *client.Arrival) {
 	r.clumps.arrive(a)
 	// The last one is kept until a gap like it comes, or its entities have been judged.
 	if alike := a.ArrivalGap > r.outage.length/silentPace; !a.First && (alike || a.At-r.outage.until > joinWithin) {
-		r.outage = outage{until: a.At, length: a.ArrivalGap}
+		r.outage = outage{until: a.At, length: a.ArrivalGap, render: in.client.RenderTick(a.At)}
 	}
 }
 
@@ -113,20 +115,23 @@ func (r *starvedSparse) sampling(in *env, a *client.Arrival, e *client.Entity) {
 }
 
 func (r *starvedSparse) noteSilence(in *env, a *client.Arrival, e *client.Entity, s *arrivals, gap float64) {
-	c, dry := in.client, 0.0
+	c, o, late := in.client, &r.outage, gap-s.pace
+	s.inOutage = a.At-o.until <= seconds(s.pace) && o.length > late-s.pace
+	dry := 0.0
 	if e.Samples() > 0 {
 		_, newest := e.SampleTicks()
-		dry = c.RenderTick(a.At) - newest
+		if dry = c.RenderTick(a.At) - newest; s.inOutage {
+			dry = max(dry, o.render-newest)
+		}
 	}
-	short, late := shortfallOf(c, dry, gap, s.pace), gap-s.pace
+	short := shortfallOf(c, dry, gap, s.pace)
 	s.missing, s.onPace, s.steady = late/s.pace, 0, steadyNeeded-1 // a second such gap is a new pace
 	s.open = short.visible && s.changed == a.Stamp
 	s.silence = stall{
 		at: a.At - frozenFor(c, short.dry), until: a.At, packets: [3]int{s.packet, a.Number}, gap: client.Beat{ArrivalGap: gap},
 		usual: s.pace, late: late, dry: short.dry, delay: short.delay,
 	}
-	o := &r.outage
-	if s.inOutage = s.open && a.At-o.until <= seconds(s.pace) && o.length > late-s.pace; s.inOutage {
+	if s.open && s.inOutage {
 		o.stalled++
 	}
 	missed := s.stepBefore * gap / s.pace

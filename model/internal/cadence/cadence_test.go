@@ -38,3 +38,13 @@ func TestOnlyAnEarlyGapIsReplaced(t *testing.T) {
 		t.Error(early, onTime)
 	}
 }
+
+func TestOnlyAGapOfAFewMillisecondsIsInAClump(t *testing.T) {
+	for gap, inClump := range map[float64]bool{0.0025: true, 0.0035: false} {
+		var updates Cadence
+		updates.Add(0.08, 0.04)
+		if updates.Add(gap, 0.04); (updates.Usual() == 0.04) != inClump {
+			t.Errorf("after %g s, the usual interval is %g", gap, updates.Usual())
+		}
+	}
+}
