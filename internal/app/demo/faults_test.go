@@ -33,16 +33,18 @@ func expectWarnings(t *testing.T, c report.Connection, want []string) {
 
 func TestEachMinecraftSceneShowsItsFaultsAndNoOther(t *testing.T) {
 	want := map[string][]string{
-		"faults":     {"correction", "follower-lag", "ghost-replay", "parent-dropped"},
-		"village":    nil,
-		"steps":      nil,
-		"follower":   {"follower-lag"},
-		"ghost":      {"ghost-replay"},
-		"nametag":    {"parent-dropped"},
-		"rubberband": {"correction"},
-		"stutter":    {"starved"},
-		"desync":     {"teleport-transform-desync"},
-		"rig":        {"rig-mismatch"},
+		"faults":      {"correction", "follower-lag", "ghost-replay", "parent-dropped"},
+		"village":     nil,
+		"steps":       nil,
+		"follower":    {"follower-lag"},
+		"ghost":       {"ghost-replay"},
+		"nametag":     {"parent-dropped"},
+		"rubberband":  {"correction"},
+		"stutter":     {"starved"},
+		"desync":      {"teleport-transform-desync"},
+		"rig":         {"rig-mismatch"},
+		"rotation":    {"spin-aliased"},
+		"unexplained": {"unexplained"},
 	}
 	for _, s := range Scenes() {
 		if s.Game != record.Minecraft {

@@ -50,7 +50,7 @@ type Scene struct {
 func Scenes() []Scene {
 	return slices.Concat(
 		[]Scene{faults(), village(), steps()},
-		follower(), ghost(), nametag(), rubberband(), stutter(), desync(), rig(),
+		follower(), ghost(), nametag(), rubberband(), stutter(), desync(), rig(), rotation(), unexplained(),
 		streamScenes(),
 	)
 }

@@ -105,7 +105,7 @@ func (s *scene) animate(id int32, every int) {
 	}
 }
 
-func (s *scene) stream(client string) {
+func (s *scene) stream(client string, route func(speed float64) func(float64) event.Vec) {
 	choice, err := snapshot.Choose(client, nil)
 	if err != nil {
 		panic(err)
@@ -115,7 +115,7 @@ func (s *scene) stream(client string) {
 	unit, speed := pick(s, event.Ticks, event.Millis), math.Pow(10, s.between(-2, 2))
 	ways := map[int]func(float64) event.Vec{}
 	for id := victim - 2; id <= victim; id++ {
-		ways[id] = s.route(speed * s.between(0.5, 1.5))
+		ways[id] = route(speed * s.between(0.5, 1.5))
 	}
 	for n := range sceneTicks {
 		all := &event.Snapshot{Unit: unit, Stamp: float64(n)}
@@ -163,6 +163,6 @@ var scenes = map[string]func(*scene){
 		s.minecraft()
 		s.walk(victim, &event.EntityType{Name: "player", Living: true, Height: 1.8}, 2, s.route(s.between(0.2, 0.3)))
 	},
-	"buffered snapshots": func(s *scene) { s.stream(pick(s, "geckos", "colyseus")) },
-	"other snapshots":    func(s *scene) { s.stream(pick(s, "vixen", "lerp", "raw")) },
+	"buffered snapshots": func(s *scene) { s.stream(pick(s, "geckos", "colyseus"), s.route) },
+	"other snapshots":    func(s *scene) { s.stream(pick(s, "vixen", "lerp", "raw"), s.route) },
 }

@@ -21,6 +21,8 @@ const (
 	plainRatio = 3.5
 	// A stop of under one part in shortOfSpan of a long glide is the server's unsteady clock.
 	shortOfSpan = 4
+	// exactRejoin is the share of a detour that is left when the motion goes on as if nothing had happened.
+	exactRejoin = 0.1
 	// speedDoubt is the share by which the usual speed may be wrong.
 	speedDoubt = 0.05
 )
@@ -45,7 +47,10 @@ func (w *Watcher) judge(s *Sample, m *Mover, t *track, l *line, of aspect) {
 	switch rejoins := o.rejoins(); {
 	case of == position && o.furthest < m.leastSeen:
 		return
-	case rejoins && stopped && !o.leaps():
+	case rejoins && o.still >= leastFreezeTicks && !o.leaps():
+		if !stopped {
+			return
+		}
 		found.kind, found.frozen, found.caughtUp = rule.Freeze, frozen, true
 	case rejoins:
 		found.kind, found.size, found.ratio, found.caughtUp = rule.Jump, o.furthest, o.peak/o.speed, true
@@ -55,11 +60,16 @@ func (w *Watcher) judge(s *Sample, m *Mover, t *track, l *line, of aspect) {
 		found.kind, found.frozen, found.mild = rule.Freeze, frozen, frozen > hiccup || o.still*shortOfSpan < int64(o.span)
 	case o.shifts():
 		found.kind, found.size, found.ratio = rule.Jump, o.off.Len(), o.peak/o.speed
-		// An animation may well change its pace for one frame.
-		found.mild = of != position || l != &t.place
 	default:
+		if stopped {
+			l.run = learnTicks // it has rested, and this is a new motion
+		}
 		return
 	}
+	// An animator holds a pose or hurries at will, but hardly so that the old motion then fits exactly.
+	animated := s.Shaped && (l != &t.place || t.carried < o.from)
+	exact := found.caughtUp && o.off.Len() <= exactRejoin*o.furthest && o.heading >= sameWay
+	found.mild = found.mild || animated && !exact
 	// What has a will of its own turns as it likes.
 	found.mild = found.mild || of != position && !m.scripted
 	found.mild = found.mild || found.kind == rule.Jump && found.ratio < plainRatio
