@@ -5,6 +5,7 @@ import (
 	"maps"
 	"time"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/slot"
@@ -92,7 +93,7 @@ func (r *pileUp) add(in *env, a *client.Arrival, e *client.Entity, at place) {
 	f := in.ledger.Raise(model.Sighting{Rule: rule.PileUp, Group: at.group(), Entity: e.ID(), At: a.At, Size: float64(p.entities), Packets: [3]int{p.packet, a.Number}})
 	if f != nil {
 		seconds := (p.last - p.since).Seconds()
-		f.Message = fmt.Sprintf("%s is the last of %d entities of type %s that were spawned at %.6g in %.0f s, and none was removed", e.ID(), p.entities, at.kind, at.pos, seconds)
+		f.Message = fmt.Sprintf("%s is the last of %s of type %s that were spawned at %.6g in %.0f s, and none was removed", e.ID(), prose.Count(p.entities, "entity"), at.kind, at.pos, seconds)
 		f.Numbers = []model.Figure{{Name: "entities", Value: float64(p.entities)}, {Name: "seconds", Value: seconds}}
 	}
 }

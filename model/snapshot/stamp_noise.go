@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/slot"
@@ -153,8 +154,8 @@ func (n *noiseTally) judge(in *env) {
 	f := in.ledger.Raise(model.Sighting{Rule: rule.StampNoise, Entity: tally.entity, At: tally.began, Size: percent, Packets: [3]int{tally.packet}})
 	if f != nil {
 		f.Blame = "server"
-		f.Message = fmt.Sprintf("the stamps don't fit the steps: by them, the speed jumps up and down by about %.0f%% in %d of %d snapshots",
-			percent, tally.noisy, tally.snapshots)
+		f.Message = fmt.Sprintf("the stamps don't fit the steps: by them, the speed jumps up and down by about %.0f%% in %d of %s",
+			percent, tally.noisy, prose.Count(tally.snapshots, "snapshot"))
 		f.Numbers = []model.Figure{{Name: "speed_change_percent", Value: percent}}
 		if !c.ReadsStamps() {
 			f.Message += ". The assumed client doesn't read them"

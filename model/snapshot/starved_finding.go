@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/internal/blame"
 	"ticktap/model/rule"
@@ -196,8 +197,8 @@ func reportOverrun(in *env, e *client.Entity, render float64) {
 	f := in.ledger.Raise(model.Sighting{Rule: rule.Starved, Group: "capacity", Entity: e.ID(), At: c.Now(), Size: needed, Packets: [3]int{c.LastPacket()}})
 	if f != nil {
 		f.Blame = blame.Setting.Blame()
-		f.Message = fmt.Sprintf("the capacity setting of %d samples doesn't reach back the %d ms that the client draws behind the newest",
-			c.Capacity(), c.Duration(behind).Milliseconds())
+		f.Message = fmt.Sprintf("the capacity setting of %s doesn't reach back the %d ms that the client draws behind the newest",
+			prose.Count(c.Capacity(), "sample"), c.Duration(behind).Milliseconds())
 		f.Fix = fmt.Sprintf("Keep %.0f samples or more, or shorten the delay.", needed)
 		f.Numbers = []model.Figure{{Name: "sufficient_capacity", Value: needed}}
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
@@ -52,7 +53,7 @@ func (*badMetadata) checkShape(w *env, p *event.Packet, e *client.Entity, m *eve
 			continue
 		}
 		if f := w.ledger.Raise(badValue(p, e, what)); f != nil {
-			f.Message = fmt.Sprintf("%s gets a %s that isn't a finite number", e.Title(), what)
+			f.Message = fmt.Sprintf("%s gets %s that isn't a finite number", e.Title(), prose.A(what))
 			f.Numbers = []model.Figure{{Name: "values", Value: 1}}
 			f.Fix = "Look for a division by zero, or an arc sine of more than 1, where that value is computed."
 		}
@@ -112,7 +113,7 @@ func (*badMetadata) checkNumbers(w *env, p *event.Packet, e *client.Entity, m *e
 		return
 	}
 	if f := w.ledger.Raise(s); f != nil {
-		f.Message = fmt.Sprintf("%s gets a %s that isn't a finite number", e.Title(), s.Group)
+		f.Message = fmt.Sprintf("%s gets %s that isn't a finite number", e.Title(), prose.A(s.Group))
 		f.Numbers = []model.Figure{{Name: "values", Value: 1}}
 		f.Fix = "Look for a division by zero, or a vector or quaternion of length 0 being normalised, before Display#setTransformation. Vector3f#isFinite and Quaternionf#isFinite tell."
 	}

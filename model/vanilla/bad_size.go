@@ -3,6 +3,7 @@ package vanilla
 import (
 	"fmt"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/slot"
@@ -53,7 +54,7 @@ func checkHuge(w *env, e *client.Entity, name string, v *event.Vec, s model.Sigh
 	}
 	s.Size = v.Len()
 	if f := w.raiseRated(e, mainVariant, s, true); f != nil {
-		f.Message = fmt.Sprintf("%s gets a %s of %.3g, which is too large to draw", e.Title(), name, s.Size)
+		f.Message = fmt.Sprintf("%s gets %s of %.3g, which is too large to draw", e.Title(), prose.A(name), s.Size)
 		f.Numbers = []model.Figure{{Name: name, Value: s.Size}}
 		f.Fix = "Look for a division by nearly zero, or a value that is multiplied again in each tick. To hide a display, set view_range to 0."
 	}
@@ -64,7 +65,7 @@ func (r *badSize) checkUnseen(w *env, e *client.Entity, s model.Sighting) {
 		return
 	}
 	if f := w.raiseRated(e, secondVariant, s, false); f != nil {
-		f.Message = fmt.Sprintf("%s still has a scale of 0 after %d ticks, so nothing is drawn", e.Title(), unseenTicks)
+		f.Message = fmt.Sprintf("%s still has a scale of 0 after %s, so nothing is drawn", e.Title(), prose.Count(unseenTicks, "tick"))
 		f.Numbers = []model.Figure{{Name: "scale", Value: 0}}
 		f.Fix = "Unless it is hidden on purpose, set a scale: new Vector3f() is 0, and the normal size is 1."
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/slot"
@@ -98,7 +99,7 @@ func (s *restarts) checkBlend(w *env, e *client.Entity, u *update) {
 	}
 	f := w.raiseRated(e, mainVariant, model.Sighting{Rule: rule.BlendRestarted, At: u.At, Size: float64(takes - left), Packets: [3]int{u.Old.Packet, u.Starter}}, !network)
 	if f != nil {
-		f.Message = fmt.Sprintf("%s got start_interpolation in mid-blend with no new transform, so the last %.2f takes %d ticks instead of %d", e.Title(), way, takes, left)
+		f.Message = fmt.Sprintf("%s got start_interpolation in mid-blend with no new transform, so the last %.2f takes %s instead of %d", e.Title(), way, prose.Count(takes, "tick"), left)
 		f.Numbers = restartNumbers(way, left, takes)
 		f.Fix = "Set transformation and start_interpolation (Display#setTransformation, #setInterpolationDelay) only when the target changes."
 	}
@@ -131,7 +132,7 @@ func (s *restarts) checkGlide(w *env, p *event.Packet, e *client.Entity, repeat 
 	if way <= visibleStep {
 		rest = fmt.Sprintf("%.0f degrees", yawGap(e.Target.Yaw, e.Pose.Yaw))
 	}
-	f.Message = fmt.Sprintf("%s got the same position again in mid-glide, so the last %s take %d ticks instead of %d", e.Title(), rest, takes, left)
+	f.Message = fmt.Sprintf("%s got the same position again in mid-glide, so the last %s take %s instead of %d", e.Title(), rest, prose.Count(takes, "tick"), left)
 	f.Numbers = restartNumbers(way, left, takes)
 	f.Fix = "Call Entity#teleport, or tp, only when the target changes."
 	if resync {
@@ -151,7 +152,7 @@ func (s *restarts) checkLateGlide(w *env, e *client.Entity) {
 	}
 	f := w.raiseAt(e, thirdVariant, model.Sighting{Rule: rule.BlendRestarted, At: s.glideAt, Size: m.distance, Packets: [3]int{late.move, late.change}})
 	if f != nil {
-		f.Message = fmt.Sprintf("%s moves %.2f blocks in %d ticks instead of %d: teleport_duration came after the move", e.Title(), m.distance, m.glide, e.TeleportDuration)
+		f.Message = fmt.Sprintf("%s moves %.2f blocks in %s instead of %d: teleport_duration came after the move", e.Title(), m.distance, prose.Count(m.glide, "tick"), e.TeleportDuration)
 		f.Numbers = []model.Figure{
 			{Name: "distance", Value: m.distance}, {Name: "old_duration_ticks", Value: float64(m.glide)}, {Name: "duration_ticks", Value: float64(e.TeleportDuration)},
 		}

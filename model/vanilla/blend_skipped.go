@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/slot"
@@ -91,7 +92,7 @@ func checkMissingStart(w *env, e *client.Entity, u *update) {
 	}
 	if u.After >= 1 {
 		if f := w.raiseAt(e, mainVariant, s); f != nil {
-			f.Message = fmt.Sprintf("%s snaps by %.2f instead of blending over %d ticks: its transform came without start_interpolation", e.Title(), jump, b.Duration)
+			f.Message = fmt.Sprintf("%s snaps by %.2f instead of blending over %s: its transform came without start_interpolation", e.Title(), jump, prose.Count(b.Duration, "tick"))
 			f.Numbers = numbers()
 			f.Fix = "Set start_interpolation to 0 (Display#setInterpolationDelay) with every transformation. If the snap is meant, set interpolation_duration to 0."
 		}
@@ -175,9 +176,9 @@ func (all *frames) checkLostPose(w *env, e *client.Entity, u *update) bool {
 	if f == nil {
 		return true
 	}
-	f.Message = fmt.Sprintf("%s got two transforms %.2f apart in one tick, so its blend of %d ticks doesn't start from the first", e.Title(), o.distance, duration)
+	f.Message = fmt.Sprintf("%s got two transforms %.2f apart in one tick, so its blend of %s doesn't start from the first", e.Title(), o.distance, prose.Count(duration, "tick"))
 	if u.Spawn {
-		f.Message = fmt.Sprintf("%s appears in the end pose of its blend of %d ticks, %.2f from its start: the blend came before its first tick", e.Title(), duration, o.distance)
+		f.Message = fmt.Sprintf("%s appears in the end pose of its blend of %s, %.2f from its start: the blend came before its first tick", e.Title(), prose.Count(duration, "tick"), o.distance)
 	}
 	if merged {
 		f.Message += ". A stall of the link may have brought them together"

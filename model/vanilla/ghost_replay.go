@@ -3,6 +3,7 @@ package vanilla
 import (
 	"fmt"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
@@ -30,7 +31,7 @@ func (*ghostReplay) onDisplayUpdate(w *env, e *client.Entity, u *update) {
 	}
 	f := w.raiseAt(e, v, model.Sighting{Rule: rule.GhostReplay, At: u.At, Size: back, Packets: [3]int{u.Old.Packet, packet}})
 	if f != nil {
-		f.Message = fmt.Sprintf("%s jumps %.2f back and plays its last blend of %d ticks again: %s came with no new transform", e.Title(), back, d.Blend.Duration, cause)
+		f.Message = fmt.Sprintf("%s jumps %.2f back and plays its last blend of %s again: %s came with no new transform", e.Title(), back, prose.Count(d.Blend.Duration, "tick"), cause)
 		f.Numbers = []model.Figure{{Name: "jump", Value: back}, {Name: "duration_ticks", Value: float64(d.Blend.Duration)}}
 	}
 }

@@ -3,6 +3,7 @@ package vanilla
 import (
 	"fmt"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
@@ -45,8 +46,8 @@ func (*ghostRetimed) onDisplayUpdate(w *env, e *client.Entity, u *update) {
 	}
 	f := w.raiseRated(e, mainVariant, model.Sighting{Rule: rule.GhostRetimed, At: u.At, Size: back, Packets: [3]int{u.Old.Packet, d.Packets.Duration}}, far)
 	if f != nil {
-		f.Message = fmt.Sprintf("%s jumps %.2f back: its duration went from %d to %d only %d ticks after a blend began, which puts that blend back at %.0f%%",
-			e.Title(), back, u.Old.Duration, duration, u.Elapsed, 100*retimed)
+		f.Message = fmt.Sprintf("%s jumps %.2f back: its duration went from %d to %d only %s after a blend began, which puts that blend back at %.0f%%",
+			e.Title(), back, u.Old.Duration, duration, prose.Count(u.Elapsed, "tick"), 100*retimed)
 		f.Numbers = []model.Figure{
 			{Name: "jump", Value: back}, {Name: "old_duration_ticks", Value: float64(u.Old.Duration)},
 			{Name: "duration_ticks", Value: float64(duration)}, {Name: "elapsed_ticks", Value: float64(u.Elapsed)},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/slot"
@@ -92,7 +93,7 @@ func (r *lateJoinBlend) raise(w *env, e *client.Entity, _ struct{}) {
 	w.ledger.Counters.Ghosts++
 	f := w.raiseAt(e, mainVariant, model.Sighting{Rule: rule.LateJoinBlend, At: j.at, Size: float64(j.duration), Packets: [3]int{j.packet}})
 	if f != nil {
-		f.Message = fmt.Sprintf("%s spawns in what may be the end pose of a blend of %d ticks, which earlier viewers are still watching", e.Title(), j.duration)
+		f.Message = fmt.Sprintf("%s spawns in what may be the end pose of a blend of %s, which earlier viewers are still watching", e.Title(), prose.Count(j.duration, "tick"))
 		f.Numbers = []model.Figure{{Name: "duration_ticks", Value: float64(j.duration)}}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/slot"
@@ -65,7 +66,7 @@ func (r *redundantUpdate) onDisplayMove(w *env, p *event.Packet, e *client.Entit
 func raiseRedundant(w *env, p *event.Packet, e *client.Entity, what string, run int) {
 	f := w.ledger.Raise(model.Sighting{Rule: rule.RedundantUpdate, Group: what, Entity: e.Key, At: p.At, Size: float64(p.Bytes), Packets: [3]int{p.Number}})
 	if f != nil {
-		f.Message = fmt.Sprintf("%s got the %s that it already had at least %d times in a row, in packets of %d bytes", e.Title(), what, run, p.Bytes)
+		f.Message = fmt.Sprintf("%s got the %s that it already had at least %s in a row, in packets of %s", e.Title(), what, prose.Count(run, "time"), prose.Count(p.Bytes, "byte"))
 		f.Numbers = []model.Figure{{Name: "repeats", Value: float64(run)}, {Name: "bytes", Value: float64(p.Bytes)}}
 	}
 }

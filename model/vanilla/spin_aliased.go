@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/slot"
@@ -186,7 +187,7 @@ func (s *spin) raise(w *env, e *client.Entity, seen model.Sighting, warns bool) 
 	case fullTurn:
 		effect = "which ends where it began, so it doesn't turn"
 	}
-	f.Message = fmt.Sprintf("%s gets a %s %.0f degrees on from the last in one blend, %s", e.Title(), what, seen.Size, effect)
+	f.Message = fmt.Sprintf("%s gets %s %.0f degrees on from the last in one blend, %s", e.Title(), prose.A(what), seen.Size, effect)
 	f.Numbers = []model.Figure{{Name: "sent_degrees", Value: seen.Size}, {Name: "drawn_degrees", Value: drawn}, {Name: "duration_ticks", Value: float64(t.ticks)}}
 	f.Fix = fix
 }

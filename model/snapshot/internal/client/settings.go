@@ -6,6 +6,7 @@ import (
 	"math"
 	"time"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model/body"
 )
 
@@ -31,7 +32,7 @@ func (s span) inTicks(rate float64) float64 { return s.ticks + s.time.Seconds()*
 
 func (s span) String() string {
 	if s.ticks != 0 {
-		return fmt.Sprintf("%g ticks", s.ticks)
+		return prose.Count(s.ticks, "tick")
 	}
 	return s.time.String()
 }
