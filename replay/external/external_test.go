@@ -98,7 +98,7 @@ func TestADecoderReplacesAStoredMapping(t *testing.T) {
 }
 
 func TestFileDecoderThatFailsSaysWhy(t *testing.T) {
-	for command, want := range map[string]string{"echo broken >&2; exit 3": "exit status 3: broken", `cat >/dev/null; echo '{"tick":1}'`: "2 s2c messages with 1 lines"} {
+	for command, want := range map[string]string{"echo broken >&2; exit 3": "exit status 3: broken", `cat >/dev/null; echo '{"tick":1}'`: "2 s2c messages with 1 line without a time"} {
 		if _, err := decodeFile(t, command, "x1", "x2"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", command, err)
 		}
