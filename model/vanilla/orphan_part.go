@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/vanilla/internal/client"
@@ -153,7 +154,7 @@ func (r *orphan) judgeModel(w *env, m *removedModel) {
 		meant := replaced || inUse
 		f := r.raise(w, e, oneModel && movedAlike && !meant, model.Sighting{Group: "part", At: m.at, Packets: [3]int{m.packet, e.SpawnPacket}})
 		if f != nil {
-			f.Message = fmt.Sprintf("%s stays behind: the %d parts that came with it were removed", e.Title(), m.parts)
+			f.Message = fmt.Sprintf("%s stays behind: the %s that came with it were removed", e.Title(), prose.Count(m.parts, "part"))
 			f.Fix = fixParts
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"time"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/slot"
@@ -136,7 +137,7 @@ func (r *respawnFlicker) checkFlicker(w *env, p *event.Packet, e *client.Entity)
 	f := raiseAs(w, quick || slow, model.Sighting{Rule: rule.RespawnFlicker, Group: e.Kind.Name, Entity: e.Key, At: p.At, Packets: [3]int{b.packet, e.SpawnPacket}})
 	if f != nil {
 		pos := e.Track.Pos
-		f.Message = fmt.Sprintf("%s at %.1f %.1f %.1f was removed and spawned again %d times in %.1f s", e.Title(), pos[0], pos[1], pos[2], blinks, took.Seconds())
+		f.Message = fmt.Sprintf("%s at %.1f %.1f %.1f was removed and spawned again %s in %.1f s", e.Title(), pos[0], pos[1], pos[2], prose.Count(blinks, "time"), took.Seconds())
 		f.Numbers = []model.Figure{{Name: "period_ms", Value: float64(took.Milliseconds()) / (blinks - 1)}}
 	}
 }
