@@ -74,3 +74,21 @@ func TestMessageSplitsTheLagAsTheLastReadingDoes(t *testing.T) {
 		s.about("lead", f.Numbers[4].Value, v.Lead, splitNoise)
 	}
 }
+
+// A pet is as late as a follower of an old position.
+func TestPetsAreNotStaleFollowers(t *testing.T) {
+	for _, ease := range []float64{0.1, 1.0 / 6, 0.25, 1.0 / 3} {
+		for _, remote := range []bool{false, true} {
+			var at vec
+			s := stroll{duration: 1, remote: remote, ticks: 330, jitter: 15 * ms, path: func(n int) pose {
+				return pose{pos: walkTo15(n).pos.Add(turnByYaw(walkTo15(n-100).pos, 70)).Add(walkTo15(n - 200).pos)}
+			}, place: func(_ int, _, b pose) vec {
+				at = at.Add(b.pos.Sub(at).Mul(ease))
+				return at.Add(vec{0, 1, 1})
+			}}.play(t)
+			if s.says(rule.FollowerLag, rule.Warning) {
+				t.Errorf("ease %.2f, remote %v: %s", ease, remote, s.raised(rule.FollowerLag, "").Message)
+			}
+		}
+	}
+}

@@ -88,6 +88,10 @@ func (r *pileUp) onSpawn(w *env, _ *event.Packet, e *client.Entity) {
 func (r *pileUp) onTick(w *env) { r.fresh.settle(w, w.Clock.Count, r.add) }
 
 func (r *pileUp) add(w *env, e *client.Entity, _ struct{}) {
+	// Most spawns are of wild mobs that come into range, which are not worth their cost.
+	if !isProp(e) && mayBeOutOfRange(w, e.Track.Pos) {
+		return
+	}
 	key := likenessOf(e)
 	p, known := r.piles[key]
 	if known && w.Clock.Together(p.last, e.Born) {
@@ -121,11 +125,12 @@ func (r *pileUp) onLeave(_ *env, e *client.Entity) {
 	}
 }
 
+// isProp is false for the mobs and carts that a farm keeps in one place.
+func isProp(e *client.Entity) bool { return e.IsDecoration() || e.Label() != "" }
+
 func (p *pile) raise(w *env, first, newest *client.Entity) {
-	// Farms keep mobs and carts in one place, and players wait where they joined.
-	made := first.IsDecoration() || first.Label() != ""
 	copies, took := p.count-p.before, newest.Born-first.Born
-	f := raiseAs(w, made && onShow(first), model.Sighting{
+	f := raiseAs(w, isProp(first) && onShow(first), model.Sighting{
 		Rule: rule.PileUp, Group: first.Kind.Name, Entity: first.Key, Others: []string{newest.Key}, At: newest.Born,
 		Size: float64(copies), Packets: [3]int{first.SpawnPacket, newest.SpawnPacket},
 	})

@@ -72,7 +72,8 @@ type blinking struct {
 
 // onDespawn remembers where an entity went away.
 func (r *respawnFlicker) onDespawn(w *env, p *event.Packet, e *client.Entity) {
-	if e == w.Self || len(r.spots) >= maxSpots {
+	tooSmallToSee := e.Class == client.Simulated && mayBeOutOfRange(w, e.Track.Pos)
+	if e == w.Self || tooSmallToSee || len(r.spots) >= maxSpots {
 		return
 	}
 	at := spotOf(e.Kind, e.Track.Pos)
