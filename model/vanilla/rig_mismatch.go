@@ -13,8 +13,13 @@ import (
 	"ticktap/model/vanilla/internal/client"
 )
 
-// rigRepeats is how many blends in a row make a mismatch a habit.
-const rigRepeats = 3
+const (
+	// rigRepeats is how many blends in a row make a mismatch a habit.
+	rigRepeats = 3
+	// Displays at positions of their own are a model if looseMajority nearby agree for each that doesn't.
+	// More than maxLooseOdd that don't are another model, and would be slow to compare.
+	looseMajority, maxLooseOdd = 4, 8
+)
 
 // rigMismatch finds parts of one model that change together, but over different times.
 type rigMismatch struct {
@@ -107,23 +112,37 @@ func (r *rigMismatch) onTick(w *env) {
 	for on := range channels {
 		changes := r.changes[on]
 		r.changes[on] = changes[:0]
-		if slices.ContainsFunc(changes, func(c partChange) bool { return c.ticks != changes[0].ticks }) {
-			slices.SortStableFunc(changes, func(a, b partChange) int { return cmp.Or(compareBeats(&a, &b), cmp.Compare(a.ticks, b.ticks)) })
-			for len(changes) > 0 {
-				n := 1
-				for n < len(changes) && compareBeats(&changes[0], &changes[n]) == 0 {
-					n++
-				}
-				r.compareParts(w, on, changes[:n])
-				changes = changes[n:]
-			}
+		if !slices.ContainsFunc(changes, func(c partChange) bool { return c.ticks != changes[0].ticks }) {
+			r.agree(on, changes)
+			continue
 		}
-		r.agree(on, changes)
+		loose := changes[:0]
+		eachBeat(changes, compareBeats, func(parts []partChange) {
+			if len(parts) == 1 && !parts[0].rig.riding {
+				loose = append(loose, parts[0])
+			} else {
+				r.compareParts(w, on, parts)
+			}
+		})
+		eachBeat(loose, func(a, b partChange) int { return cmp.Compare(a.since, b.since) }, func(parts []partChange) { r.compareLoose(w, on, parts) })
+	}
+}
+
+// eachBeat sorts changes, and visits each run of those that compare as equal, in the order of their durations.
+func eachBeat(changes []partChange, compare func(a, b partChange) int, visit func([]partChange)) {
+	slices.SortStableFunc(changes, func(a, b partChange) int { return cmp.Or(compare(a, b), cmp.Compare(a.ticks, b.ticks)) })
+	for len(changes) > 0 {
+		n := 1
+		for n < len(changes) && compare(changes[0], changes[n]) == 0 {
+			n++
+		}
+		visit(changes[:n])
+		changes = changes[n:]
 	}
 }
 
 // compareBeats is 0 for parts of one model that also had their last change together.
-func compareBeats(a, b *partChange) int {
+func compareBeats(a, b partChange) int {
 	if a.rig == b.rig {
 		return cmp.Compare(a.since, b.since)
 	}
@@ -162,6 +181,32 @@ func (r *rigMismatch) compareParts(w *env, on channel, parts []partChange) {
 			raiseMismatch(w, e, on, c, usual, part.mismatches >= rigRepeats)
 		}
 	}
+}
+
+// compareLoose takes displays with one beat that each have a position of their own. Only numbers show that they are one model.
+func (r *rigMismatch) compareLoose(w *env, on channel, parts []partChange) {
+	usual := usualParts(parts, int(w.Clock.Count-parts[0].since))
+	odd := len(parts) - len(usual)
+	for i, c := range parts {
+		e := w.BySlot(c.part)
+		judged := e != nil && c.since > 0 && odd <= maxLooseOdd
+		if !judged || c.ticks == usual[0].ticks || countNear(usual, c.rig.pos) < looseMajority*odd {
+			r.agree(on, parts[i:i+1])
+			continue
+		}
+		part := &r.parts.Of(c.part)[on]
+		part.mismatches++
+		raiseMismatch(w, e, on, c, usual, part.mismatches >= rigRepeats)
+	}
+}
+
+func countNear(parts []partChange, pos event.Vec) (n int) {
+	for i := range parts {
+		if parts[i].rig.pos.Sub(pos).LenSqr() <= siteReach*siteReach {
+			n++
+		}
+	}
+	return n
 }
 
 // usualParts returns the most that share a duration. Of as many, it is those whose duration is nearest to the gap between changes.

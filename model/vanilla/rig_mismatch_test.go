@@ -81,3 +81,29 @@ func TestRigMismatchThresholds(t *testing.T) {
 		return s.warnsOf(rule.RigMismatch)
 	})
 }
+
+func TestPartsAtPositionsOfTheirOwn(t *testing.T) {
+	// The first few parts glide for longer, and stand some way from the rest.
+	comesApart := func(odd, usual int32, away float64) bool {
+		s := newShowcase(t, 772)
+		for frame := range 8 {
+			for i := range odd + usual {
+				pos, ticks := vec{float64(frame), 1 + float64(i)/100}, int32(2)
+				if i < odd {
+					pos[2], ticks = away, 5
+				}
+				if frame == 0 {
+					s.show(20+i, pos)
+					s.glide(20+i, ticks)
+				} else {
+					s.teleport(20+i, pos)
+				}
+			}
+			s.ticks(2)
+		}
+		return s.warnsOf(rule.RigMismatch)
+	}
+	bothSides(t, "enough that agree", 3, 4, func(n int32) bool { return comesApart(1, n, 1) })
+	bothSides(t, "near enough", 4.1, 3.9, func(away float64) bool { return comesApart(1, 6, away) })
+	bothSides(t, "few enough that differ", 9, 8, func(n int32) bool { return comesApart(n, 40, 1) })
+}

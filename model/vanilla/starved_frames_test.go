@@ -80,6 +80,15 @@ func TestAHandThatTicksIsNotStarved(t *testing.T) {
 	bothSides(t, "too quick for a hand", 9, 8, func(gap int) bool { return starves(6, gap, 1) })
 	bothSides(t, "too little rest for a hand", 5, 6, func(ticks int32) bool { return starves(6, 20, ticks) })
 
+	for _, step := range []float64{6, 30} {
+		s := newShowcase(t, 769)
+		for i := range 30 {
+			s.data(prop, startIn(0), lasting(3), spun(step*degree*float64(i)))
+			s.ticks(20)
+		}
+		s.untroubled()
+	}
+
 	s := newShowcase(t, 769)
 	yawing(2, 20, 5.625, 11.25, 16.875, 23.90625, 29.53125, 35.15625, 40.78125, 47.8125)(s)
 	s.untroubled()
