@@ -102,7 +102,7 @@ var (
 		Sees:     "A model of the wrong size or shape, or none.",
 		Cause:    "A rotation is a quaternion that is zero, or not of length 1. Often it is an axis and an angle, or Euler angles, in a quaternion's place.\nIn Minecraft: the client doesn't normalise it, so the model's size changes by the square of its length.\nIn WebSocket games: its length is over 2% off. ticktap draws it normalised, which the game's client may not do.",
 		Harmless: "The rounding of a quaternion's numbers, and a change of their sign.\nIn WebSocket games: under a mapping or Colyseus, a length over 50 is taken for whole numbers that the client scales. Under a guess, the finding is info.",
-		Fix:      "Send a quaternion of length 1. No rotation is x, y, z = 0 and w = 1.\nIn Minecraft: make it with Quaternionf#rotationAxis or AxisAngle4f, which take radians, or call Quaternionf#normalize.\nIn WebSocket games: normalise it on the server after each multiplication or blend.",
+		Fix:      "Send a quaternion of length 1. No rotation is x, y, z = 0 and w = 1.\nIn Minecraft: make it with Quaternionf#rotationAxis or AxisAngle4f, which take radians, or divide it by its length.\nIn WebSocket games: normalise it on the server after each multiplication or blend.",
 	}
 	SpinAliased = &Rule{
 		Name: "spin-aliased", Severity: Warning, Certainty: Heuristic,

@@ -59,7 +59,7 @@ func rotationFix(q event.Quat) string {
 		if math.Abs(angle) > 2*math.Pi+roundingError {
 			unit, angle = "degrees", angle*math.Pi/180
 		}
-		meant := model.Spin(event.NoRotation, axis.Normalize().Mul(angle))
+		meant := model.Spin(event.NoRotation, axis.Mul(angle/axis.Len()))
 		return fmt.Sprintf("This looks like an axis and an angle in %s. As a quaternion that is %s: Quaternionf#rotationAxis makes it from radians.", unit, quatText(meant))
 	}
 	return rule.Minecraft.Only(rule.BadRotation.Fix)

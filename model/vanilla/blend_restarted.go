@@ -122,7 +122,7 @@ func (s *restarts) checkGlide(w *env, p *event.Packet, e *client.Entity, repeat 
 	// The server's own tracker restates a position now and then, which hits a glide
 	// at most once. Jitter can do the same to a repeat that was sent after the end.
 	s.glides++
-	resync := s.glides == 1 && !(repeat.absolute && m.absolute)
+	resync := s.glides == 1 && (!repeat.absolute || !m.absolute)
 	slight := s.glides == 1 && left == 1 || resync && takes-left < plainDelay
 	f := w.raiseRated(e, secondVariant, model.Sighting{Rule: rule.BlendRestarted, At: p.At, Size: float64(takes - left), Packets: [3]int{m.packet, p.Number}}, !slight)
 	if f == nil {

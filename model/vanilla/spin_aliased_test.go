@@ -80,5 +80,5 @@ func TestSpinAliasedThresholds(t *testing.T) {
 
 // about is a turn in degrees, with the sign that its angle gives.
 func about(axis vec, angle float64) event.Quat {
-	return model.Spin(event.NoRotation, axis.Normalize().Mul(angle*degree))
+	return model.Spin(event.NoRotation, axis.Mul(angle*degree/axis.Len()))
 }
