@@ -25,23 +25,23 @@ var (
 	}
 	ParentDropped = &Rule{
 		Name: "parent-dropped", Severity: Warning, Certainty: Heuristic,
-		Sees:     "A name tag comes off and hangs in the air.",
-		Cause:    "A passenger list left out a display or armour stand that was riding, and nothing placed it in the next 3 ticks. Each list replaces the one before, and the server's own doesn't know of entities that a plugin faked.",
-		Harmless: "A rider that is removed, remounted or sent a position within those 3 ticks. Players and mobs that dismount.",
+		Sees:     "A name tag or a sitting player comes off, and hangs in the air or trails.",
+		Cause:    "A passenger list left out a rider, and nothing placed it: in 3 ticks for a display, and 25 for others. A player or mob is info until its vehicle moves. Or a display or armour stand was left out, and then teleported beside the vehicle for 5 blocks. Each list replaces the one before, and the server's own doesn't know of entities that a plugin faked.",
+		Harmless: "A rider that is removed, remounted or sent a position in time, as in a real dismount. The local player, whose dismount looks the same, is not checked.",
 		Fix:      "Mount a real entity with Entity#addPassenger, or add your ids to every ClientboundSetPassengersPacket for that vehicle.",
 	}
 	Orphan = &Rule{
 		Name: "orphan", Severity: Warning, Certainty: Heuristic,
 		Sees:     "A ghost entity stays where its owner was.",
-		Cause:    "In Minecraft: a display still gets data 2 s after its vehicle was removed, and has neither moved nor been remounted.\nIn WebSocket games: an entity stays frozen for 2 s after a new one with its type and label has come, or has become the local player. Or after most of the entities that it had moved with as one object, or shared an owner with, were removed.",
-		Harmless: "In Minecraft: a display that is removed, moved or remounted in those 2 s, and one that gets no more data.\nIn WebSocket games: a label that several entities use at once, and an entity that is removed in those 2 s. One that moves again later is info.",
+		Cause:    "In Minecraft: a display or armour stand stays for 2 s after its vehicle was removed. That is info if it gets no data and no other part was removed. Or it stays for 5 s after three quarters of the parts that came and stood with it were removed, which is info if it may be meant to stay. Or two players have one UUID for 2 s.\nIn WebSocket games: an entity stays frozen for 2 s after a new one with its type and label has come, or has become the local player. Or after most of the entities that it had moved with as one object, or shared an owner with, were removed.",
+		Harmless: "In Minecraft: one that is removed, hidden, moved or remounted in that time.\nIn WebSocket games: a label that several entities use at once, and an entity that is removed in those 2 s. One that moves again later is info.",
 		Fix:      "In Minecraft: remove the display with its vehicle, for each viewer: see PlayerUntrackEntityEvent and EntityRemoveFromWorldEvent.\nIn WebSocket games: remove a player's entity when the player leaves, and all parts of a model together.",
 	}
 	RespawnFlicker = &Rule{
 		Name: "respawn-flicker", Severity: Warning, Certainty: Heuristic,
 		Sees:     "An entity blinks.",
-		Cause:    "An entity of the same type was spawned within 5 ticks after a removal, or in the same tick before it, in the same place to a quarter of a block, three times in 10 s.",
-		Harmless: "Items and projectiles, which come and go in one place by nature. A model that is replaced once, however many parts it has, or whose successor comes a tick or more before it goes, as with damage numbers and particles.",
+		Cause:    "An entity of the same type was spawned within 5 ticks after a removal, or in the same tick before it, in the same place to a quarter of a block, three times in 10 s. Slower flicker has gaps of up to 2 s, three times in a minute. It is a warning within 30 blocks, if the id stays the same, or the entity is shown for 2 s and three times as long as it is gone. Otherwise it is info.",
+		Harmless: "Items and projectiles, unless they are near and keep their id. A model that is replaced once, however many parts it has, or whose successor comes a tick or more before it goes, as with damage numbers and particles.",
 		Fix:      "Keep the entity and change its data (TextDisplay#text, Display#setTransformation). At the edge of a range, remove it some blocks further out than you spawn it.",
 	}
 	UnknownEntity = &Rule{
