@@ -75,6 +75,9 @@ func (p *detailsPane) view(width, height int) panel {
 	text("motion", e.Motion)
 	text("rides", e.Parent)
 	pair("yaw", measure(e.Yaw, 1, t.degrees()), "pitch", measure(e.Pitch, 1, t.degrees()))
+	if h := e.HeadYaw; h.Known && h != e.Yaw {
+		text("head", measure(h, 1, t.degrees()))
+	}
 	if e.Updates > 0 {
 		text("moves", fmt.Sprintf("%d, last at %s in packet %d", e.Updates, timecode.Format(e.LastAt), e.LastPacket))
 	}
