@@ -25,6 +25,7 @@ var contents = []entry{
 	{"ack-stalled", everyGame},
 	{"move-drift", minecraft},
 	{"stale-base", "Minecraft 1.21.2 and later"},
+	{"velocity-mismatch", minecraft},
 	{"unresolved-parent", everyGame},
 	{"parent-dropped", minecraft},
 	{"rider-moved", minecraft},
@@ -76,7 +77,7 @@ func (r *Rule) Applies() string {
 
 // All returns every rule, with related ones together.
 func All() []*Rule {
-	all := slices.Concat(motionRules, entityRules, streamRules, minecraftRules, displayRules, followerRules, riderRules, healthRules)
+	all := slices.Concat(motionRules, entityRules, streamRules, minecraftRules, projectileRules, displayRules, followerRules, riderRules, healthRules)
 	slices.SortStableFunc(all, func(a, b *Rule) int { return a.place() - b.place() })
 	return all
 }

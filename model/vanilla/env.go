@@ -26,6 +26,8 @@ func (w *env) Event(p *event.Packet, e event.Event) {
 	switch e := e.(type) {
 	case *event.GameTime:
 		w.server.gameTime(p, e.Ticks, &w.Clock, &w.ledger.Link)
+	case *event.TickRate:
+		w.server.forget() // the ticks since the last game time were of another length
 	case *event.Probe:
 		w.ping.probe(p.At, e, w.ledger)
 	case *event.Trouble:
@@ -87,6 +89,7 @@ func (w *env) Stated(p *event.Packet, e *client.Entity, at client.Absolute) {
 }
 
 func (w *env) Aiming(p *event.Packet, e *client.Entity, aim *client.Aim) {
+	w.hearMotion(p, e)
 	if e.Display != nil && aim.Kind != client.Turn && standsAlone(e) {
 		m := displayMoveOf(p, e, aim.To)
 		for _, h := range w.hooks.displayMove {
@@ -103,6 +106,12 @@ func (w *env) Aiming(p *event.Packet, e *client.Entity, aim *client.Aim) {
 	}
 }
 
+func (w *env) Pushed(p *event.Packet, e *client.Entity, vel event.Vec) {
+	for _, h := range w.hooks.velocity {
+		h.onVelocity(w, p, e, vel)
+	}
+}
+
 func (w *env) Metadata(p *event.Packet, e *client.Entity, m *event.Metadata) {
 	for _, h := range w.hooks.metadata {
 		h.onMetadata(w, p, e, m)
@@ -110,6 +119,7 @@ func (w *env) Metadata(p *event.Packet, e *client.Entity, m *event.Metadata) {
 }
 
 func (w *env) DisplayData(p *event.Packet, e *client.Entity, c *client.DataChange) {
+	w.hearMotion(p, e)
 	for _, h := range w.hooks.displayData {
 		h.onDisplayData(w, p, e, c)
 	}

@@ -43,6 +43,9 @@ type (
 	aimHook interface {
 		onAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim)
 	}
+	velocityHook interface {
+		onVelocity(w *env, p *event.Packet, e *client.Entity, vel event.Vec)
+	}
 	metadataHook interface {
 		onMetadata(w *env, p *event.Packet, e *client.Entity, m *event.Metadata)
 	}
@@ -90,6 +93,7 @@ type hooks struct {
 	shift         []shiftHook
 	stated        []statedHook
 	aim           []aimHook
+	velocity      []velocityHook
 	metadata      []metadataHook
 	displayData   []displayDataHook
 	displayUpdate []displayUpdateHook
@@ -106,7 +110,7 @@ func hooksOf(all []detector) hooks {
 	return hooks{
 		those[eventHook](all), those[droppedHook](all), those[spawnHook](all), those[despawnHook](all),
 		those[leaveHook](all), those[emptyHook](all), those[seatedHook](all), those[shiftHook](all),
-		those[statedHook](all), those[aimHook](all), those[metadataHook](all), those[displayDataHook](all),
+		those[statedHook](all), those[aimHook](all), those[velocityHook](all), those[metadataHook](all), those[displayDataHook](all),
 		those[displayUpdateHook](all), those[tickHook](all), those[displayMoveHook](all), those[displayAimHook](all), those[followerHook](all),
 		those[forgetHook](all), those[endHook](all), those[describeHook](all),
 	}

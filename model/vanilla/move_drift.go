@@ -2,7 +2,11 @@ package vanilla
 
 import (
 	"fmt"
+	"math"
+	"slices"
+	"time"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/slot"
@@ -13,28 +17,48 @@ import (
 const (
 	// driftSlack allows for a push or a slide in the tick of the absolute position.
 	driftSlack = 1
+	// landingSlack also allows for a jump. The server states the position whenever an entity leaves the ground or lands.
+	landingSlack = 2
+	// pushTicks is how long a new velocity can have acted before the position that shows it.
+	pushTicks = 3
 	// driftLimit is the longest relative move. Anything further has to be absolute anyway.
 	driftLimit = 8
 )
 
 // moveDrift finds relative moves that don't add up to where the entity really is.
-type moveDrift struct{ trails slot.Table[trail] }
+type moveDrift struct {
+	trails slot.Table[trail]
+	// clamped are the moves at the limit of a delta, until it is clear that no packet makes up for them.
+	clamped []clampedMove
+}
 
 // trail is what has happened to an entity since its last absolute position.
 type trail struct {
-	moves    int
-	lastStep float64
-	onGround bool
-	// packet is the last absolute position.
+	moves int
+	// The last two relative moves, newest first.
+	steps [2]event.Vec
+	// travel sums their lengths, and longest is the one that came at longestAt.
+	travel, longest float64
+	longestAt       time.Duration
+	longestPacket   int
+	onGround        bool
+	// push is the highest speed, squared, that was sent since the last move.
+	push float64
+	// overflowed is true after a delta that was at its limit or wrapped.
+	overflowed bool
+	// drifted is true if the last absolute position showed drift too.
+	drifted bool
+	// start is that position, and packet stated it.
+	start  event.Vec
 	packet int
 }
 
-func (r *moveDrift) clone() detector { return &moveDrift{r.trails.Clone()} }
+func (r *moveDrift) clone() detector { return &moveDrift{r.trails.Clone(), slices.Clone(r.clamped)} }
 
-func (r *moveDrift) onForget(*env) { r.trails.Clear() }
+func (r *moveDrift) onForget(*env) { r.trails.Clear(); r.clamped = nil }
 
 func (r *moveDrift) onSpawn(_ *env, p *event.Packet, e *client.Entity) {
-	r.trails.Of(e.Slot).packet = p.Number
+	*r.trails.Of(e.Slot) = trail{start: e.Base, packet: p.Number}
 }
 
 func (r *moveDrift) onSeated(w *env, p *event.Packet, list *event.Passengers) {
@@ -43,37 +67,77 @@ func (r *moveDrift) onSeated(w *env, p *event.Packet, list *event.Passengers) {
 	}
 }
 
-func (r *moveDrift) onShift(_ *env, _ *event.Packet, e *client.Entity, m *event.Move, from event.Vec) {
+func (r *moveDrift) onShift(w *env, p *event.Packet, e *client.Entity, m *event.Move, from event.Vec) {
+	if e.Steered || e.Vehicle != nil {
+		return
+	}
 	t := r.trails.Of(e.Slot)
-	if t.onGround = m.OnGround; m.HasPos {
-		t.moves, t.lastStep = t.moves+1, model.Distance(&e.Base, &from)
+	if t.onGround = m.OnGround; !m.HasPos {
+		return
+	}
+	step, length := e.Base.Sub(from), model.Distance(&e.Base, &from)
+	if length > driftLimit/2 || len(r.clamped) > 0 {
+		r.checkRange(w, p, e, m, t, step)
+	}
+	if length > t.longest {
+		t.longest, t.longestAt, t.longestPacket = length, p.At, p.Number
+	}
+	t.moves, t.travel, t.push = t.moves+1, t.travel+length, 0
+	t.steps[1], t.steps[0] = t.steps[0], step
+}
+
+func (r *moveDrift) onVelocity(_ *env, _ *event.Packet, e *client.Entity, vel event.Vec) {
+	if t := r.trails.Find(e.Slot); t != nil {
+		t.push = max(t.push, vel.LenSqr())
 	}
 }
 
 // onStated compares an absolute position with where the relative moves had led.
 func (r *moveDrift) onStated(w *env, p *event.Packet, e *client.Entity, at client.Absolute) {
+	if len(r.clamped) > 0 {
+		r.clamped = slices.DeleteFunc(r.clamped, func(c clampedMove) bool { return c.slot == e.Slot && w.Clock.Together(c.at, p.At) })
+	}
 	if !at.SetsBase {
 		return
 	}
 	latest := r.trails.Of(e.Slot)
-	t, pos := *latest, at.Pos
-	*latest = trail{onGround: at.OnGround, packet: p.Number}
-	// Endermen teleport over short distances by nature.
-	walker := e.Class == client.Living && e.Kind.Name != "enderman"
-	ownMotion := !e.Steered && e.Vehicle == nil && e.Based
-	walked := t.moves > 0 && t.onGround && at.OnGround
-	if !walker || !ownMotion || !walked {
-		return
+	if ownMotion := !e.Steered && e.Vehicle == nil && e.Based; ownMotion && latest.moves > 0 {
+		latest.drifted = latest.judge(w, p, e, at)
 	}
-	off := pos.Sub(e.Base).Len()
-	if off-t.lastStep <= driftSlack || off >= driftLimit {
-		return
+	*latest = trail{onGround: at.OnGround, drifted: latest.drifted, start: at.Pos, packet: p.Number}
+}
+
+// judge reports drift, and returns whether there was any.
+func (t *trail) judge(w *env, p *event.Packet, e *client.Entity, at client.Absolute) bool {
+	miss, lastStep := at.Pos.Sub(e.Base), max(t.steps[0].Len(), pushTicks*math.Sqrt(t.push))
+	off := miss.Len()
+	if off-lastStep <= driftSlack {
+		return false
 	}
-	f := w.ledger.Raise(model.Sighting{
+	if t.overflowed || t.wrapped(miss) {
+		if !w.Clock.Together(t.longestAt, p.At) {
+			t.reportOverflow(w, p, e, off)
+		}
+		return false
+	}
+	// Projectiles and items change speed too much between two updates, and endermen and shulkers teleport by nature.
+	unsteady := e.Class == client.Simulated || e.Kind.Name == "enderman" || e.Kind.Name == "shulker"
+	landed := t.onGround != at.OnGround
+	if unsteady || off >= driftLimit || landed && off-lastStep <= landingSlack {
+		return false
+	}
+	f := w.raiseUntil(model.Sighting{
 		Rule: rule.MoveDrift, Group: e.Kind.Name, Entity: e.Key, At: p.At, Size: off, Packets: [3]int{t.packet, e.Track.Packet, p.Number},
-	})
+	}, w.after(p.At, w.GlideLength(e)+1))
+	// A short teleport on purpose looks the same, and plugins often do that to what doesn't walk.
+	walked := e.Class == client.Living && t.onGround
+	startsOver := model.Distance(&at.Pos, &t.start) < driftSlack
+	likeDrift := !startsOver && (t.drifted || off < t.travel)
+	w.grade(rule.MoveDrift, e.Kind.Name, !landed && (walked || likeDrift))
 	if f != nil {
-		f.Message = fmt.Sprintf("after %d relative moves, %s was %.2f blocks from its true place; its last step explains %.2f", t.moves, e.Title(), off, t.lastStep)
+		f.Message = fmt.Sprintf("after %s, %s was %.2f blocks from its true place; its last step explains %.2f",
+			prose.Count(t.moves, "relative move"), e.Title(), off, lastStep)
 		f.Numbers = []model.Figure{{Name: "drift", Value: off}, {Name: "moves", Value: float64(t.moves)}}
 	}
+	return true
 }

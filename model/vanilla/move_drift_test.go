@@ -34,3 +34,76 @@ func TestMoveDrift(t *testing.T) {
 		land("item", 5, true).untroubled()
 	}
 }
+
+func TestDriftInTheAirAndOfDisplays(t *testing.T) {
+	for _, kind := range []string{"pig", "item_display", "oak_boat"} {
+		fly := func(x float64) *scene {
+			s := newScene(t, 769)
+			s.spawn(2, kind, vec{})
+			s.glide(2, 3)
+			for range 10 {
+				s.ticks(3)
+				s.server(&event.Move{ID: 2, HasPos: true, Delta: event.Delta{2048}})
+			}
+			s.server(&event.Sync{ID: 2, Pos: vec{x}})
+			return s
+		}
+		if f := fly(8).raised(rule.MoveDrift, "3.00 blocks"); f.Severity != rule.Warning {
+			t.Errorf("%+v", f)
+		}
+		if f := fly(0).raised(rule.MoveDrift, "5.00 blocks"); f.Severity != rule.Info {
+			t.Errorf("starting over: %+v", f)
+		}
+		if fly(5.5).finds(rule.MoveDrift) {
+			t.Errorf("a healthy %s drifts", kind)
+		}
+	}
+}
+
+func TestDeltasThatOverflow(t *testing.T) {
+	const top = 32767.0 / 4096
+	walk := func(steps ...float64) *scene {
+		s := newScene(t, 769)
+		s.spawn(2, "pig", vec{})
+		for _, dx := range steps {
+			s.ticks(2)
+			s.move(2, dx)
+		}
+		return s
+	}
+	sync := func(s *scene, x float64) *scene {
+		s.ticks(2)
+		s.server(&event.Sync{ID: 2, Pos: vec{x}, OnGround: true})
+		return s
+	}
+	for text, s := range map[string]*scene{
+		"a delta of 32767":     walk(0.1, top, 0.1, 0.1, 0.1),
+		"a delta of -32767":    walk(-top, -top, -top),
+		"12.00 blocks":         sync(walk(0.1, top, 0.1), 20.2),
+		"2.00 blocks":          sync(walk(0.1, -8, 0.1), -9.8),
+		"16.00 blocks":         sync(walk(0.1, -6, 0.1), 10.2),
+		"8.25 blocks wrapped ": walk(7.25, 7.75, -7.75),
+	} {
+		if f := s.raised(rule.MoveDrift, text); f.Fix != fixOverflow || f.Severity != rule.Warning {
+			t.Errorf("%+v", f)
+		}
+	}
+	walk(0.1, top, 2, 0.1).untroubled()
+	walk(0.1, -8, 0.1).untroubled()
+	walk(7.9, -7.9, 7.9, -7.9).untroubled()
+	sync(walk(0.1, 0.1), 16.2).untroubled()
+	sync(walk(0.1, -6, 0.1), 30).untroubled()
+}
+
+func TestAJumpOrKnockbackIsNoDrift(t *testing.T) {
+	takesOff := func(speed, x float64) bool {
+		s := newScene(t, 769)
+		s.spawn(2, "pig", vec{})
+		s.move(2, 0)
+		s.ticks(3)
+		s.server(&event.Velocity{ID: 2, Vel: vec{speed}}, &event.Sync{ID: 2, Pos: vec{x}})
+		return s.finds(rule.MoveDrift)
+	}
+	bothSides(t, "a jump", 1.9, 2.1, func(x float64) bool { return takesOff(0, x) })
+	bothSides(t, "knockback", 6.4, 6.6, func(x float64) bool { return takesOff(1.5, x) })
+}

@@ -122,6 +122,14 @@ func (s *serverClock) lostSince(at time.Duration) (lost, over time.Duration) {
 	return s.lost - s.readings[first].lost, s.last.at - s.readings[first].at
 }
 
+// interval is how far apart the last two readings came, if there are two.
+func (s *serverClock) interval() (time.Duration, bool) {
+	if s.count < 2 {
+		return 0, false
+	}
+	return s.readings[s.count-1].at - s.readings[s.count-2].at, true
+}
+
 // forget drops the readings.
 func (s *serverClock) forget() { s.count, s.slow = 0, false }
 
@@ -132,7 +140,9 @@ func (s *serverClock) gameTime(p *event.Packet, ticks int64, clock *client.Clock
 		s.forget()
 	case s.count > 0 && ticks == s.last.ticks:
 		if p.At-s.last.at >= stuckAfter {
-			s.news = noClock
+			// The server runs, so the time that its clock stands is not lost.
+			s.news, s.slow, s.last.at = noClock, false, p.At
+			s.readings[0], s.count = s.last, 1
 		}
 	default:
 		now, tick := reading{at: p.At, ticks: ticks}, time.Duration(float64(time.Second)/clock.Rate)
@@ -140,7 +150,7 @@ func (s *serverClock) gameTime(p *event.Packet, ticks int64, clock *client.Clock
 		s.observe(now, tick)
 		tps := s.tps()
 		s.slow, s.news = tps.Known && tps.Value < slowServer*clock.Rate, advanced
-		if s.count > 1 && s.readings[s.count-1].at == p.At {
+		if s.count > 1 && s.readings[s.count-1] == s.last {
 			s.news = newReading
 		}
 	}

@@ -44,9 +44,9 @@ func (r *staleBase) onShift(w *env, p *event.Packet, e *client.Entity, m *event.
 	if !undone || e.Steered || e.Vehicle != nil {
 		return
 	}
-	f := w.ledger.Raise(model.Sighting{
+	f := w.raiseUntil(model.Sighting{
 		Rule: rule.StaleBase, Group: e.Kind.Name, Entity: e.Key, At: p.At, Size: back, Packets: [3]int{e.Track.Packet, p.Number},
-	})
+	}, w.after(p.At, w.GlideLength(e)+1))
 	if f != nil {
 		f.Message = fmt.Sprintf("%s jumps %.2f blocks back: a relative move after a teleport starts from where it was before", e.Title(), back)
 		f.Numbers = []model.Figure{{Name: "distance", Value: back}}

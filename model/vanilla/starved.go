@@ -31,7 +31,7 @@ func (r *starved) onAim(w *env, p *event.Packet, e *client.Entity, aim *client.A
 		return
 	}
 	step, turn := aimStep(e, aim)
-	r.paced(w, p, e, positions, coverOf(w, e, aim), step, turn)
+	r.update(w, p, e, positions, coverOf(w, e, aim), step, turn)
 }
 
 func (r *starved) onDisplayData(w *env, p *event.Packet, e *client.Entity, c *client.DataChange) {
@@ -39,7 +39,27 @@ func (r *starved) onDisplayData(w *env, p *event.Packet, e *client.Entity, c *cl
 		return
 	}
 	step, turn := transformStep(&c.Before, &e.Display.Values.Transform)
-	r.paced(w, p, e, transforms, transformCover(e.Display), step, turn)
+	r.update(w, p, e, transforms, transformCover(e.Display), step, turn)
+}
+
+// update is [starved.paced], and also looks at motion that keeps no steady pace or direction, as a mob's.
+func (r *starved) update(w *env, p *event.Packet, e *client.Entity, on channel, cover int, step event.Vec, turn float64) {
+	now := &r.paces.Of(e.Slot)[on]
+	afterSilence := now.at <= w.link.motion[moverOf(e)].silence.from || now.at <= r.stall.quiet.from
+	if !afterSilence && w.link.beats < beatRun {
+		r.paced(w, p, e, on, cover, step, turn)
+		return
+	}
+	last, suspects := *now, r.stall.suspects
+	r.paced(w, p, e, on, cover, step, turn)
+	moving := last.cover > 0 && last.step.Len() >= visibleStep && step.Len() >= visibleStep
+	switch {
+	case !moving || w.Clock.Frozen || r.stall.suspects != suspects:
+	case afterSilence:
+		r.stall.interrupted(w, p, e, on, &last, now)
+	case w.link.hasBeat(w.Clock.Length):
+		regularClump(w, p, e, &last)
+	}
 }
 
 func (r *starved) onEvent(w *env, p *event.Packet, e event.Event) {
@@ -49,6 +69,7 @@ func (r *starved) onEvent(w *env, p *event.Packet, e event.Event) {
 	news := w.server.news
 	if news == advanced || news == newReading {
 		r.stall.measure(p.At, w.server.lost)
+		r.stall.earlier.measure(p.At, w.server.lost)
 	}
 	if news == newReading || news == noClock {
 		r.judgeOverdue(w)
@@ -56,9 +77,7 @@ func (r *starved) onEvent(w *env, p *event.Packet, e event.Event) {
 }
 
 func (r *starved) onTick(w *env) {
-	if r.stall.due(w) {
-		r.stall.judge(w)
-	}
+	r.stall.judgeDue(w)
 	if len(r.overdue) > 0 && w.Clock.Last-r.overdue[0].at > tpsWindow {
 		r.judgeOverdue(w)
 	}
@@ -67,14 +86,15 @@ func (r *starved) onTick(w *env) {
 func (r *starved) onEmpty(w *env) { r.onEnd(w) }
 
 func (r *starved) onEnd(w *env) {
-	r.stall.judge(w)
+	r.stall.judge(w, &r.stall.earlier)
+	r.stall.judge(w, &r.stall.freeze)
 	r.judgeOverdue(w)
 }
 
 func (r *starved) onForget(w *env) {
 	r.judgeOverdue(w)
 	r.paces.Clear()
-	r.stall.open = false
+	r.stall.open, r.stall.earlier.open = false, false
 }
 
 func (r *starved) describe(w *env, e *client.Entity, v *model.Entity) {

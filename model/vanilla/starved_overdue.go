@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/blame"
@@ -100,17 +101,17 @@ func blameFor(w *env, o *overdue) blame.Verdict {
 
 // stopAndGo reports updates that are steadily further apart than they last.
 func stopAndGo(w *env, o *overdue, verdict blame.Verdict) {
-	s := model.Sighting{Rule: rule.Starved, Group: "pace setting", Entity: o.who.Key, At: o.at, Size: o.gap - float64(o.cover), Packets: o.packets}
+	s := model.Sighting{Rule: rule.Starved, Group: "pace setting", Entity: o.who.Key, At: o.since, Size: o.gap - float64(o.cover), Packets: o.packets}
 	if verdict == blame.Server {
 		s.Group = "pace server"
 	}
-	f := w.ledger.Raise(s)
+	f := w.raiseUntil(s, o.at)
 	if f == nil {
 		return
 	}
 	f.Blame = "setting"
 	f.Numbers = []model.Figure{{Name: "gap_ticks", Value: o.gap}, {Name: "duration_ticks", Value: float64(o.cover)}}
-	f.Message = fmt.Sprintf("%s gets an update every %g ticks but plays each in %d, so it stands still for %.3g in between", o.who, o.gap, o.cover, s.Size)
+	f.Message = fmt.Sprintf("%s gets an update %s but plays each in %d, so it stands still for %.3g in between", o.who, prose.Every(o.gap, "tick"), o.cover, s.Size)
 	switch {
 	case verdict == blame.Server:
 		tps := w.server.slowest(w.Clock.Rate)
@@ -119,15 +120,15 @@ func stopAndGo(w *env, o *overdue, verdict blame.Verdict) {
 		f.Blame, f.Fix = "server", fixSlowServer
 	case o.on == transforms:
 		f.Message += ": the duration setting is too short"
-		f.Fix = fmt.Sprintf("Set interpolation_duration to %g (Display#setInterpolationDuration), or send a frame every %d ticks.", o.gap, o.cover)
+		f.Fix = fmt.Sprintf("Set interpolation_duration to %g (Display#setInterpolationDuration), or send a frame %s.", o.gap, prose.Every(o.cover, "tick"))
 	case o.gap > event.MaxGlide:
 		f.Message += ": the update interval setting is too long"
-		f.Fix = fmt.Sprintf("Move it at least every %d ticks: no glide lasts over %d.", o.cover, event.MaxGlide)
+		f.Fix = fmt.Sprintf("Move it at least %s: no glide lasts over %d.", prose.Every(o.cover, "tick"), event.MaxGlide)
 	case o.display:
 		f.Message += ": the duration setting is too short"
-		f.Fix = fmt.Sprintf("Set teleport_duration to %g (Display#setTeleportDuration), or move it every %d ticks.", o.gap, o.cover)
+		f.Fix = fmt.Sprintf("Set teleport_duration to %g (Display#setTeleportDuration), or move it %s.", o.gap, prose.Every(o.cover, "tick"))
 	default:
 		f.Message += ": the update interval setting is too long"
-		f.Fix = fmt.Sprintf("Move it at least every %d ticks, or seat it on a display with teleport_duration %g.", o.cover, o.gap)
+		f.Fix = fmt.Sprintf("Move it at least %s, or seat it on a display with teleport_duration %g.", prose.Every(o.cover, "tick"), o.gap)
 	}
 }

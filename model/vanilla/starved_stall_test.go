@@ -38,3 +38,90 @@ func TestStallThresholds(t *testing.T) {
 	bothSides(t, "judged without one", 2350*ms, 2450*ms, func(by time.Duration) bool { return judged(0, by) })
 	bothSides(t, "a game time that is fresh", 290*ms, 310*ms, func(after time.Duration) bool { return judged(after, 1300*ms) })
 }
+
+// flutter runs n ticks in which a bat changes its direction with every update.
+func (s *ticking) flutter(n int) {
+	for range n {
+		if s.run(1, normalTick); s.tick%3 == 0 {
+			s.move(2, 0.5-float64(s.tick%2))
+		}
+	}
+}
+
+func bat(t *testing.T, o Options) *ticking {
+	s := &ticking{scene: newSceneWith(t, 769, o), every: 3, paused: true}
+	s.spawn(2, "pig", vec{})
+	s.flutter(63)
+	return s
+}
+
+func TestAStallOfUnsteadyMotion(t *testing.T) {
+	for name, stall := range map[string]func(*ticking){
+		"alone": func(s *ticking) { s.ticks(56) },
+		"with a proxy's packets": func(s *ticking) {
+			for range 28 {
+				s.ticks(2)
+				s.server(&event.PlayerList{})
+			}
+		},
+		"before a short one":      func(s *ticking) { s.ticks(56); s.flutter(6); s.ticks(8) },
+		"before a late game time": func(s *ticking) { s.ticks(56); s.flutter(3); s.run(17, 200*ms) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := bat(t, Options{})
+			from := s.now
+			stall(s)
+			s.flutter(60)
+			f := s.raised(rule.Starved, "pig 2 froze for 2800 ms")
+			if f.Blame != "server" || f.Severity != rule.Warning || f.At != from+150*ms || f.Until < from+2950*ms {
+				t.Errorf("%+v", f)
+			}
+		})
+	}
+	bothSides(t, "a clear silence", 2, 3, func(ticks int) bool {
+		s := bat(t, Options{})
+		s.ticks(ticks)
+		s.flutter(60)
+		return s.finds(rule.Starved)
+	})
+
+	s := bat(t, Options{})
+	s.run(56, normalTick)
+	s.flutter(60)
+	s.untroubled()
+}
+
+func TestAPausedSinglePlayerIsNoStall(t *testing.T) {
+	// A second passes on the recording's clock, with so many ticks of its own player.
+	bothSides(t, "a stall", 51, 50, func(ownTicks int) bool {
+		s := bat(t, Options{ReplayMod: true})
+		for range ownTicks {
+			s.wait(time.Second / time.Duration(ownTicks))
+			s.move(me, 0)
+		}
+		s.ticks(0)
+		s.move(2, 0.5)
+		s.flutter(60)
+		return s.raised(rule.Starved, "froze").Severity == rule.Warning
+	})
+}
+
+func TestRegularClumpsSuggestNoDelay(t *testing.T) {
+	advice := func(kind string, every, held int) (fix string) {
+		s := newTicking(t, kind, every)
+		s.glide(2, 1)
+		for range 20 {
+			s.ticks(held)
+			s.run(held, 0)
+		}
+		s.world.End()
+		for _, f := range s.ledger.Findings() {
+			if f.Rule == rule.Starved && f.Blame == "network" {
+				fix = f.Fix
+			}
+		}
+		return fix
+	}
+	bothSides(t, "a beat", 6, 5, func(held int) bool { return advice("item_display", 1, held) == fixNoDelay })
+	bothSides(t, "a short freeze", 3, 4, func(held int) bool { return advice("pig", 2, held) == fixNoDelay })
+}

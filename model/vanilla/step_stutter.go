@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/slot"
@@ -19,6 +20,8 @@ type queuedStep struct {
 	at      time.Duration
 	packet  int
 	visible bool
+	// stood is the ticks for which the queue was empty before it, if that may have been a real stop.
+	stood int
 }
 
 func (r *stepStutter) clone() detector { return &stepStutter{r.last.Clone()} }
@@ -31,24 +34,35 @@ func (r *stepStutter) onAim(w *env, p *event.Packet, e *client.Entity, aim *clie
 	}
 	latest := r.last.Of(e.Slot)
 	last := *latest
-	*latest = queuedStep{p.At, p.Number, aim.To.Pos.Sub(e.Track.Pos).Len() >= visibleStep}
+	*latest = queuedStep{at: p.At, packet: p.Number, visible: aim.To.Pos.Sub(e.Track.Pos).Len() >= visibleStep}
 	ticks, frozen := coverOf(w, e, aim), int(w.Clock.Count-e.Queue.Emptied)
-	// After a real stop the queue has been empty for longer than the new step lasts.
-	ranEmpty := e.Queue.Empty() && frozen >= 1 && frozen < ticks
 	walks := last.visible && latest.visible
-	// A slow server starves any client, and so does a longer lag.
-	excused := w.Clock.Frozen || w.server.slow || w.ledger.Link.Explains(last.at, p.At, time.Duration(frozen)*w.Clock.Length)
-	if !ranEmpty || !walks || excused {
-		return
+	// A slow server starves any client, and so does a longer lag. Other rules report those.
+	excused := w.Clock.Frozen || w.server.slow || w.ledger.Link.Explains(last.at, p.At, w.after(0, frozen))
+	ranEmpty := e.Queue.Empty() && frozen >= 1
+	switch {
+	case !walks || excused:
+	case ranEmpty && frozen < ticks:
+		stutter(w, p, e, &last, frozen, ticks)
+	case ranEmpty && frozen < visibleFreeze:
+		latest.stood = frozen // as long as a real stop; a longer freeze is starved
+	case last.stood > 0 && w.Clock.Together(last.at, p.At):
+		stutter(w, p, e, &last, last.stood, ticks)
 	}
+}
+
+func stutter(w *env, p *event.Packet, e *client.Entity, last *queuedStep, frozen, ticks int) {
 	w.ledger.Counters.Starved += frozen
 	w.ledger.Counters.StarvedMoving += frozen
-	f := w.ledger.Raise(model.Sighting{
-		Rule: rule.StepStutter, Entity: e.Key, At: p.At, Size: float64(frozen), Packets: [3]int{last.packet, p.Number},
-	})
+	f := w.raiseUntil(model.Sighting{
+		Rule: rule.StepStutter, Entity: e.Key, At: w.after(p.At, -frozen), Size: float64(frozen), Packets: [3]int{last.packet, p.Number},
+	}, p.At)
 	if f != nil {
-		f.Message = fmt.Sprintf("%s stood still for %d tick(s) in mid-walk: its %d-tick step came %d ms after the one before",
-			e.Title(), frozen, ticks, (p.At - last.at).Milliseconds())
+		cause := fmt.Sprintf("its %d-tick step came %d ms after the one before", ticks, (p.At - last.at).Milliseconds())
+		if last.stood > 0 && w.Clock.Together(last.at, p.At) {
+			cause = "two steps then came at once"
+		}
+		f.Message = fmt.Sprintf("%s stood still for %s in mid-walk: %s", e.Title(), prose.Count(frozen, "tick"), cause)
 		f.Numbers = []model.Figure{{Name: "frozen_ticks", Value: float64(frozen)}, {Name: "step_ticks", Value: float64(ticks)}}
 	}
 }

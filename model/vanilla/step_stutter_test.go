@@ -50,7 +50,11 @@ func TestASlowServerIsNotTheStepQueuesFault(t *testing.T) {
 			s.server(&event.Move{ID: 2, HasPos: true, Steps: []event.DeltaStep{{Delta: event.Delta{2048}, Ticks: 2}}})
 		}
 	}
-	if f := s.raised(rule.Starved, "16.1 TPS"); f.Blame != "server" || len(s.ledger.Findings()) != 1 {
+	if f := s.raised(rule.Starved, "16.1 TPS"); f.Blame != "server" || s.hasFound(rule.StepStutter) || !s.hasFound(rule.SlowServer) {
 		t.Errorf("%+v", s.ledger.Findings())
 	}
+}
+
+func TestAStopIsAStutterIfTheNextStepCatchesUp(t *testing.T) {
+	stepsAfter(t, 777, "player", 2, 2, 4, 0, 2).raised(rule.StepStutter, "2 ticks in mid-walk: two steps")
 }

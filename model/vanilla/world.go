@@ -48,8 +48,8 @@ func (w *World) Apply(p *event.Packet) {
 	env := &w.env
 	env.Advance(p.At)
 	env.ledger.Carry(p)
-	if !p.FromClient && !env.MadeUp(p) {
-		env.link.hear(p.At, env.Clock.Length, env.server.lost)
+	if !p.FromClient {
+		env.hear(p)
 	}
 	env.Apply(p)
 }

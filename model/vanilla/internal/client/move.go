@@ -154,7 +154,11 @@ func PathTicks(path []event.PathStep) int {
 // velocity steers the prediction of entities that the client moves by it.
 // Others get velocities too, but are drawn from their positions alone.
 func (w *World) velocity(p *event.Packet, e *Entity, vel event.Vec) {
-	if e != nil && e.Class == Simulated && e.Kind != unknownType {
+	if e == nil {
+		return
+	}
+	w.observer.Pushed(p, e, vel)
+	if e.Class == Simulated && e.Kind != unknownType {
 		e.Track.Steer(vel, p.At)
 		e.steeredAt = w.Clock.Count + 1
 	}

@@ -26,6 +26,8 @@ type Observer interface {
 	Stated(p *event.Packet, e *Entity, at Absolute)
 	// Aiming comes before an entity gets a new target, from either kind of packet or from the client itself.
 	Aiming(p *event.Packet, e *Entity, aim *Aim)
+	// Pushed comes before the client takes a velocity.
+	Pushed(p *event.Packet, e *Entity, vel event.Vec)
 
 	// Metadata comes before the client takes an entity's metadata, and DisplayData after it has taken a display's.
 	Metadata(p *event.Packet, e *Entity, m *event.Metadata)
