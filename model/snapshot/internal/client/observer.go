@@ -45,9 +45,8 @@ type Arrival struct {
 	Beat
 	Snapshot *event.Snapshot
 
-	// Refills is true if the snapshot is the next for all buffers. The client
+	// If the snapshot is the next for all buffers, the client
 	// was then drawing at render, which is Dry ticks past their newest sample.
-	Refills     bool
 	Dry, render float64
 
 	// These two are known once it is applied. Omits is true if it left out a

@@ -23,7 +23,7 @@ func (c *Client) Snapshot(p *event.Packet, s *event.Snapshot) {
 		c.holdChildren()
 	}
 	if c.refills(a) {
-		a.Refills, a.render = true, c.RenderTick(a.At)
+		a.render = c.RenderTick(a.At)
 		a.Dry = a.render - c.stream.tick
 	}
 	c.observer.Arriving(a)
