@@ -105,19 +105,18 @@ func (r *reader) list(v value.Value) value.Value {
 }
 
 // numbers fills dst from an array, which may be as short as least.
-func (r *reader) numbers(v value.Value, dst []float64, least int, want string) bool {
+func (r *reader) numbers(v value.Value, dst []float64, least int, want string) {
 	if v.Kind() != value.Array || v.Len() < least || v.Len() > len(dst) {
 		r.wrong(v, want)
-		return false
+		return
 	}
 	for i, item := range v.Members() {
 		if !sane(item) {
 			r.wrongItem(v, item, "numbers within ±1e15")
-			return false
+			return
 		}
 		dst[i] = item.Float()
 	}
-	return true
 }
 
 func (r *reader) vector(v value.Value) (vec event.Vec) {
