@@ -110,6 +110,9 @@ type Entity struct {
 	LargestJump Measure `json:"largest_jump"`
 	Judder      Measure `json:"judder"`
 
+	// Box is its shape in the world, as drawn. It is nil if that isn't known.
+	Box *Box `json:"box"`
+
 	// Display is the blend of a Minecraft display entity.
 	Display *Display `json:"display,omitempty"`
 	// These are Minecraft's too. Hitbox is given for armour stands and interactions, whose data sets it.

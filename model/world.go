@@ -22,7 +22,7 @@ type World interface {
 	// End follows the last packet, and settles what was waiting for more evidence.
 	End()
 	// Entities appends all entities as drawn now to dst, in a stable order.
-	// It leaves out their Display, which a screen needs for only one.
+	// It leaves out their Display and Box, which a screen needs for only one.
 	Entities(dst []Entity) []Entity
 	// Entity returns one entity as drawn now.
 	Entity(id string) (Entity, bool)

@@ -133,10 +133,14 @@ func (w *World) Entities(dst []model.Entity) []model.Entity {
 // Entity implements [model.World].
 func (w *World) Entity(id string) (v model.Entity, ok bool) {
 	e := w.env.client.ByID(id)
-	if e != nil {
-		w.describe(&v, e)
+	if e == nil {
+		return v, false
 	}
-	return v, e != nil
+	w.describe(&v, e)
+	if s, known := w.solid(e, w.side()); known {
+		v.Box = new(s.Box)
+	}
+	return v, true
 }
 
 func (w *World) describe(v *model.Entity, e *client.Entity) {

@@ -109,15 +109,25 @@ func (w *World) Entities(dst []model.Entity) []model.Entity {
 
 // Entity implements [model.World].
 func (w *World) Entity(id string) (v model.Entity, ok bool) {
-	n, err := strconv.ParseInt(id, 10, 32)
-	e := w.env.ByID(int32(n))
-	if err != nil || e == nil {
+	e := w.find(id)
+	if e == nil {
 		return v, false
 	}
 	if w.describe(&v, e); e.Display != nil {
 		w.env.DescribeDisplay(&v, e)
 	}
+	if s, known := w.env.Solid(e); known {
+		v.Box = new(s.Box)
+	}
 	return v, true
+}
+
+func (w *World) find(id string) *client.Entity {
+	n, err := strconv.ParseInt(id, 10, 32)
+	if err != nil {
+		return nil
+	}
+	return w.env.ByID(int32(n))
 }
 
 func (w *World) describe(v *model.Entity, e *client.Entity) {

@@ -56,6 +56,12 @@ func (c *Client) ownView(e *Entity) model.Entity {
 	return v
 }
 
+// Turned reports whether e's rotation in the world is known at a placement.
+func (e *Entity) Turned(at *Placement) bool {
+	resolved := at.Known && at.State != model.Unresolved
+	return resolved && (e.hasRot || e.framed)
+}
+
 // Describe returns e as it is drawn now.
 func (c *Client) Describe(e *Entity) model.Entity {
 	v, at := c.ownView(e), c.Placement(e)
@@ -63,8 +69,7 @@ func (c *Client) Describe(e *Entity) model.Entity {
 	if at.Known {
 		v.Drawn = model.At(at.Pos)
 	}
-	resolved, mayBeTurned := at.Known && at.State != model.Unresolved, e.hasRot || e.framed
-	if resolved && mayBeTurned {
+	if e.Turned(&at) {
 		v.Rot = &at.Rot
 		ahead := model.Turn(at.Rot, event.Vec{0, 0, 1})
 		v.Yaw = model.Number(math.Atan2(ahead[0], ahead[2]) * 180 / math.Pi)

@@ -106,6 +106,11 @@ func (w *World) progress(e *Entity) float64 {
 	return ProgressOf(float64(w.elapsed(e))+partial, w.drawnDuration(e.Display))
 }
 
+// shown reports whether the client draws a display at all.
+func (w *World) shown(e *Entity) bool {
+	return (e.Display.Exists || w.Is.earlyTransforms) && w.inRange(e)
+}
+
 // inRange reports whether e is near enough to be drawn. Without a place for the camera, it is.
 func (w *World) inRange(e *Entity) bool {
 	reach := e.Display.Values.ViewRange * viewRangeBlocks
@@ -206,7 +211,7 @@ func (w *World) DescribeDisplay(v *model.Entity, e *Entity) {
 	progress := w.progress(e)
 	now := d.Blend.At(progress)
 	v.Display = &model.Display{
-		Shown: (d.Exists || w.Is.earlyTransforms) && w.inRange(e), Partial: !d.Knows(TransformFields | event.FieldDuration),
+		Shown: w.shown(e), Partial: !d.Knows(TransformFields | event.FieldDuration),
 		From: model.Transform(d.Blend.From), To: model.Transform(d.Blend.To), Now: model.Transform(now), Progress: progress,
 		Duration: w.drawnDuration(d), Delay: int(d.Values.Delay), TeleportDuration: e.TeleportDuration, Billboard: d.Blend.Billboard,
 		Width: model.Number(d.Values.Width), Height: model.Number(d.Values.Height), ViewRange: model.Number(d.Values.ViewRange),
