@@ -29,7 +29,11 @@ func (r *badSize) clone() detector { return &badSize{r.sized.Clone(), r.unseen.c
 
 func (r *badSize) onForget(*env) { r.unseen.clear() }
 
-func (r *badSize) onTick(w *env) { r.unseen.settle(w, w.Clock.Count, r.checkUnseen) }
+func (r *badSize) onTick(w *env) {
+	if len(r.unseen.items) > 0 {
+		r.unseen.settle(w, w.Clock.Count, r.checkUnseen)
+	}
+}
 
 func (r *badSize) onDisplayUpdate(w *env, e *client.Entity, u *update) {
 	d := e.Display
