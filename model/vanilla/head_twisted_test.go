@@ -95,7 +95,7 @@ func TestHeadsThatAreNotTwisted(t *testing.T) {
 		"it looks back":        func(s *scene) { s.turnHead(180); s.ticks(20); s.turnBody(-10) },
 		"it turns back":        func(s *scene) { s.turnBody(180); s.ticks(3); s.turnBody(0) },
 		"it rides":             func(s *scene) { s.spawn(3, "pig", vec{}); s.mount(3, 2); s.turnBody(180) },
-		"it is invisible":      func(s *scene) { s.hide(2); s.turnBody(180) },
+		"it is invisible":      func(s *scene) { s.hide(); s.turnBody(180) },
 		"it is a stand":        func(s *scene) { s.spawn(2, "armor_stand", vec{3}); s.ticks(20); s.turnBody(180) },
 		"it is a shulker":      func(s *scene) { s.spawn(2, "shulker", vec{3}); s.ticks(20); s.turnBody(180) },
 	} {

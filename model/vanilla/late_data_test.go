@@ -8,16 +8,16 @@ import (
 	"ticktap/model/rule"
 )
 
-func (s *scene) hide(id int32) {
-	s.server(&event.Metadata{ID: id, Set: event.FieldFlags, Flags: event.FlagInvisible})
+func (s *scene) hide() {
+	s.server(&event.Metadata{ID: prop, Set: event.FieldFlags, Flags: event.FlagInvisible})
 }
 
-func (s *scene) dress(id int32) {
-	s.server(&event.Equipment{ID: id, Items: []event.Equipped{{Slot: 5, Item: "stone"}}})
+func (s *scene) dress() {
+	s.server(&event.Equipment{ID: prop, Items: []event.Equipped{{Slot: 5, Item: "stone"}}})
 }
 
-func (s *scene) nod(id int32, degrees float64) {
-	s.server(&event.Metadata{ID: id, Set: event.FieldHeadPose, StandPose: event.StandPose{Head: vec{degrees}}})
+func (s *scene) nod(degrees float64) {
+	s.server(&event.Metadata{ID: prop, Set: event.FieldHeadPose, StandPose: event.StandPose{Head: vec{degrees}}})
 }
 
 func TestHowLateDataIs(t *testing.T) {
@@ -28,7 +28,7 @@ func TestHowLateDataIs(t *testing.T) {
 				s.server(&event.Metadata{ID: 2})
 			}
 			s.wait(after)
-			s.hide(2)
+			s.hide()
 			return s.finds(rule.LateData)
 		}
 	}
@@ -40,14 +40,14 @@ func TestHowLateDataIs(t *testing.T) {
 		s := newScene(t, 769)
 		s.spawn(2, "armor_stand", vec{})
 		s.ticks(1)
-		s.nod(2, 30)
+		s.nod(30)
 		s.ticks(n)
-		s.nod(2, 60)
+		s.nod(60)
 		return s.finds(rule.LateData)
 	})
 	bothSides(t, "before the spawn", earlyTicks+1, earlyTicks, func(n int) bool {
 		s := newScene(t, 769)
-		s.hide(2)
+		s.hide()
 		s.ticks(n)
 		s.spawn(2, "armor_stand", vec{})
 		return s.finds(rule.LateData)
@@ -57,7 +57,7 @@ func TestHowLateDataIs(t *testing.T) {
 func TestLateData(t *testing.T) {
 	type step = func(showcase)
 	data := func(d ...datum) step { return func(s showcase) { s.data(2, d...) } }
-	hide, dress, nod := func(s showcase) { s.hide(2) }, func(s showcase) { s.dress(2) }, func(s showcase) { s.nod(2, 30) }
+	hide, dress, nod := func(s showcase) { s.hide() }, func(s showcase) { s.dress() }, func(s showcase) { s.nod(30) }
 	text, small := data(saying("Shop")), data(setting(event.FieldBaby, func(m *event.Metadata) { m.Baby = true }))
 	const stand, display = "armor_stand", "text_display"
 	for name, c := range map[string]struct {
