@@ -94,7 +94,7 @@ var limits = [limitCount]LimitScope{
 	NoClientPackets: scope(Hidden, "a replay holds none of the client's packets", "corrections", "correction ack-stalled"),
 	JoinedLate:      scope(Hidden, "the capture began after the player joined", "corrections", "correction ack-stalled unknown-entity"),
 	NoDisplays: scope(Foreign, "displays and bundles came with 1.19.4", "", `ghost-replay late-join-blend blend-skipped
-		blend-restarted blend-deforms rig-mismatch culled-while-visible text-too-long redundant-update open-bundle`),
+		blend-restarted blend-deforms bad-rotation spin-aliased rig-mismatch culled-while-visible text-too-long redundant-update open-bundle`),
 	NoDisplayGlide:  scope(Foreign, "displays glide only from 1.20.2", "", "glide-out-of-range"),
 	NoLiveDuration:  scope(Foreign, "only 1.19.4 has that fault", "", "ghost-retimed"),
 	NoSnapOnArrival: scope(Foreign, "that fault came with 1.21.5", "", "teleport-transform-desync"),
