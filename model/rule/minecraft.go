@@ -5,16 +5,16 @@ var (
 	StepStutter = &Rule{
 		Name: "step-stutter", Severity: Warning, Certainty: Modelled,
 		Sees:     "Players and mobs freeze for a tick and then hurry, on 26.3.",
-		Cause:    "MC-311974: the client's step queue empties just as the next step is due, so a slightly late packet freezes a living entity. Raised when the queue was empty for at least a tick between two steps of 0.03 blocks or more, and for fewer ticks than the new step lasts. The condition is derived from how the client plays steps.",
-		Harmless: "Displays, boats and minecarts, which have no step queue. Riders, a real stop, and /tick freeze. A server under 90% of its tick rate, which is starved.",
+		Cause:    "MC-311974: the client's step queue empties just as the next step is due, so a slightly late packet freezes a living entity. Raised when the queue was empty for at least a tick between two steps of 0.03 blocks or more, and for fewer ticks than the new step lasts, or for 2 ticks before two steps came at once. The condition is derived from how the client plays steps.",
+		Harmless: "Displays, boats and minecarts, which have no step queue. Riders, a real stop, and /tick freeze. A server under 90% of its tick rate, which is slow-server.",
 		Fix:      "The client has the fault, and 26.4 Snapshot 7 mends it. Until then, give each step one tick more than its interval, as ViaVersion does for players.",
 	}
 	MoveDrift = &Rule{
 		Name: "move-drift", Severity: Warning, Certainty: Heuristic,
 		Sees:     "An entity is off its true place, and lurches back now and then.",
-		Cause:    "An absolute position is over 1 block further from where the relative moves had led than the last step explains, and under 8 blocks away. Only living entities that are on the ground before and after are checked.",
-		Harmless: "A teleport of 8 blocks or more, which no relative move could carry. Endermen, riders, falls, and entities that only get absolute positions.",
-		Fix:      "Compute each delta from the last position sent, as round(new × 4096) − round(old × 4096), and send every move to every viewer.",
+		Cause:    "An absolute position is over 1 block further from where the relative moves had led than the last step explains, and under 8 blocks away. Or a move was too long for a delta: it is at the limit of 32767, or it wrapped, as the moves before it or a later absolute position show. A lone wrapped delta with no absolute position after it can't be told.",
+		Harmless: "A teleport of 8 blocks or more, a long move that is split, endermen, shulkers, riders, and entities that only get absolute positions. What may be a teleport on purpose is info: back to the start, further than the entity had moved, or on landing. So is a delta of exactly −8 blocks.",
+		Fix:      "Compute each delta from the last position sent, as round(new × 4096) − round(old × 4096), and send every move to every viewer. For 8 blocks or more, send an absolute position.",
 	}
 	StaleBase = &Rule{
 		Name: "stale-base", Severity: Warning, Certainty: Modelled,

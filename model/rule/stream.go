@@ -5,15 +5,15 @@ var (
 	SlowServer = &Rule{
 		Name: "slow-server", Severity: Warning, Certainty: Modelled,
 		Sees:     "Slow motion, or motion that stops and goes.",
-		Cause:    "The server makes fewer ticks than it should, for seconds on end.\nIn WebSocket games: for 3 s, under 85% of the declared tick rate, or of the pace that it had kept before. Tick numbers or stamps show it, or else arrivals.",
-		Harmless: "One stall, which is starved, and a link that delivers late but loses no time.\nIn WebSocket games: a server that sends only every second or third tick, or nothing while nothing moves.",
+		Cause:    "The server makes fewer ticks than it should, for seconds on end.\nIn Minecraft: its game time runs at under 90% of the tick rate for 3 s, besides its worst second. A link whose delay grows by over 2 s looks the same.\nIn WebSocket games: for 3 s, under 85% of the declared tick rate, or of the pace that it had kept before. Tick numbers or stamps show it, or else arrivals.",
+		Harmless: "One stall, which is starved, and a link that delivers late but loses no time.\nIn Minecraft: /tick rate, /tick freeze and a paused single player.\nIn WebSocket games: a server that sends only every second or third tick, or nothing while nothing moves.",
 		Fix:      "Profile the server's tick, and make it fit its time. No setting of the client helps.\nIn WebSocket games: time each tick from when it was due, and not from the end of the last. If the rate is meant, declare it.",
 	}
 	StreamStopped = &Rule{
 		Name: "stream-stopped", Severity: Warning, Certainty: Heuristic,
 		Sees:     "Everything freezes for good.",
-		Cause:    "The updates end in mid-motion, and the connection stays open for seconds more.",
-		Harmless: "A world at rest, and a recording or connection that ends with the updates. A silence that ends is starved.",
+		Cause:    "The updates end in mid-motion, and the connection stays open for seconds more.\nIn Minecraft: no game time and no motion for the last 5 s, or no packet for 20 s from a server without a game time. It is raised when the connection or recording ends.",
+		Harmless: "A world at rest, and a recording or connection that ends with the updates. A silence that ends is starved.\nIn Minecraft: even a world at rest must send its game time. It is info if other packets still come and nothing was moving, or if the client fell silent too.",
 		Fix:      "Look in the server's log at that time for an exception, a deadlock or an endless loop in its tick. Let the client time out and say so.",
 	}
 	StampNoise = &Rule{

@@ -107,6 +107,9 @@ func (w *env) Aiming(p *event.Packet, e *client.Entity, aim *client.Aim) {
 }
 
 func (w *env) Pushed(p *event.Packet, e *client.Entity, vel event.Vec) {
+	if e.Steered {
+		return // the client places it, and a replay has one of these in every tick
+	}
 	for _, h := range w.hooks.velocity {
 		h.onVelocity(w, p, e, vel)
 	}
