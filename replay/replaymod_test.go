@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,6 +12,7 @@ import (
 
 	"ticktap/decode/minecraft/protocol"
 	"ticktap/internal/dev/testenv"
+	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/replay/mcpr"
 	"ticktap/replay/record"
@@ -45,8 +47,12 @@ func TestAReplayThatWasStoppedKeepsItsPlayer(t *testing.T) {
 			binary.BigEndian.PutUint32(entry[9:], uint32(id))
 			_, s := played(t, saved(t, zipped(parts)))
 			got := s.Connections()[0]
-			if got.World.Status().Self != want.World.Status().Self || got.Ledger.Counters != want.Ledger.Counters || got.Ledger.Counters.Starved == 0 {
+			if got.World.Status().Self != want.World.Status().Self || got.Ledger.Counters != want.Ledger.Counters {
 				t.Errorf("id %d: player %s and %+v, want %s and %+v", id, got.World.Status().Self, got.Ledger.Counters, want.World.Status().Self, want.Ledger.Counters)
+			}
+			// Only the player's own packets show that the game was paused.
+			if !slices.ContainsFunc(got.Ledger.Findings(), func(f model.Finding) bool { return strings.Contains(f.Message, "paused the game") }) {
+				t.Errorf("id %d: no pause among %+v", id, got.Ledger.Findings())
 			}
 		}
 		return
