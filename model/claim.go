@@ -19,6 +19,8 @@ func (l *Ledger) Claim(s rule.Symptom, from, until time.Duration, entities ...st
 		explains, worldwide := f.Rule.Explains(s)
 		// A wrong setting is that of its own entities.
 		worldwide = worldwide && f.Blame != "setting"
+		// A model that comes apart is a warning, which no note may take the place of.
+		explains = explains && (s != rule.Apart || f.Severity > rule.Info)
 		return explains && (worldwide || slices.ContainsFunc(entities, f.affects))
 	}
 	for i, f := range slices.Backward(l.findings) {

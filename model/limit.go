@@ -36,6 +36,8 @@ const (
 	NoneNeedsUpdates
 	OwnMessages
 	NeverSnaps
+	NeverBlends
+	NoRotations
 	NoClock
 	NoParents
 	NoRemovals
@@ -108,6 +110,8 @@ var limits = [limitCount]LimitScope{
 	NoneNeedsUpdates: scope(Absent, "there are only bodies and the predicted player, which move without updates", "starved starved_moving", "starved"),
 	OwnMessages:      scope(Hidden, "each entity has its own messages, so the silence of one may be a rest", "starved starved_moving", "starved"),
 	NeverSnaps:       scope(Absent, "the assumed client never snaps", "hard_snaps", "hard-snap"),
+	NeverBlends:      scope(Absent, "the assumed client never blends", "", "jump-blended spin-aliased"),
+	NoRotations:      scope(Absent, "no rotations are read from this game", "", "bad-rotation spin-aliased"),
 	NoClock:          scope(Absent, "the snapshots have no stamps of a known rate", "", "stamp-noise clock-drift"),
 	NoParents:        scope(Absent, "no parents are read from this game", "unresolved", "unresolved-parent"),
 	NoRemovals:       scope(Absent, "no removals are read from this game", "evicted", ""),

@@ -18,7 +18,7 @@ type examined struct {
 
 // shown is what the stream has had so far.
 type shown struct {
-	parents, removals, stamps bool
+	parents, removals, stamps, rotations bool
 	// buffers and bodies are ways in which the client has drawn an entity.
 	buffers, bodies bool
 	// updated is an entity that stands still without updates.
@@ -34,6 +34,7 @@ var _ interface {
 func (r *examined) clone() detector { return &examined{r.marks.Clone(), r.shown} }
 
 func (r *examined) moved(in *env, _ *client.Arrival, m *client.Move) {
+	r.shown.rotations = r.shown.rotations || m.Entity.HasRotation()
 	in.ledger.Examined.Update(r.marks.Of(m.Entity.Key()), m.Change != 0)
 	r.shown.updated = r.shown.updated || in.client.NeedsUpdates(m.Entity)
 }
@@ -70,6 +71,8 @@ func (r *examined) noteLimits(in *env) {
 	l.SetLimit(model.NoneNeedsUpdates, !s.updated)
 	l.SetLimit(model.OwnMessages, c.Habits().Sparse && s.updated && l.Counters.Starved == 0)
 	l.SetLimit(model.NeverSnaps, !snaps && !s.bodies)
+	l.SetLimit(model.NeverBlends, !c.Smooths())
+	l.SetLimit(model.NoRotations, !s.rotations)
 	l.SetLimit(model.NoClock, !s.stamps)
 	l.SetLimit(model.NotNative, translated)
 	l.SetLimit(model.NoParents, translated && !s.parents)

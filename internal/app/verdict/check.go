@@ -76,6 +76,11 @@ func (c *Check) Run(out io.Writer, s *replay.Session, script *Script) (warning s
 			return "", err
 		}
 		if tally.Tried+more.Tried == 0 {
+			coverage := CoverageOf(s)
+			_, gap := c.canPass(s)
+			if err := cmp.Or(coverage.Unexamined(), gap); err != nil {
+				return "", err
+			}
 			return fmt.Sprintf("nothing was checked, for %s has no expect; a bare check is 'expect %s'", script.Name, Healthy), nil
 		}
 		tally.Failed, tally.unexamined = tally.Failed+more.Failed, tally.unexamined+more.unexamined

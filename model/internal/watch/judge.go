@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"math"
 	"time"
 
 	"ticktap/model/rule"
@@ -23,6 +24,10 @@ const (
 	shortOfSpan = 4
 	// exactRejoin is the share of a detour that is left when the motion goes on as if nothing had happened.
 	exactRejoin = 0.1
+	// unseenTurn is how much the cosine of its turn may fall in each tick of a stop.
+	unseenTurn = 0.04
+	// evenWobble is the most wobble of an even motion.
+	evenWobble = 0.1
 	// speedDoubt is the share by which the usual speed may be wrong.
 	speedDoubt = 0.05
 )
@@ -36,11 +41,13 @@ type outcome struct {
 	span int
 	// heading is the cosine between the motion before and after.
 	heading float64
+	// even is true if the motion before was so steady that a small fault shows in it.
+	even bool
 }
 
 // judge names the disturbance that has just ended, if a player would have seen it.
 func (w *Watcher) judge(s *Sample, m *Mover, t *track, l *line, of aspect) {
-	o := outcome{&l.disturbance, m, l.speed, max(1, s.Span), dot(&l.before, &l.step) / l.size}
+	o := outcome{&l.disturbance, m, l.speed, max(1, s.Span), dot(&l.before, &l.step) / l.size, l.wobble <= evenWobble}
 	found := symptom{of: of, from: o.from, until: o.until, packets: [3]int{o.packets[0], o.packets[1], s.Packet}}
 	frozen := time.Duration(o.still) * w.length
 	stopped := o.still >= max(leastFreezeTicks, w.ticks(leastFreeze))
@@ -66,6 +73,9 @@ func (w *Watcher) judge(s *Sample, m *Mover, t *track, l *line, of aspect) {
 		}
 		return
 	}
+	if found.kind == rule.Jump && found.ratio < plainRatio && !o.even {
+		return
+	}
 	// An animator holds a pose or hurries at will, but hardly so that the old motion then fits exactly.
 	animated := s.Shaped && (l != &t.place || t.carried < o.from)
 	exact := found.caughtUp && o.off.Len() <= exactRejoin*o.furthest && o.heading >= sameWay
@@ -79,10 +89,14 @@ func (w *Watcher) judge(s *Sample, m *Mover, t *track, l *line, of aspect) {
 // rejoins reports whether it left its course, and then hurried to where it would have been. No will or push does that.
 func (o *outcome) rejoins() bool {
 	left := o.furthest >= (leastDetour+speedDoubt*float64(o.until-o.from-o.still))*o.speed
-	back := o.off.Len() <= o.mover.rejoin*o.furthest+o.speed
+	near := o.mover.rejoin*o.furthest + o.speed
+	back := o.off.Len() <= near && o.heading >= o.mover.leastHeading
+	// While it stood, its true course may have turned unseen. Then only the length of the way can be compared.
+	madeUp := o.even && o.still >= leastFreezeTicks && math.Abs(o.lead) <= o.mover.rejoin*float64(o.still)*o.speed
+	back = back || madeUp && o.heading > o.mover.leastHeading-unseenTurn*float64(o.still)
 	// It leaves by a stop or a surge, and returns by a surge. Two wrong updates do that twice.
 	hurried := (o.fast > 1 || o.fast == 1 && o.still > 1) && int(o.fast) <= 4*o.span+4
-	return left && back && hurried && o.heading >= o.mover.leastHeading
+	return left && back && hurried
 }
 
 // leaps reports whether it was further off its course than standing still explains.

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"math"
 	"time"
 
 	"ticktap/model/event"
@@ -20,6 +21,8 @@ const (
 	slowestResumed, fastestResumed = 0.6, 1.6
 	// gentleTurn is the least cosine between two steps of one course.
 	gentleTurn = 0.7
+	// A motion whose wobble is over mostWobble swings or speeds up, and has no usual speed. A step counts for one part in wobbleTicks.
+	mostWobble, wobbleTicks = 0.25, 6
 	// mostCreep is how many ticks a client may take to play the last of a motion.
 	mostCreep = 4
 	// maxSurge is how many ticks of a disturbance may move. More are a new motion.
@@ -37,6 +40,8 @@ type line struct {
 	size float64
 	// speed is the usual size, and earlier what that was a step ago. They stay as they were during a disturbance.
 	speed, earlier float64
+	// wobble is the share by which its last few steps have missed the usual size.
+	wobble float64
 	disturbance
 }
 
@@ -55,6 +60,8 @@ type disturbance struct {
 	// off leads from where the steady motion would be to where it is. calm is the way travelled since until.
 	off  event.Vec
 	calm float64
+	// lead is how much further it has travelled than the steady motion would have, in any direction.
+	lead float64
 	// peak is its longest step, and furthest the most that it was off its course.
 	peak, furthest float64
 	packets        [2]int
@@ -96,6 +103,7 @@ func (l *line) add(w *Watcher, s *Sample, m *Mover, now *step) (resumed bool) {
 		}
 	default:
 		l.run += 1 + gap
+		l.compare(now.size)
 		l.earlier, l.speed = l.speed, l.speed+(l.single(now.size)-l.speed)/learnTicks
 	}
 	l.moved, l.gap, l.step, l.size = w.tick, gap, now.by, now.size
@@ -110,20 +118,31 @@ func (l *line) single(size float64) float64 {
 	return size
 }
 
+func (l *line) compare(size float64) {
+	l.wobble += (min(1, math.Abs(l.single(size)/l.speed-1)) - l.wobble) / wobbleTicks
+}
+
 // learn averages the first steps of a motion. It leaves out the ticks without one, since a speed that is too low makes false surges.
 func (l *line) learn(gap int64, size float64, back bool) {
 	if l.run == 0 || gap > 1 || back {
 		l.restart(size)
 		return
 	}
+	l.compare(size)
 	l.speed += (size - l.speed) / float64(l.run+1)
 	l.earlier, l.run = l.speed, l.run+1+gap
 }
 
-func (l *line) restart(size float64) { l.run, l.speed, l.earlier, l.open = 1, size, size, false }
+func (l *line) restart(size float64) {
+	l.run, l.speed, l.earlier, l.wobble, l.open = 1, size, size, 0, false
+}
 
 func (l *line) disturb(w *Watcher, s *Sample, now *step, surge bool) {
 	d, gap := &l.disturbance, w.tick-l.moved-1
+	if !d.open && l.wobble > mostWobble {
+		l.restart(now.size)
+		return
+	}
 	if !d.open {
 		// The step before may be the first of it, so that one is not a part of the usual speed.
 		l.speed = l.earlier
@@ -149,6 +168,7 @@ func (l *line) disturb(w *Watcher, s *Sample, now *step, surge bool) {
 
 // follow adds a step, after some ticks without one, to how far it is off its course. A gentle turn bends the course.
 func (l *line) follow(now *step, gap int64) {
+	l.lead += now.size - float64(1+gap)*l.speed
 	l.off = l.off.Sub(l.course.Mul(float64(gap) * l.speed))
 	l.furthest = max(l.furthest, l.off.Len())
 	if dot(&now.by, &l.course) >= gentleTurn*now.size {

@@ -3,6 +3,7 @@ package watch
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -71,13 +72,21 @@ func TestFaultsInASteadyMotion(t *testing.T) {
 		{Prop, 20, "4*20 -2*20", nothing},
 		{Prop, 1, "@90 1*20 @180 1*20 @0", nothing},
 		{Prop, 1, "-1*20", nothing},
+		{Prop, 3, strings.Repeat("0.93 1.07 ", 9) + "2.4*3", mildJump},
+		{Prop, 3, strings.Repeat("0.86 1.14 ", 9) + "2.4*3", nothing},
+		{Prop, 1, strings.Repeat("0.8 1.2 ", 9) + "9", jump},
+		{Prop, 1, strings.Repeat("0.6 1.4 ", 9) + "9", nothing}, // it had no steady speed
 
 		{Creature, 3, "0*6", nothing},
 		{Creature, 3, "0*6 3*3", freeze},
 		{Creature, 3, "0*6 1.7*3", nothing},
-		{Creature, 3, "0*9 @50 4*3 1*9 0*30 @0", nothing},
+		{Creature, 3, "0*9 @75 4*3 1*9 0*30 @0", freeze},
+		{Creature, 3, "0*9 @90 4*3 1*9 0*30 @0", nothing},
+		{Creature, 3, "-5*3 7*3 @30 1*9 0*30 @0", jump},
+		{Creature, 3, "-5*3 7*3 @70 1*9 0*30 @0", nothing},
 		{Creature, 3, "0.2*9 3.4*3", nothing}, // it crept
-		{Creature, 3, "0.2*3 0*6 3.8*3", freeze},
+		{Creature, 3, "0.2*4 0*5 3.8*3", freeze},
+		{Creature, 3, "0.2*6 0*3 3.6*3", nothing},
 		{Creature, 3, "-5*3", nothing}, // knocked back
 		{Creature, 3, "-5*3 7*3", jump},
 		{Creature, 3, "5.5*5", nothing},
@@ -99,6 +108,16 @@ func TestFaultsInASteadyMotion(t *testing.T) {
 			s.samples[0].Span = c.span
 			s.walk(t, speed, "1*20 "+strings.Repeat(c.fault+" 1*20 0*30 1*20 ", 3))
 			s.expect(t, fmt.Sprint(c.fault, " at speed ", speed), c.want)
+		}
+	}
+}
+
+func TestAGentleTurnBendsTheCourse(t *testing.T) {
+	for turn, bends := range map[int]bool{40: true, 50: false} {
+		l := line{speed: 1, disturbance: disturbance{course: event.Vec{1}}}
+		sizes(t, fmt.Sprintf("@%d 1*5", turn), func(size float64, way event.Vec) { l.follow(&step{by: way, size: size}, 0) })
+		if off := l.off.Len(); (off < 1e-9) != bends {
+			t.Errorf("after a turn of %d° it is %v off its course", turn, off)
 		}
 	}
 }
@@ -250,7 +269,7 @@ func TestAModelComesApart(t *testing.T) {
 		{"they are near", Prop, 2.3, 30, 0, 60, apart},
 		{"they are far", Prop, 2.7, 30, 0, 60, nothing},
 		{"a short way together", Prop, 1, 21, 0, 40, apart},
-		{"a shorter way", Prop, 1, 10, 0, 40, nothing},
+		{"a shorter way", Prop, 1, 13, 0, 40, nothing},
 		{"mobs go their own ways", Creature, 1, 30, 30, 40, nothing},
 		{"sprites that turned as one", Sprite, 2.5, 30, 30, 60, apart},
 		{"sprites that are far", Sprite, 3.5, 30, 30, 60, nothing},
@@ -265,6 +284,50 @@ func TestAModelComesApart(t *testing.T) {
 		s.repeat(c.alone, along)
 		s.repeat(30)
 		s.expect(t, c.name, c.want)
+	}
+}
+
+func TestPartsThatSetOffAtAboutOneTimeAreAModel(t *testing.T) {
+	along := event.Vec{0.1}
+	for _, c := range []struct {
+		// The second part stands for rest ticks, and sets off late. Others stand between the two in the order of places.
+		rest, late, between int
+		found               bool
+	}{{15, 0, 0, true}, {15, 3, 0, true}, {15, 5, 0, false}, {11, 0, 0, true}, {7, 0, 0, false}, {15, 0, 5, true}, {15, 0, 7, false}} {
+		places := []event.Vec{{}, {0, 0, 1}}
+		for i := range c.between {
+			places = append(places, event.Vec{0, 100 * float64(i+1), 0.5})
+		}
+		s := newScene(Prop, places...)
+		all := slices.Repeat([]event.Vec{along}, len(places))
+		s.repeat(3, all...)
+		s.repeat(c.rest)
+		s.repeat(c.late, along)
+		s.repeat(40, all...)
+		s.repeat(60, along)
+		if got := s.found(); (got != "") != c.found {
+			t.Errorf("%+v: found %q", c, got)
+		}
+	}
+}
+
+func TestAPartMayBeOutOfPlaceForAMoment(t *testing.T) {
+	for _, c := range []struct {
+		speed, off float64
+		ticks      int
+		want       string
+	}{{0.05, 1.2, 13, "apart"}, {0.05, 1.2, 8, ""}, {0.05, 0.8, 30, ""}, {0.3, 2.7, 30, "apart"}, {0.3, 2.1, 30, ""}} {
+		s, along := newScene(Prop, event.Vec{}, event.Vec{0, 1}), event.Vec{c.speed}
+		s.samples[1].Hidden = true // so that its jump is no symptom
+		s.repeat(15)
+		s.repeat(30, along, along)
+		s.step(along, along.Add(event.Vec{0, c.off}))
+		s.repeat(c.ticks, along, along)
+		s.step(along, along.Sub(event.Vec{0, c.off}))
+		s.repeat(30, along, along)
+		if got, _, _ := strings.Cut(s.found(), " "); got != c.want {
+			t.Errorf("%+v: found %q", c, got)
+		}
 	}
 }
 
