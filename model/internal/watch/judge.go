@@ -66,7 +66,7 @@ func (w *Watcher) judge(s *Sample, m *Mover, t *track, l *line, of aspect) {
 	case stopped && o.pauses(frozen, l.run):
 		found.kind, found.frozen, found.mild = rule.Freeze, frozen, frozen > hiccup || o.still*shortOfSpan < int64(o.span)
 	case o.shifts():
-		found.kind, found.size, found.ratio = rule.Jump, o.off.Len(), o.peak/o.speed
+		found.kind, found.size, found.ratio = rule.Jump, min(o.off.Len(), o.peak*float64(o.fast)), o.peak/o.speed
 	default:
 		if stopped {
 			l.run = learnTicks // it has rested, and this is a new motion
@@ -92,7 +92,9 @@ func (o *outcome) rejoins() bool {
 	near := o.mover.rejoin*o.furthest + o.speed
 	back := o.off.Len() <= near && o.heading >= o.mover.leastHeading
 	// While it stood, its true course may have turned unseen. Then only the length of the way can be compared.
-	madeUp := o.even && o.still >= leastFreezeTicks && math.Abs(o.lead) <= o.mover.rejoin*float64(o.still)*o.speed
+	missed := float64(o.still) * o.speed
+	atOnce := !o.turnedBack && o.peak*float64(o.span) >= missed/2
+	madeUp := o.even && atOnce && math.Abs(o.lead) <= o.mover.rejoin*missed
 	back = back || madeUp && o.heading > o.mover.leastHeading-unseenTurn*float64(o.still)
 	// It leaves by a stop or a surge, and returns by a surge. Two wrong updates do that twice.
 	hurried := (o.fast > 1 || o.fast == 1 && o.still > 1) && int(o.fast) <= 4*o.span+4

@@ -50,6 +50,8 @@ type disturbance struct {
 	open bool
 	// meant is true if a step in it looked like a teleport.
 	meant bool
+	// turnedBack is true if a step in it went against the one before.
+	turnedBack bool
 	// fast counts the ticks of surge.
 	fast int8
 	// from is the last tick before it, and until its own last. still is its longest stop.
@@ -156,7 +158,7 @@ func (l *line) disturb(w *Watcher, s *Sample, now *step, surge bool) {
 		}
 	}
 	l.follow(now, gap)
-	d.calm, d.until = 0, w.tick
+	d.calm, d.until, d.turnedBack = 0, w.tick, d.turnedBack || dot(&now.by, &l.step) < 0
 	d.still, d.peak, d.meant = max(d.still, gap), max(d.peak, now.size), d.meant || now.meant
 	if surge && now.size > doubleShare*l.speed {
 		d.fast++
