@@ -29,8 +29,10 @@ func clipCommand() *cobra.Command {
 		Use:   "clip FILE -o OUT",
 		Short: "Cut out a small, redacted part to share",
 		Long: "Write a recording that shows the same positions and findings as FILE, at the same times, within a window.\n" +
-			"Only what the model needs is kept: names, UUIDs, chat, display text, addresses and tokens are dropped or replaced by filler.",
-		Example: "  ticktap clip session.ttap --finding 2 -o bug.ttap\n  ticktap clip session.ttap --from 1:02 --to 1:10 -o bug.ttap",
+			"Only what the model needs is kept: names, UUIDs, chat, display text, addresses and tokens are dropped or replaced by filler.\n" +
+			"If OUT ends in .gif, write a looping film in slow motion instead. It has no name or text from the game.",
+		Example: "  ticktap clip session.ttap --finding 2 -o bug.ttap\n  ticktap clip session.ttap --finding 2 -o bug.gif\n" +
+			"  ticktap clip session.ttap --from 1:02 --to 1:10 -o bug.ttap",
 		GroupID: groupProve,
 		Args:    needs("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -49,7 +51,12 @@ func clipCommand() *cobra.Command {
 			}
 			return a.with(cmd, args[0], func(in input) (err error) {
 				w := clip.Window{From: from.Duration, To: in.moment(cmd, to)}
-				if byFinding {
+				switch {
+				case isFilm(out.Path) && byFinding:
+					return filmFinding(cmd, in, &out, finding)
+				case isFilm(out.Path):
+					return filmRange(cmd, in, &out, w)
+				case byFinding:
 					if w, err = clip.Finding(in.Log, in.options, finding); err != nil {
 						return fmt.Errorf("%s: %w", in.path, err)
 					}
@@ -59,7 +66,7 @@ func clipCommand() *cobra.Command {
 		},
 	}
 	a.addFlags(cmd)
-	out.addFlags(cmd, "write the clip to this `FILE`")
+	out.addFlags(cmd, "write the clip to this `FILE`, or a film if it ends in .gif")
 	cmd.Flags().Var(&from, "from", "where the clip starts (default: the start)")
 	cmd.Flags().Var(&to, "to", "where it ends (default: the end)")
 	cmd.Flags().IntVar(&finding, "finding", 0, "keep the seconds around finding `N`, as the report numbers them")

@@ -21,17 +21,26 @@ const reach = 15 * time.Second
 // smallClip is the size, in bytes, that the clip of a finding should stay under.
 const smallClip = 100_000
 
-// Finding returns the window for the finding that the report gives a number.
-func Finding(log *ttap.Log, o replay.Options, number int) (Window, error) {
+// Numbered returns the finding that the report gives a number.
+func Numbered(log *ttap.Log, o replay.Options, number int) (f replay.NumberedFinding, err error) {
 	s := replay.NewSession(log, o)
 	if err := s.PlayTo(log.Horizon()); err != nil {
-		return Window{}, err
+		return f, err
 	}
 	all := s.Findings()
 	if number < 1 || number > len(all) {
-		return Window{}, hint.With(fmt.Errorf("there is no finding %d: it has %d", number, len(all)), "'ticktap report' numbers the findings")
+		return f, hint.With(fmt.Errorf("there is no finding %d: it has %d", number, len(all)), "'ticktap report' numbers the findings")
 	}
-	return WindowOf(log, o, all[number-1].Conn, all[number-1].Finding)
+	return all[number-1], nil
+}
+
+// Finding returns the window for the finding that the report gives a number.
+func Finding(log *ttap.Log, o replay.Options, number int) (Window, error) {
+	f, err := Numbered(log, o, number)
+	if err != nil {
+		return Window{}, err
+	}
+	return WindowOf(log, o, f.Conn, f.Finding)
 }
 
 // WindowOf returns the window for a finding of a connection.

@@ -1,0 +1,205 @@
+package film
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/image/font/inconsolata"
+
+	"ticktap/internal/app/pose"
+	"ticktap/internal/helper/prose"
+	"ticktap/internal/helper/timecode"
+	"ticktap/model"
+)
+
+// From the top, a frame has the title, the stage, the key to its colours, and a plot of speed with the clock.
+const (
+	width, height = 640, 420
+	pad           = 10
+	columns       = (width - 2*pad) / letterWidth
+	stageTop      = pad + 3*lineHeight + 4
+	stageHeight   = keyTop - stageTop - 4
+	keyTop        = plotTop - lineHeight - 6
+	plotTop       = height - pad - plotHeight
+	plotHeight    = 2 * lineHeight
+	plotLeft      = pad + 6*letterWidth
+	plotWidth     = width - plotLeft - pad - 14*letterWidth
+)
+
+const (
+	// slowest is how long a frame is shown at least: 3 times as long as a screen would. A GIF counts in hundredths of a second.
+	slowest, gifTick = 50 * time.Millisecond, 10 * time.Millisecond
+	// flash is how long, in the recording, the start of a fault is pointed out.
+	flash = 300 * time.Millisecond
+)
+
+var regular, bold = inconsolata.Regular8x16, inconsolata.Bold8x16
+
+// picture draws the frames of a take.
+type picture struct {
+	*take
+	shot
+	path []model.Point
+	// delay is how long each frame is shown.
+	delay time.Duration
+	// still has what all frames share.
+	still *image.Paletted
+}
+
+func blank() *image.Paletted {
+	return &image.Paletted{Pix: bytes.Repeat([]byte{paper}, width*height), Stride: width, Rect: image.Rect(0, 0, width, height), Palette: palette}
+}
+
+func newPicture(t *take) *picture {
+	p := &picture{take: t, path: t.trail(), delay: max(slowest, (2 * t.step()).Round(gifTick)), still: blank()}
+	p.shot = newShot(t, p.path)
+	c := canvas{p.still, p.still.Rect}
+	p.drawTitle(c)
+	p.drawKey(c)
+	p.drawSpeed(c)
+	return p
+}
+
+func (p *picture) drawTitle(c canvas) {
+	f := p.finding
+	if f == nil {
+		c.text(pad, pad, bold, pose.Selected, timecode.Format(p.from)+" to "+timecode.Format(p.to))
+		return
+	}
+	title := f.Rule.Name
+	if f.Symptom != "" {
+		title += ": " + string(f.Symptom)
+	}
+	x := c.text(pad, pad, bold, pose.Fault, title) + letterWidth
+	for _, n := range f.Numbers {
+		text := fmt.Sprintf(" %s %s ", strings.ReplaceAll(n.Name, "_", " "), rounded(n.Value))
+		if x+len(text)*letterWidth > width {
+			break
+		}
+		x = c.text(x, pad, regular, pose.Other, text)
+	}
+	lines := prose.Wrap(f.Game.Only(f.Rule.Sees), columns)
+	for i, line := range lines[:min(len(lines), 2)] {
+		c.text(pad, pad+(i+1)*lineHeight+2, regular, pose.Selected, line)
+	}
+}
+
+func rounded(v float64) string { return strconv.FormatFloat(math.Round(v*100)/100, 'g', 6, 64) }
+
+// inkSet is a canvas that only notes which inks are used.
+type inkSet map[pose.Ink]bool
+
+// Line implements [pose.Canvas].
+func (s inkSet) Line(_, _ pose.Pixel, ink pose.Ink) { s[ink] = true }
+
+// drawKey names the colours that the film has.
+func (p *picture) drawKey(c canvas) {
+	used := inkSet{pose.Trail: true}
+	for i := range p.frames {
+		p.drawScene(used, i)
+	}
+	subject := "selected"
+	if p.subject != p.entity {
+		subject = "moves most"
+	}
+	x := pad
+	for _, key := range []struct {
+		ink  pose.Ink
+		name string
+	}{
+		{pose.Fault, "at fault"}, {pose.Selected, subject}, {pose.Trail, "trail"}, {pose.Blend, p.blendName()},
+		{pose.Note, "affected"}, {pose.Local, "player"},
+	} {
+		if used[key.ink] {
+			c.fill(image.Rect(x, keyTop+5, x+letterWidth, keyTop+5+letterWidth), key.ink, 1)
+			x = c.text(x+letterWidth+5, keyTop, regular, pose.Other, key.name) + 2*letterWidth
+		}
+	}
+}
+
+func (p *picture) blendName() string {
+	if p.follower != nil {
+		return "where it belongs"
+	}
+	return "blends between"
+}
+
+// column is where a frame begins in the plot.
+func (p *picture) column(frame int) int { return plotLeft + frame*plotWidth/len(p.frames) }
+
+// drawSpeed plots how far the trail goes in each frame: a freeze is a gap, and a jump is a spike.
+func (p *picture) drawSpeed(c canvas) {
+	// A jump would flatten all else, so the plot ends at this many times the usual speed.
+	const headroom = 3
+	c.text(pad, plotTop+lineHeight/2, regular, pose.Other, "speed")
+	c.fill(image.Rect(plotLeft, plotTop, plotLeft+plotWidth, plotTop+plotHeight), pose.Ground, 0.5)
+	speeds := make([]float64, len(p.path))
+	for i := range speeds {
+		speeds[i] = stride(p.path, i).Len()
+	}
+	// What is less than this is rounding.
+	least := p.orbit.Distance * 1e-6
+	moving := slices.DeleteFunc(slices.Sorted(slices.Values(speeds)), func(v float64) bool { return !(v > least) || math.IsInf(v, 0) })
+	for i, speed := range speeds {
+		if len(moving) > 0 && speed > least {
+			top := min(moving[len(moving)-1], headroom*moving[len(moving)/2])
+			bar := int(math.Ceil(min(speed/top, 1) * (plotHeight - 2)))
+			c.fill(image.Rect(p.column(i), plotTop+plotHeight-bar, p.column(i+1), plotTop+plotHeight), pose.Trail, 0.5)
+		}
+		if p.finding != nil && p.frames[i].at == p.finding.EntityAt() {
+			c.fill(image.Rect(p.column(i), plotTop-4, p.column(i)+2, plotTop+plotHeight), pose.Fault, 1)
+		}
+	}
+	c.text(plotLeft+plotWidth+pad, plotTop+lineHeight, regular, pose.Other, fmt.Sprintf("%.2gx slower", float64(p.delay)/float64(p.step())))
+}
+
+// draw replaces all of dst by a frame.
+func (p *picture) draw(dst *image.Paletted, i int) {
+	copy(dst.Pix, p.still.Pix)
+	whole, stage := canvas{dst, dst.Rect}, canvas{dst, image.Rect(0, stageTop, width, stageTop+stageHeight)}
+	at, orbit := p.frames[i].at, p.orbitAt(i)
+	orbit.DrawGround(stage, p.floor, width, stageHeight)
+	p.drawScene(stage, i)
+	p.drawTrail(stage, i)
+	whole.fill(image.Rect(p.column(i), plotTop, p.column(i)+2, plotTop+plotHeight), pose.Selected, 1)
+	whole.text(plotLeft+plotWidth+pad, plotTop, bold, pose.Selected, timecode.Format(at))
+	if f := p.finding; f != nil && at >= f.EntityAt() && at < f.EntityAt()+flash {
+		const now = "the fault begins"
+		stage.text(width-pad-len(now)*letterWidth, 0, bold, pose.Fault, now)
+	}
+}
+
+func (p *picture) drawScene(c pose.Canvas, i int) {
+	f, orbit := &p.frames[i], p.orbitAt(i)
+	f.scene.Draw(c, orbit.Camera(), width, stageHeight)
+	if f.place != nil {
+		place := pose.Scene{Solids: []model.Solid{{Box: *f.place}}, Inks: map[string]pose.Ink{"": pose.Blend}}
+		place.Draw(c, orbit.Camera(), width, stageHeight)
+	}
+}
+
+// drawTrail has a dot for each frame so far, so that their spacing shows the speed.
+func (p *picture) drawTrail(c canvas, last int) {
+	orbit := p.orbitAt(last)
+	camera := orbit.Camera()
+	var previous pose.Pixel
+	joined := false
+	for i, point := range p.path[:last+1] {
+		at, seen := camera.Locate(point.Vec, width, stageHeight)
+		if seen = seen && point.Known; seen {
+			c.dot(at, 1.5, pose.Trail)
+		}
+		if seen && joined {
+			c.Line(previous, at, pose.Trail)
+		}
+		if previous, joined = at, seen; seen && i == last {
+			c.dot(at, 4, pose.Trail)
+		}
+	}
+}
