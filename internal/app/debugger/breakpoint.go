@@ -75,9 +75,9 @@ func (d *Debugger) addBreakpoint(source string) (string, error) {
 	switch {
 	case condition.Uses(query.Names[query.Finding]()...):
 		b.trigger = onFinding
-	case condition.Uses(query.Names[query.Event]()...):
+	case query.AboutEvent(condition):
 		b.trigger = onEvent
-	case condition.Uses(query.Names[query.Entity]()...):
+	case condition.AboutEntity():
 		b.trigger = onEntity
 	}
 	d.lastNumber, d.breakpoints = b.Number, append(d.breakpoints, b)

@@ -13,6 +13,7 @@ import (
 	"ticktap/internal/app/query"
 	"ticktap/internal/app/verdict"
 	"ticktap/internal/helper/hint"
+	"ticktap/model"
 	"ticktap/replay"
 )
 
@@ -43,8 +44,7 @@ func (d *Debugger) choose(args string) (string, error) {
 	}
 	s := query.SubjectOf(c, d.session.Now())
 	for i := range entities {
-		s.Entity = query.EntityOf(&entities[i])
-		if match, err := condition.Match(&s); match || err != nil {
+		if match, err := s.MatchEntity(condition, c, &entities[i]); match || err != nil {
 			if match {
 				d.selected = s.ID
 			}
@@ -60,20 +60,20 @@ func (d *Debugger) setFilter(source string) (string, error) {
 		return "", err
 	}
 	if filter != nil && filter.Uses(append(query.Names[query.Event](), query.Names[query.Finding]()...)...) {
-		return "", hint.With(errors.New("a filter is about entities"), "its names are "+strings.Join(query.Names[query.Entity](), ", "))
+		return "", hint.With(errors.New("a filter is about entities"), "its names are "+strings.Join(query.Names[model.Entity](), ", "))
 	}
 	d.filter = filter
 	return "", nil
 }
 
-// print knows the names of breakpoints, and those of expectations.
+// print knows the names of breakpoints, and those of expectations. As in those, packets is the counter.
 func (d *Debugger) print(source string) (string, error) {
 	c := d.Conn()
 	if c == nil {
 		return "", errNoConnection
 	}
 	_, there := c.World.Entity(d.atHand())
-	if value, err := query.CompileValue[query.Subject](source); err == nil {
+	if value, err := query.CompileValue[query.Subject](source); err == nil && !value.Uses("packets") {
 		s := query.SubjectOf(c, d.session.Now())
 		s.LookAt(c, d.atHand())
 		s.SetCounters(&c.Ledger.Counters, d.loadedConn().Ledger)

@@ -8,6 +8,7 @@ import (
 	"ticktap/internal/app/query"
 	"ticktap/internal/app/verdict"
 	"ticktap/internal/helper/hint"
+	"ticktap/model"
 	"ticktap/model/snapshot"
 )
 
@@ -40,11 +41,11 @@ func (d *Debugger) selectable() (all []string) {
 	for _, e := range d.Entities(nil) {
 		all = append(all, e.ID)
 	}
-	return append(all, query.Names[query.Entity]()...)
+	return append(all, query.Names[model.Entity]()...)
 }
 
 func (d *Debugger) builtIn() []Command {
-	entity, world, facts := query.Names[query.Entity](), query.Names[query.World](), query.Names[verdict.Facts]()
+	entity, world, facts := query.Names[model.Entity](), query.Names[query.World](), query.Names[verdict.Facts]()
 	linkCommand := func(key, args, summary string) Command {
 		return Command{key, args, summary, nil, func(value string) (string, error) { return d.setLink(key, value) }}
 	}

@@ -294,8 +294,7 @@ func (d *Debugger) Entities(dst []model.Entity) []model.Entity {
 	}
 	s := query.SubjectOf(c, d.session.Now())
 	kept := slices.DeleteFunc(dst[from:], func(e model.Entity) bool {
-		s.Entity = query.EntityOf(&e)
-		match, _ := d.filter.Match(&s) // an entity for which it can't be worked out doesn't pass
+		match, _ := s.MatchEntity(d.filter, c, &e) // an entity for which it can't be worked out doesn't pass
 		return !match
 	})
 	return dst[:from+len(kept)]

@@ -161,7 +161,7 @@ func TestCompletion(t *testing.T) {
 	b := open(t, "crates")
 	b.do("seek 1s")
 	for line, want := range map[string]string{"se": "seek|select|set", "break hard": "break hard_snaps", `b rule == "orph`: "", `br rule == "orph`: `br rule == "orphan"`,
-		`select "`: "", "select r": "select red", `break kind == "spa`: `break kind == "spawn"`, `expect found("orph`: `expect found("orphan"`} {
+		`select "`: "", "select r": "select red|select rot", `break kind == "spa`: `break kind == "spawn"`, `expect found("orph`: `expect found("orphan"`} {
 		if got := strings.Join(b.Complete(line), "|"); got != want {
 			t.Errorf("%s completes to %s", line, got)
 		}

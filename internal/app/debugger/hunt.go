@@ -136,14 +136,14 @@ func (h *hunter) found(found hit) {
 	}
 }
 
-// rises reports whether the condition holds now and didn't before.
-func (h *hunter) rises(b *Breakpoint, s *query.Subject) bool {
-	was := b.holds[s.ID]
-	if !h.match(b, s) {
-		delete(b.holds, s.ID)
+// rises notes whether the condition holds for an entity now, and reports whether it didn't before.
+func (b *Breakpoint) rises(id string, holds bool) bool {
+	was := b.holds[id]
+	if !holds {
+		delete(b.holds, id)
 		return false
 	}
-	b.holds[s.ID] = true
+	b.holds[id] = true
 	return !was
 }
 
@@ -164,7 +164,8 @@ func (h *hunter) sweep() {
 			h.entities = c.World.Entities(h.entities[:0])
 		}
 		for i := range h.entities {
-			if s.Entity = query.EntityOf(&h.entities[i]); h.rises(b, &s) && !first {
+			holds, err := s.MatchEntity(b.condition, c, &h.entities[i])
+			if h.err = cmp.Or(h.err, err); b.rises(s.ID, holds) && !first {
 				h.found(hit{Breakpoint: b, at: h.session.Now(), entity: s.ID})
 			}
 		}
@@ -205,7 +206,7 @@ func (h *hunter) trySubjects(here hit, c *replay.Connection, p *event.Packet) {
 	for _, e := range p.Events {
 		s := query.SubjectOf(c, p.At)
 		for _, here.entity = range event.Subjects(e, c.World.Status().Self) {
-			if s.LookAt(c, here.entity); h.rises(here.Breakpoint, &s) {
+			if s.LookAt(c, here.entity); here.rises(s.ID, h.match(here.Breakpoint, &s)) {
 				h.found(here)
 			}
 		}

@@ -3,7 +3,6 @@
 package query
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
 
@@ -23,6 +21,16 @@ type Filter[Env any] struct {
 	program *vm.Program
 	machine vm.VM
 	vocabulary
+	// seen is the mirror of an Env, in which only the members that the condition uses are filled.
+	seen reflect.Value
+	used []usedMember
+	// needsShape is true if it uses what [model.World.Entities] leaves out.
+	needsShape bool
+}
+
+type usedMember struct {
+	member
+	into reflect.Value
 }
 
 // Compile checks and compiles a condition. An empty source gives a nil filter.
@@ -34,25 +42,45 @@ func Compile[Env any](source string) (*Filter[Env], error) {
 }
 
 func compile[Env any](source string, options ...expr.Option) (*Filter[Env], error) {
-	options = append(options, expr.Env(new(Env)))
+	env := mirrorFor[Env]()
+	seen := reflect.New(env.seen)
+	options = slices.Concat(options, nilTests, []expr.Option{expr.Env(seen.Interface())})
 	// Our names win over the language's own functions, such as type.
 	for _, name := range Names[Env]() {
 		options = append(options, expr.DisableBuiltin(name))
 	}
 	program, err := expr.Compile(source, options...)
 	if err != nil {
-		return nil, hint.With(describe(source, err), "the names are "+strings.Join(Names[Env](), ", "))
+		return nil, refusal(source, err, Names[Env]())
 	}
 	// The compiled tree has been optimised, so the words are read from the source.
 	tree, err := parser.Parse(source)
 	if err != nil {
 		return nil, describe(source, err)
 	}
-	f := &Filter[Env]{program: program}
+	f := &Filter[Env]{program: program, seen: seen}
 	if ast.Walk(&tree.Node, &f.vocabulary); f.misspelt != nil {
 		return nil, fmt.Errorf("%q, %w", source, f.misspelt)
 	}
+	for i, m := range env.members {
+		if f.Uses(m.name, "$env") {
+			f.used = append(f.used, usedMember{m, seen.Elem().Field(i)})
+		}
+	}
+	f.needsShape = f.Uses("display", "box", "$env")
 	return f, nil
+}
+
+func (f *Filter[Env]) run(env *Env) (any, error) {
+	from := reflect.ValueOf(env).Elem()
+	for i := range f.used {
+		f.used[i].take(f.used[i].into, from)
+	}
+	result, err := f.machine.Run(f.program, f.seen.Interface())
+	if err != nil {
+		return nil, describe(f.String(), err)
+	}
+	return result, nil
 }
 
 // Uses reports whether the condition has any of the names.
@@ -101,35 +129,23 @@ func (f *Filter[Env]) String() string { return f.program.Source().String() }
 
 // Match reports whether the condition holds for env.
 func (f *Filter[Env]) Match(env *Env) (bool, error) {
-	result, err := f.machine.Run(f.program, env)
-	if err != nil {
-		return false, describe(f.program.Source().String(), err)
-	}
-	return result == true, nil
+	result, err := f.run(env)
+	return result == true, err
 }
 
 // Names lists the names that an expression over Env can use.
 func Names[Env any]() []string {
-	var names []string
-	for _, field := range reflect.VisibleFields(reflect.TypeFor[Env]()) {
-		if name := field.Tag.Get("expr"); name != "" && name != "-" {
-			names = append(names, name)
-		}
-	}
-	return names
+	return namesOf(mirrorFor[Env]().members)
 }
 
-// describe puts expr's error, which spans lines, on one.
-func describe(source string, err error) error {
-	if located, ok := errors.AsType[*file.Error](err); ok {
-		return fmt.Errorf("column %d of %q: %s", located.Column+1, source, located.Message)
-	}
-	return fmt.Errorf("%q: %w", source, err)
+// AboutEntity reports whether the expression has any of an entity's names, standing alone.
+func (f *Filter[Env]) AboutEntity() bool {
+	return slices.ContainsFunc(f.used, func(m usedMember) bool { return m.ofModel || m.name == "entity_bytes" })
 }
 
 // NeedsEntity fails if the expression is about the selected entity and none is there.
 func (f *Filter[Env]) NeedsEntity(there bool) error {
-	if !there && f.Uses(Names[Entity]()...) {
+	if !there && f.AboutEntity() {
 		return hint.With(fmt.Errorf("%q: no entity is selected, or it isn't there at this moment", f), `write entity("ID").NAME, or select one first`)
 	}
 	return nil

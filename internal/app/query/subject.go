@@ -1,7 +1,6 @@
 package query
 
 import (
-	"math"
 	"time"
 
 	"ticktap/internal/helper/timecode"
@@ -14,48 +13,19 @@ import (
 // apply are empty, and unknown numbers are NaN, which no comparison accepts.
 type Subject struct {
 	Event
-	Entity
+	model.Entity
+	// EntityBytes is the entity's bytes. That name means the packet's while an event is tried.
+	EntityBytes int `expr:"entity_bytes"`
 	Finding
 	World
 }
 
-// Event is one event of a packet.
+// Event is one event of a packet. Its size stands in for the entity's bytes.
 type Event struct {
 	Kind   string `expr:"kind"`
 	Name   string `expr:"name"`
 	Dir    string `expr:"dir"`
 	Packet int    `expr:"packet"`
-	Bytes  int    `expr:"bytes"`
-}
-
-// Entity is an entity at one moment.
-type Entity struct {
-	ID     string `expr:"id"`
-	Type   string `expr:"type"`
-	Label  string `expr:"label"`
-	UUID   string `expr:"uuid"`
-	Parent string `expr:"parent"`
-	Local  bool   `expr:"local"`
-	State  string `expr:"state"`
-
-	Wire      Point   `expr:"wire"`
-	Drawn     Point   `expr:"drawn"`
-	Predicted Point   `expr:"predicted"`
-	Error     float64 `expr:"error"`
-	Speed     float64 `expr:"speed"`
-	Depth     float64 `expr:"depth"`
-	Updates   int     `expr:"updates"`
-
-	FrozenMS    float64 `expr:"frozen_ms"`
-	LargestJump float64 `expr:"largest_jump"`
-	Judder      float64 `expr:"judder"`
-}
-
-// Point is a position.
-type Point struct {
-	X float64 `expr:"x"`
-	Y float64 `expr:"y"`
-	Z float64 `expr:"z"`
 }
 
 // Finding is one sighting of a fault.
@@ -85,31 +55,6 @@ type World struct {
 	StarvedMoving float64 `expr:"starved_moving"`
 }
 
-// Number returns a measure as expressions see it: NaN if it is unknown.
-func Number(m model.Measure) float64 {
-	if !m.Known {
-		return math.NaN()
-	}
-	return m.Value
-}
-
-func pointOf(p model.Point) Point {
-	if !p.Known {
-		return Point{math.NaN(), math.NaN(), math.NaN()}
-	}
-	return Point{p.Vec[0], p.Vec[1], p.Vec[2]}
-}
-
-// EntityOf returns what expressions see of e.
-func EntityOf(e *model.Entity) Entity {
-	return Entity{
-		ID: e.ID, Type: e.Type, Label: e.Label, UUID: e.UUID, Parent: e.Parent, Local: e.Local, State: string(e.State),
-		Wire: pointOf(e.Wire), Drawn: pointOf(e.Drawn), Predicted: pointOf(e.Predicted),
-		Error: Number(e.Error), Speed: Number(e.Speed), Depth: Number(e.Depth), Updates: e.Updates,
-		FrozenMS: Number(e.FrozenMS), LargestJump: Number(e.LargestJump), Judder: Number(e.Judder),
-	}
-}
-
 // FindingOf returns what expressions see of f.
 func FindingOf(f *model.Finding) Finding {
 	return Finding{f.Rule.Name, f.Severity.String(), f.Blame, f.Message, string(f.Symptom)}
@@ -126,7 +71,7 @@ var worldNames = Names[World]()
 
 func uncounted(c *replay.Connection, at time.Duration) Subject {
 	l := c.Ledger
-	return Subject{Entity: EntityOf(&model.Entity{}), World: World{
+	return Subject{World: World{
 		Conn: c.ID, AtMs: timecode.Millis(at), Ping: Number(l.Ping), TPS: Number(c.World.Status().TPS), Move: l.CurrentSegment(),
 	}}
 }
@@ -146,8 +91,21 @@ func (w *World) SetCounters(c *model.Counters, telling *model.Ledger) {
 func (s *Subject) LookAt(c *replay.Connection, id string) {
 	e, _ := c.World.Entity(id)
 	e.ID = id
-	s.Entity = EntityOf(&e)
+	s.Entity, s.EntityBytes = e, e.Bytes
 }
+
+// MatchEntity turns s to one of c's [model.World.Entities], and tries the filter.
+func (s *Subject) MatchEntity(f *Filter[Subject], c *replay.Connection, e *model.Entity) (bool, error) {
+	if f.needsShape {
+		s.LookAt(c, e.ID)
+	} else {
+		s.Entity, s.EntityBytes = *e, e.Bytes
+	}
+	return f.Match(s)
+}
+
+// AboutEvent reports whether a breakpoint's condition has any of an event's names.
+func AboutEvent(f *Filter[Subject]) bool { return f.Uses(Names[Event]()...) || f.Uses("bytes") }
 
 // MatchEvent returns the first entity that e concerns for which the filter
 // holds. e may be nil, for a packet without events.
@@ -156,7 +114,7 @@ func MatchEvent(f *Filter[Subject], c *replay.Connection, p *event.Packet, e eve
 	if f.Uses(worldNames...) { // most filters don't, and this runs for every event
 		s.SetCounters(&c.Ledger.Counters, c.Ledger)
 	}
-	s.Event = Event{Name: p.Name, Dir: p.Dir(), Packet: p.Number, Bytes: p.Bytes}
+	s.Event, s.Bytes = Event{Name: p.Name, Dir: p.Dir(), Packet: p.Number}, p.Bytes
 	if e != nil {
 		s.Kind = e.Kind()
 	}
@@ -167,6 +125,7 @@ func MatchEvent(f *Filter[Subject], c *replay.Connection, p *event.Packet, e eve
 	}
 	for _, id := range ids {
 		s.LookAt(c, id)
+		s.Bytes = p.Bytes
 		if match, err = f.Match(&s); match || err != nil {
 			return id, match, err
 		}

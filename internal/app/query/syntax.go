@@ -19,6 +19,8 @@ type vocabulary struct {
 	misspelt error
 	// compared are the texts that a field is held against.
 	compared []comparison
+	// hasNil is true if it has the word nil.
+	hasNil bool
 }
 
 type comparison struct {
@@ -57,6 +59,8 @@ func (v *vocabulary) Visit(node *ast.Node) {
 		}
 	case *ast.StringNode:
 		v.texts = append(v.texts, n.Value)
+	case *ast.NilNode:
+		v.hasNil = true
 	case *ast.UnaryNode:
 		if inner, ok := n.Node.(*ast.BinaryNode); ok && inner.Operator == "in" {
 			v.exclude(inner.Right)
@@ -111,12 +115,25 @@ func (v *vocabulary) spell(field string, excluded bool, values ...ast.Node) {
 	}
 }
 
+// TestsForNil reports whether the expression itself asks what is unknown.
+func (v *vocabulary) TestsForNil() bool { return v.hasNil }
+
+// ownerIn returns what stands before the last dot of an expression that ends in a member, or "".
+func ownerIn(source string) string {
+	if tree, err := parser.Parse(source); err == nil {
+		if n, ok := tree.Node.(*ast.MemberNode); ok {
+			return n.Node.String()
+		}
+	}
+	return ""
+}
+
 // operands returns the parts of a condition whose values explain it.
 func operands(source string) (parts []string) {
 	var collect func(ast.Node)
 	collect = func(node ast.Node) {
 		switch n := node.(type) {
-		case *ast.IntegerNode, *ast.FloatNode, *ast.StringNode, *ast.BoolNode, *ast.ArrayNode:
+		case *ast.IntegerNode, *ast.FloatNode, *ast.StringNode, *ast.BoolNode, *ast.NilNode, *ast.ArrayNode:
 			return
 		case *ast.UnaryNode:
 			collect(n.Node)

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"encoding"
 	"errors"
 	"fmt"
 	"regexp"
@@ -10,12 +11,14 @@ import (
 	"ticktap/internal/app/kind"
 	"ticktap/internal/helper/hint"
 	"ticktap/model"
+	"ticktap/model/event"
 	"ticktap/model/rule"
 	"ticktap/replay"
+	"ticktap/replay/record"
 )
 
 // kinds are those of all events. A test keeps the list whole.
-var kinds = strings.Fields(`bundle cart_path chunk command confirm correction disconnect game_time handshake head_turn hello input
+var kinds = strings.Fields(`bundle cart_path chunk command confirm correction disconnect equipment game_time handshake head_turn hello input
 	join login mark metadata move passengers pickup player_list player_move player_teleport player_turn probe reconfigure remove
 	respawn snapshot spawn sync teleport tick_end tick_rate tick_step transfer trouble vehicle_move velocity`)
 
@@ -36,12 +39,28 @@ func wordsFor(field string) (words []string) {
 		words = []string{"server", "network", "setting", "link"}
 	case "symptom":
 		words = []string{string(rule.Freeze), string(rule.Jump), string(rule.Judder), string(rule.Apart)}
+	case "billboard":
+		words = textsOf(event.BillboardCenter + 1)
+	case "slot":
+		words = textsOf(event.EquipmentSlot(event.EquipmentSlots))
 	case "kind":
 		words = kinds
 	case "dir":
 		words = []string{"s2c", "c2s"}
 	}
 	return words
+}
+
+// textsOf returns the names of the values below end.
+func textsOf[T interface {
+	~uint8 | ~int8 | ~int32 | ~int
+	encoding.TextMarshaler
+}](end T) (texts []string) {
+	for value := T(0); value < end; value++ {
+		text, _ := value.MarshalText() // each of them has a name
+		texts = append(texts, string(text))
+	}
+	return texts
 }
 
 var awaitsWord = regexp.MustCompile(`(\w+)(?:\s*[=!]=\s*|\()$`)
@@ -61,7 +80,12 @@ func (f *Filter[Env]) Suits(c *replay.Connection) error {
 	if f == nil || c == nil {
 		return nil
 	}
-	types := kind.Of(c.Opening.Game).Types
+	return f.SuitsGame(c.Opening.Game)
+}
+
+// SuitsGame is [Filter.Suits] before there is a connection.
+func (f *Filter[Env]) SuitsGame(game record.Game) error {
+	types := kind.Of(game).Types
 	if types == nil {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"ticktap/internal/app/query"
 	"ticktap/internal/helper/hint"
 	"ticktap/model"
 	"ticktap/model/rule"
@@ -125,6 +126,19 @@ func (v *Facts) unknownSegment(f *Condition) error {
 }
 
 func (v *Facts) noEntity(f *Condition) error { return f.NeedsEntity(v.ID != "") }
+
+// absentPart stops a question such as !entity("pig").display.shown, which would hold for lack of any display.
+func (v *Facts) absentPart(f *Condition) error {
+	if f.TestsForNil() {
+		return nil
+	}
+	for _, source := range f.Operands() {
+		if operand, err := query.CompileValue[Facts](source); err == nil && operand.Lacks(v) != "" {
+			return hint.With(fmt.Errorf("%q: there is no %s", f, operand.Lacks(v)), "'ticktap state' shows what an entity has; test for it with != nil")
+		}
+	}
+	return nil
+}
 
 // canHold stops a condition about the game from holding only because nothing was examined.
 func (v *Facts) canHold(f *Condition) error {

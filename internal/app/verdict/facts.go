@@ -21,7 +21,7 @@ type Facts struct {
 	// Grouped has the same counters, under the name that the JSON report gives them.
 	Grouped  Counters `expr:"counters"`
 	Examined Examined `expr:"examined"`
-	query.Entity
+	model.Entity
 
 	AtMs        float64 `expr:"at_ms"`
 	DurationMs  float64 `expr:"duration_ms"`
@@ -33,12 +33,12 @@ type Facts struct {
 
 	Findings []Episode      `expr:"findings"`
 	Segments []Segment      `expr:"segments"`
-	Entities []query.Entity `expr:"entities"`
+	Entities []model.Entity `expr:"entities"`
 
 	// Found counts a rule's sightings. Each of these fails if there is no such thing, or if it can't be told.
 	Found       func(rule string) (int, error)        `expr:"found"`
 	SegmentCall func(name string) (Segment, error)    `expr:"segment"`
-	EntityCall  func(id string) (query.Entity, error) `expr:"entity"`
+	EntityCall  func(id string) (model.Entity, error) `expr:"entity"`
 
 	coverage Coverage
 	conns    []*replay.Connection
@@ -110,13 +110,13 @@ type Segment struct {
 // and which stands in for that one of the session's results. whole is the session at the end of
 // the recording, which decides what can be told: a stream may show only later that it has corrections.
 func FactsOf(s, whole *replay.Session, inView *replay.Connection, selected string) *Facts {
-	v := &Facts{AtMs: timecode.Millis(s.Now()), Connections: len(s.Connections()), Entity: query.EntityOf(&model.Entity{})}
+	v := &Facts{AtMs: timecode.Millis(s.Now()), Connections: len(s.Connections())}
 	v.coverage = CoverageOf(whole)
 	v.DurationMs, v.Ping, v.TPS = v.AtMs, math.NaN(), math.NaN()
 	v.Found, v.SegmentCall, v.EntityCall = v.found, v.segment, v.entity
 	if inView != nil {
-		e, _ := inView.World.Entity(selected)
-		v.Entity, v.Ping, v.TPS = query.EntityOf(&e), query.Number(inView.Ledger.Ping), query.Number(inView.World.Status().TPS)
+		v.Entity, _ = inView.World.Entity(selected)
+		v.Ping, v.TPS = query.Number(inView.Ledger.Ping), query.Number(inView.World.Status().TPS)
 	}
 	var seen model.Examined
 	for _, c := range s.Results() {
@@ -162,7 +162,8 @@ func (v *Facts) addConnection(c *replay.Connection) {
 		sum.PerRun = float64(sum.Corrections) / float64(max(sum.Runs, 1))
 	}
 	for _, e := range c.World.Entities(nil) {
-		v.Entities = append(v.Entities, query.EntityOf(&e))
+		whole, _ := c.World.Entity(e.ID)
+		v.Entities = append(v.Entities, whole)
 	}
 }
 
@@ -192,11 +193,11 @@ func (v *Facts) segment(name string) (Segment, error) {
 	return Segment{}, fmt.Errorf("there is no segment %q; there are: %s", name, cmp.Or(strings.Join(names, ", "), "none"))
 }
 
-func (v *Facts) entity(id string) (query.Entity, error) {
+func (v *Facts) entity(id string) (model.Entity, error) {
 	for _, e := range v.Entities {
 		if id != "" && slices.Contains([]string{e.ID, e.UUID, e.Label}, id) {
 			return e, nil
 		}
 	}
-	return query.Entity{}, fmt.Errorf("there is no entity %q at this moment", id)
+	return model.Entity{}, fmt.Errorf("there is no entity %q at this moment", id)
 }

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,7 +34,7 @@ func (v *Facts) Judge(f *Condition) (Outcome, error) {
 	}
 	holds, err := f.Match(v)
 	if err == nil && holds {
-		err = v.canHold(f)
+		err = cmp.Or(v.canHold(f), v.absentPart(f))
 	}
 	if err != nil {
 		return Outcome{}, err
