@@ -125,6 +125,9 @@ type Entity struct {
 	Updates    int           `json:"updates"`
 	LastPacket int           `json:"last_packet"`
 	LastAt     time.Duration `json:"-"`
+	// Start is its first position on the wire, and Roamed the furthest that it has been from there.
+	Start  event.Vec `json:"-"`
+	Roamed float64   `json:"-"`
 	// SpawnPacket and ParentPacket are the packets that made it, and that gave it its parent.
 	SpawnPacket  int `json:"spawn_packet,omitempty"`
 	ParentPacket int `json:"parent_packet,omitempty"`

@@ -23,6 +23,9 @@ type Track struct {
 
 	// fresh is how long after At the step still holds.
 	fresh time.Duration
+	// start is the first position, and roamed the furthest that it has been from there.
+	start  event.Vec
+	roamed float64
 }
 
 // maxPace is the longest time between updates that still counts as one motion.
@@ -48,12 +51,22 @@ func (t *Track) Add(pos event.Vec, p *event.Packet, ticks float64, tick time.Dur
 		}
 	}
 	t.Pos, t.Known, t.At, t.Packet = pos, true, p.At, p.Number
-	t.Updates++
+	t.count()
+}
+
+// count notes that Pos has arrived.
+func (t *Track) count() {
+	if t.Updates++; t.Updates == 1 {
+		t.start = t.Pos
+	} else if d := Distance(&t.Pos, &t.start); d > t.roamed {
+		t.roamed = d
+	}
 }
 
 // Jump takes a position that says nothing about motion, such as a spawn or a teleport.
 func (t *Track) Jump(pos event.Vec, p *event.Packet) {
-	*t = Track{Pos: pos, Known: true, At: p.At, Packet: p.Number, Updates: t.Updates + 1}
+	*t = Track{Pos: pos, Known: true, At: p.At, Packet: p.Number, Updates: t.Updates, start: t.start, roamed: t.roamed}
+	t.count()
 }
 
 // Steer replaces the step with one from a velocity that was sent at now.
@@ -81,5 +94,6 @@ func (t *Track) Describe(e *Entity, now, tick time.Duration) {
 	}
 	step := t.StepAt(now)
 	e.Wire, e.Predicted = At(t.Pos), At(t.Pos.Add(step))
+	e.Start, e.Roamed = t.start, t.roamed
 	e.Error, e.Speed = t.Error, Number(step.Len()/tick.Seconds())
 }

@@ -32,25 +32,31 @@ func newFollowers(all []model.Follower) []Follower {
 func (p *page) followers(all []Follower) {
 	all = slices.Clone(all)
 	slices.SortStableFunc(all, func(a, b Follower) int { return cmp.Compare(math.Abs(b.LagBlocks), math.Abs(a.LagBlocks)) })
-	blocks := func(v float64) string { return figure(model.Number(v), 2, "") }
 	for _, f := range all[:min(len(all), shownFollowers)] {
 		p.gap()
-		p.line("  follower: ", f.summary())
-		rows := [][]string{
-			{"technique", "lag in ticks", "lag in blocks", "overshoot", "judder"},
-			{"as recorded", blocks(f.LagTicks), blocks(f.LagBlocks), figure(f.Overshoot, 2, ""), ""},
-		}
-		for _, o := range f.Alternatives {
-			rows = append(rows, []string{o.Name, blocks(o.LagTicks), blocks(o.LagBlocks), blocks(o.Overshoot), blocks(o.Judder)})
-		}
-		p.table("lrrrr", rows)
+		p.line("  follower: ", f.Summary())
+		p.table("lrrrr", f.Table())
 	}
 	if more := len(all) - shownFollowers; more > 0 {
 		p.line("  ", fmt.Sprintf("and %d more, none further off; --format json lists them", more))
 	}
 }
 
-func (f Follower) summary() string {
+// Table has a heading, the walk as recorded, and a row for each alternative.
+func (f Follower) Table() [][]string {
+	blocks := func(v float64) string { return figure(model.Number(v), 2, "") }
+	rows := [][]string{
+		{"technique", "lag in ticks", "lag in blocks", "overshoot", "judder"},
+		{"as recorded", blocks(f.LagTicks), blocks(f.LagBlocks), figure(f.Overshoot, 2, ""), ""},
+	}
+	for _, o := range f.Alternatives {
+		rows = append(rows, []string{o.Name, blocks(o.LagTicks), blocks(o.LagBlocks), blocks(o.Overshoot), blocks(o.Judder)})
+	}
+	return rows
+}
+
+// Summary says whom it follows, and how.
+func (f Follower) Summary() string {
 	text := f.Type + " " + f.Entity
 	if len(f.Parts) > 1 {
 		text += fmt.Sprintf(" (one of %d parts)", len(f.Parts))
