@@ -6,6 +6,8 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/ansi"
 
 	"ticktap/internal/app/debugger"
 	"ticktap/internal/helper/hint"
@@ -37,6 +39,9 @@ type app struct {
 
 	views []*view
 	view  *view
+	pose  *posePane
+	// held is the mouse button that is down in a pane which can be dragged.
+	held *grip
 	// slots are the panes as last drawn, for the mouse.
 	slots  []slot
 	prompt *prompt
@@ -72,11 +77,12 @@ func newApp(o Options) *app {
 	t := newTheme(true, o.ASCII)
 	a := &app{options: o, debug: d, theme: t}
 	a.scene = &scene{debug: d, open: a.open, run: a.run, faults: map[string]*model.Finding{}}
-	a.views = newViews(t, a.scene)
+	a.pose = newPosePane(t, a.scene)
+	a.views = newViews(t, a.scene, a.pose)
 	a.view = a.views[0]
 	a.prompt = newPrompt(a)
 	a.global = []keyGroup{a.timeKeys(), a.debugKeys(), a.screenKeys()}
-	d.Add(append(a.commands(), a.clipCommand())...)
+	d.Add(append(a.commands(), a.clipCommand(), a.pose.command())...)
 	a.help = &helpPane{theme: t, general: a.generalKeys(), special: a.specialKeys(), commands: d.Commands()}
 	for _, w := range slices.Backward(o.Warnings) {
 		a.notify(w)
@@ -87,7 +93,7 @@ func newApp(o Options) *app {
 
 // Init implements [tea.Model].
 func (a *app) Init() tea.Cmd {
-	return tea.Batch(tea.RequestBackgroundColor, a.nextFrame())
+	return tea.Batch(tea.RequestBackgroundColor, tea.Raw(ansi.WindowOp(ansi.RequestCellSizeWinOp)), a.nextFrame())
 }
 
 // Update implements [tea.Model].
@@ -99,6 +105,8 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		a.width, a.height = msg.Width, msg.Height
 	case tea.BackgroundColorMsg:
 		*a.theme = *newTheme(msg.IsDark(), a.options.ASCII)
+	case uv.CellSizeEvent:
+		a.pose.setCell(msg.Width, msg.Height)
 	case noticeMsg:
 		a.notify(string(msg))
 	case outcomeMsg:
@@ -113,6 +121,10 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		cmd = a.prompt.update(msg)
 	case tea.MouseClickMsg:
 		a.click(msg.Mouse())
+	case tea.MouseMotionMsg:
+		a.drag(msg.Mouse())
+	case tea.MouseReleaseMsg:
+		a.release()
 	case tea.MouseWheelMsg:
 		a.wheel(msg.Mouse())
 	default:

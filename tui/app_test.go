@@ -91,7 +91,7 @@ func TestEverySizeIsFilledExactly(t *testing.T) {
 	o := demoFile(t)
 	o.Warnings = []string{strings.Repeat("the file is cut short ", 20), "another"}
 	a := start(o, 80, 24)
-	for _, keys := range []string{"", "\t", "\t", "\t", "2", "3", "4", "5", "6", "7", "?", "?:", "x\r", "\x1b1/a"} {
+	for _, keys := range []string{"", "\t", "\t", "\t", "2", "3", "4", "5", "6", "7", "8", "?", "?:", "x\r", "\x1b1/a"} {
 		typeKeys(a, keys)
 		for _, width := range []int{0, 1, minWidth, splitWidth - 1, splitWidth, wideWidth} {
 			for _, height := range []int{0, 1, minHeight, splitHeight + 4, 24, 60} {

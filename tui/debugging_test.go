@@ -58,7 +58,7 @@ func TestASCIIModeKeepsEveryCell(t *testing.T) {
 	o := sampleAt(t, "faults", 7*time.Second)
 	o.ASCII = true
 	a := start(o, 120, 40)
-	for _, key := range "1234567?" {
+	for _, key := range "12345678?" {
 		typeKeys(a, string(key))
 		fancy := a.screen()
 		for i, line := range strings.Split(ansi.Strip(a.View().Content), "\n") {

@@ -57,11 +57,35 @@ func (p *findingsPane) visit() {
 	f := p.scene.findings[p.current()]
 	p.scene.debug.GoToCulprit(f)
 	p.scene.packetSearch = debugger.PacketSearch{Entity: f.Entity}
-	if p.bare && f.Entity != "" {
+	switch {
+	case p.drawsDisplay(f.Entity):
+		p.scene.run("camera follow")
+	case p.bare && f.Entity != "":
 		p.scene.open("entity")
-	} else if p.bare {
+	case p.bare:
 		p.scene.open("packets")
 	}
+}
+
+// drawsDisplay reports whether an entity is a display with a box, at the moment that the debugger has gone to.
+func (p *findingsPane) drawsDisplay(id string) bool {
+	conn := p.scene.debug.Conn()
+	if conn == nil {
+		return false
+	}
+	e, _ := conn.World.Entity(id)
+	return e.Display != nil && e.Box != nil
+}
+
+// findingMark tells a finding's severity without colour.
+func findingMark(f *model.Finding) string {
+	switch f.Severity {
+	case rule.Error:
+		return "✗"
+	case rule.Info:
+		return "i"
+	}
+	return "▲"
 }
 
 func (p *findingsPane) click(_, y int) {
@@ -126,12 +150,7 @@ func (p *findingsPane) examined(width, height int) []string {
 
 func (p *findingsPane) row(f model.Finding, number string, current, future bool, width int) string {
 	t := p.theme
-	mark, style := "i", t.plain
-	if f.Severity == rule.Error {
-		mark, style = "✗", t.bad
-	} else if isFault(f) {
-		mark, style = "▲", t.warning
-	}
+	style := t.severity(&f)
 	if future {
 		style = t.dim
 	}
@@ -139,7 +158,7 @@ func (p *findingsPane) row(f model.Finding, number string, current, future bool,
 	if current {
 		cursor, style = "›", style.bold()
 	}
-	text := mark + " " + f.Rule.Name
+	text := findingMark(&f) + " " + f.Rule.Name
 	if f.Symptom != "" {
 		text += " (" + string(f.Symptom) + ")"
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"ticktap/model"
@@ -14,14 +13,23 @@ import (
 // namedUpTo is how many entities a map can name without the names hiding it.
 const namedUpTo = 40
 
+// headingsUpTo is the same for their headings.
+const headingsUpTo = 200
+
 func mapView(t *theme, s *scene) *view {
-	p, table, details := &mapPane{theme: t, scene: s, named: true}, &tablePane{theme: t, scene: s}, &detailsPane{theme: t, scene: s}
-	return &view{name: "Map", panes: []pane{p}, keys: p.cameraKeys(), layout: func(width, height int) region {
+	p := &mapPane{theme: t, scene: s, named: true}
+	return &view{name: "Map", panes: []pane{p}, keys: p.cameraKeys(), layout: withDetails(t, s, p)}
+}
+
+// withDetails is the layout of a picture, which has the entities and the selected one's details beside it on a wide screen.
+func withDetails(t *theme, s *scene, p pane) func(width, height int) region {
+	table, details := &tablePane{theme: t, scene: s}, &detailsPane{theme: t, scene: s}
+	return func(width, height int) region {
 		if width < wideWidth {
 			return rest(p)
 		}
 		return across(rest(p), down(rest(table), sized(min(height/2, 18), details)).taking(54))
-	}}
+	}
 }
 
 // mapPane shows the entities from above, with north up, or from a side.
@@ -79,9 +87,7 @@ func (p *mapPane) click(column, row int) {
 
 // plane returns the axes to show. A flat game, whose every z is 0, has only x and y.
 func (p *mapPane) plane() plane {
-	s := p.scene
-	usesZ := func(e model.Entity) bool { return e.Wire.Vec[2] != 0 || e.Drawn.Vec[2] != 0 }
-	if s.kind().MayBeFlat && p.side == 0 && !slices.ContainsFunc(s.entities, usesZ) {
+	if p.side == 0 && p.scene.flat() {
 		return plane{0, 1, false}
 	}
 	return [...]plane{{0, 2, false}, {0, 1, true}, {2, 1, true}}[p.side]
@@ -124,10 +130,7 @@ func (p *mapPane) view(width, height int) panel {
 	p.last, out.lines = d, d.Lines(t.paint)
 
 	bar := strings.Repeat("─", max(int(math.Round(spacing/c.scale/braille.DotsWide))-1, 0))
-	scale := fmt.Sprintf(" ├%s┤ %.6g %s", bar, spacing, inert(cmp.Or(s.status.Unit, "units")))
-	if spacing == 1 {
-		scale = strings.TrimSuffix(scale, "s")
-	}
+	scale := fmt.Sprintf(" ├%s┤ %s", bar, s.length(spacing))
 	compass := fmt.Sprintf("%c→ %c%c ", "xyz"[on.across], "xyz"[on.down], arrow)
 	if s.kind().HasNorth && p.side == 0 {
 		compass = "N↑ "
@@ -136,12 +139,35 @@ func (p *mapPane) view(width, height int) panel {
 	return out
 }
 
+// length gives a distance in the world's unit.
+func (s *scene) length(v float64) string {
+	unit := inert(cmp.Or(s.status.Unit, "units"))
+	if v == 1 {
+		unit = strings.TrimSuffix(unit, "s")
+	}
+	return fmt.Sprintf("%.6g %s", v, unit)
+}
+
+// headings draws a short line the way that each entity faces, in games that send a rotation.
+func (d *drawing) headings() {
+	const length = 7 // dots: enough to clear the selection's brackets
+	s := d.scene
+	flat := s.flat()
+	for i := range s.entities {
+		e := &s.entities[i]
+		if e.Rot != nil && e.Drawn.Known && (len(s.entities) <= headingsUpTo || e.ID == s.selected) {
+			d.line(e.Drawn, model.At(e.Drawn.Add(facingOf(*e.Rot, flat).Mul(length*d.camera.scale))), 1, inkTie)
+		}
+	}
+}
+
 func (p *mapPane) draw(d drawing, spacing float64) {
 	s := p.scene
 	moments, _ := s.history()
 	d.grid(spacing)
 	d.trails(moments)
 	d.corrections()
+	d.headings()
 	for i := range s.entities {
 		d.entity(&s.entities[i], s.entities[i].ID == s.selected)
 	}

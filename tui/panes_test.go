@@ -68,6 +68,8 @@ func TestGoingToAFinding(t *testing.T) {
 	ledger := o.Timeline.Head().Connections()[0].Ledger
 	ledger.Raise(model.Sighting{Rule: rule.OpenBundle, Entity: id, At: 19 * time.Second}).Message = "left\x1b[2J open"
 	typeKeys(a, "\t\t\tG\r")
+	expect(t, a, "┏ Pose", "▲ open-bundle left�[2J open") // the entity is a display
+	typeKeys(a, "1")
 	expect(t, a, " 0:19.000 ━", "open-bundle on "+id, "left�[2J open", "Fix: ")
 	if a.scene.selected != id {
 		t.Errorf("selected %q, want %q", a.scene.selected, id)

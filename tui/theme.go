@@ -4,6 +4,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"ticktap/model"
+	"ticktap/model/rule"
 )
 
 // theme holds every style. Colour never carries meaning alone, so that the
@@ -37,6 +38,17 @@ func newTheme(dark, ascii bool) *theme {
 		trail:     penOf(ink("31", "31")),
 		predicted: penOf(ink("127", "177")),
 	}
+}
+
+// severity is a finding's colour.
+func (t *theme) severity(f *model.Finding) pen {
+	switch f.Severity {
+	case rule.Error:
+		return t.bad
+	case rule.Info:
+		return t.plain
+	}
+	return t.warning
 }
 
 func (t *theme) state(s model.State) pen {

@@ -99,10 +99,10 @@ func (a *app) draw(r region, at slot) []string {
 	return lines
 }
 
-func newViews(t *theme, s *scene) []*view {
+func newViews(t *theme, s *scene, pose *posePane) []*view {
 	views := []*view{
 		overviewView(t, s), mapView(t, s), entityView(t, s), framesView(t, s),
-		findingsView(t, s), packetsView(t, s), connectionsView(t, s),
+		findingsView(t, s), packetsView(t, s), connectionsView(t, s), poseView(pose),
 	}
 	for _, v := range views {
 		if v.focus = v.panes[0]; v.search == nil {
@@ -130,15 +130,25 @@ func (a *app) moveFocus(by int) {
 // tabLabels name the views, as briefly as the width demands.
 func (a *app) tabLabels() []string {
 	labels := make([]string, len(a.views))
-	for _, room := range []int{99, 8, 5, 0} {
+	width := a.width
+	if n := len(a.debug.Breakpoints()); n > 0 {
+		width -= len(strconv.Itoa(n)) + 2 // their count stays in sight
+	}
+	for _, form := range []struct {
+		letters int
+		gap     string
+	}{{99, " "}, {8, " "}, {8, ""}, {5, ""}, {0, " "}, {0, ""}} {
 		for i, v := range a.views {
-			name := v.name
-			if v != a.view {
-				name = name[:min(len(name), room)]
+			name, gap := v.name, " "
+			if len(name) > form.letters {
+				name = strings.Replace(name, "Connections", "Conns", 1)
 			}
-			labels[i] = " " + strings.TrimSpace(strconv.Itoa(i+1)+" "+name) + " "
+			if v != a.view {
+				name, gap = name[:min(len(name), form.letters)], form.gap
+			}
+			labels[i] = " " + strings.TrimSpace(strconv.Itoa(i+1)+" "+name) + gap
 		}
-		if len(strings.Join(labels, "")) <= a.width {
+		if len(strings.Join(labels, "")) <= width {
 			break
 		}
 	}

@@ -71,7 +71,9 @@ func (s stage) Solids(dst []model.Solid) []model.Solid { return append(dst, s...
 
 func (s stage) Blend(id string) (from, to model.Box, ok bool) { return s[0].Box, s[1].Box, id == "a" }
 
-func (stage) Eyes() (at, ahead event.Vec, ok bool) { return event.Vec{0, 1, -5}, event.Vec{0, 0, 1}, true }
+func (stage) Eyes() (at, ahead event.Vec, ok bool) {
+	return event.Vec{0, 1, -5}, event.Vec{0, 0, 1}, true
+}
 
 func TestEachKindOfEntityHasItsInk(t *testing.T) {
 	box := model.Upright(event.Vec{}, 1, 1)

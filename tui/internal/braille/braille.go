@@ -126,6 +126,23 @@ func (c *Canvas) Line(x0, y0, x1, y1, every int, ink Ink) {
 	}
 }
 
+// Stroke is Line for many lines: it is several times faster, but draws nothing unless both ends are inside the canvas.
+func (c *Canvas) Stroke(x0, y0, x1, y1, every int, ink Ink) {
+	if c.cell(x0, y0) == nil || c.cell(x1, y1) == nil {
+		return
+	}
+	const point, half = 32, 1 << 31 // positions are fixed-point numbers
+	length := int64(max(x1-x0, x0-x1, y1-y0, y0-y1))
+	x, y := int64(x0)<<point+half, int64(y0)<<point+half
+	stepX, stepY := int64((x1-x0)*every)<<point/max(length, 1), int64((y1-y0)*every)<<point/max(length, 1)
+	cells, cols := c.cells, uint(c.cols)
+	for ; length >= 0; length -= int64(every) {
+		dotX, dotY := uint(x>>point), uint(y>>point)
+		cells[dotY/DotsHigh*cols+dotX/DotsWide].set(bits[dotY%DotsHigh][dotX%DotsWide], ink)
+		x, y = x+stepX, y+stepY
+	}
+}
+
 // Text writes from the cell that holds a dot, and reports whether it could: it covers
 // only inks below over, and never runs off the edge. Nothing may be drawn over it afterwards.
 func (c *Canvas) Text(x, y int, text string, over, ink Ink) bool {
