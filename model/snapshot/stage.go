@@ -9,7 +9,7 @@ import (
 )
 
 // assumedSides is the side of an entity's box, by the game's unit: a stream doesn't tell sizes. In any other unit it is 1.
-var assumedSides = map[string]float64{"pixels": 32, "px": 32, "centimetres": 100, "centimeters": 100, "cm": 100}
+var assumedSides = map[string]float64{"pixels": 32, "px": 32, "centimetres": 100, "centimeters": 100, "cm": 100} //nolint:misspell // a game may spell its unit either way
 
 // Solids implements [model.Stage].
 func (w *World) Solids(dst []model.Solid) []model.Solid {

@@ -162,7 +162,7 @@ func lagFix(w *env, e *client.Entity, v *model.Follower) string {
 		// A centre billboard's x points to the viewer's right and its z at the viewer.
 		fix := fmt.Sprintf(`Keep it at the eyes, %.2f above the feet, set billboard to "center" (Display#setBillboard) and put the offset in `+
 			"transformation.translation (Display#setTransformation): [%.2ff, %.2ff, %.2ff]. The client then turns it with no delay.",
-			standingEyes, 0-v.Offset[0], v.Offset[1]+v.Pivot-standingEyes, 0-v.Offset[2])
+			client.StandingEyes, 0-v.Offset[0], v.Offset[1]+v.Pivot-client.StandingEyes, 0-v.Offset[2])
 		if e.Class != client.Display {
 			return "Use an item_display. " + fix
 		}

@@ -13,8 +13,6 @@ const (
 	maxLeaders = 512
 	// censusEvery is the least ticks between two searches for players that have yet to move.
 	censusEvery = 20
-
-	standingEyes, crouchingEyes = 1.62, 1.27
 )
 
 type leader struct {
@@ -78,10 +76,7 @@ func (f *followerSearch) dismiss(w *env, e *client.Entity) {
 // stanceOf describes a player at the end of the last frame. The local player's
 // pose for the present one may be yet to come.
 func stanceOf(w *env, e *client.Entity) follower.Stance {
-	s := follower.Stance{Known: e.Old.Pos, Drawn: e.Old.Pos, Look: e.Old.Look, Eyes: standingEyes}
-	if e.Crouches() {
-		s.Eyes = crouchingEyes
-	}
+	s := follower.Stance{Known: e.Old.Pos, Drawn: e.Old.Pos, Look: e.Old.Look, Eyes: e.EyeHeight()}
 	if root := e.Root(); e != w.Self && root.Track.Known {
 		s.Known, s.Look = root.Track.Pos.Add(e.Pose.Pos.Sub(root.Pose.Pos)), e.Destination().Look
 	}

@@ -16,7 +16,8 @@ func TestABoxIsTheProductOfTheClientsMatrices(t *testing.T) {
 	somewhere := func() vec { return vec{random.NormFloat64(), random.NormFloat64(), random.NormFloat64()} }
 	// A rotation of length q also scales by q².
 	rotation := func(length float64) (event.Quat, mgl64.Mat4) {
-		axis, angle := somewhere().Normalize(), 6*random.Float64()
+		axis, angle := somewhere(), 6*random.Float64()
+		axis = axis.Mul(1 / axis.Len())
 		v := axis.Mul(length * math.Sin(angle/2))
 		grown := mgl64.Scale3D(length*length, length*length, length*length)
 		return event.Quat{v[0], v[1], v[2], length * math.Cos(angle/2)}, mgl64.HomogRotate3D(angle, axis).Mul4(grown)

@@ -18,7 +18,7 @@ func newLens(c Camera, width, height int) lens {
 	if right.LenSqr() < 1e-18 { // straight up or down
 		right = event.Vec{-1}
 	}
-	right = right.Normalize()
+	right = right.Mul(1 / right.Len())
 	l := lens{at: c.At, right: right, up: right.Cross(c.Ahead), ahead: c.Ahead, near: c.Near}
 	l.halfWidth, l.halfHeight = float64(width-1)/2, float64(height-1)/2
 	l.focal = float64(height) / 2 / math.Tan(c.View*math.Pi/360)

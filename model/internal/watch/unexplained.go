@@ -143,10 +143,12 @@ func (s *symptom) describe() (message, fix string, numbers []model.Figure) {
 			"Find why the server held back or skipped this entity's updates." + look, []model.Figure{{Name: "frozen_ms", Value: float64(ms)}}
 	case rule.Jump:
 		what, figure := fmt.Sprintf("jumps %.3g %s", s.size, s.unit), model.Figure{Name: "distance", Value: s.size}
-		if s.of == rotation {
+		switch s.of {
+		case position:
+		case rotation:
 			figure = model.Figure{Name: "angle_degrees", Value: s.size * 180 / math.Pi}
 			what = fmt.Sprintf("turns by about %.0f°", figure.Value)
-		} else if s.of == scale {
+		case scale:
 			what, figure.Name = fmt.Sprintf("changes its scale by %.3g", s.size), "scale"
 		}
 		if s.caughtUp {

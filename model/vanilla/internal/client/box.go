@@ -12,12 +12,15 @@ import (
 const textPixel, letterWidth, lineHeight, lineWidth = 0.025, 6, 10, 200
 
 // The height of a player's eyes.
-const StandingEyes, CrouchingEyes = 1.62, 1.27
+const (
+	StandingEyes  = 1.62
+	crouchingEyes = 1.27
+)
 
 // EyeHeight is that of a player above the feet.
 func (e *Entity) EyeHeight() float64 {
 	if e.Crouches() {
-		return CrouchingEyes
+		return crouchingEyes
 	}
 	return StandingEyes
 }

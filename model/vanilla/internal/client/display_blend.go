@@ -10,7 +10,6 @@ import (
 const (
 	// viewRangeBlocks is the distance of a view range of 1, at the default entity distance.
 	viewRangeBlocks = 64
-	cameraHeight    = 1.62
 )
 
 // Blend is what the client draws of a display.
@@ -117,7 +116,7 @@ func (w *World) inRange(e *Entity) bool {
 	if w.Self == nil || !w.Self.Placed || !e.Placed {
 		return reach > 0
 	}
-	return reach > 0 && e.Pose.Pos.Sub(w.Self.Pose.Pos.Add(event.Vec{0, cameraHeight, 0})).LenSqr() < reach*reach
+	return reach > 0 && e.Pose.Pos.Sub(w.Self.Pose.Pos.Add(event.Vec{0, StandingEyes, 0})).LenSqr() < reach*reach
 }
 
 // noteDrawn keeps the progress of the present frame, which goes stale while the display isn't drawn.
