@@ -63,7 +63,7 @@ func newConnection(r *record.Record, o Options, earlier []*Connection) (*Connect
 	c := &Connection{ID: r.Conn, Opening: opening, OpenedAt: r.Time, Ledger: model.NewLedger(), options: o}
 	c.decoder, c.World = k.Start(kind.Setup{
 		Opening: opening, Ledger: c.Ledger, Earlier: latestDecoders(earlier),
-		Client: o.Client, Mapping: o.Mapping, AsVersion: o.AsVersion, TeleportDuration: o.TeleportDuration,
+		Client: o.Client, Mapping: o.Mapping, AsVersion: o.AsVersion, TeleportDuration: o.TeleportDuration, WhatIf: o.WhatIf,
 	})
 	c.emit = c.take
 	return c, nil

@@ -13,6 +13,7 @@ import (
 	"ticktap/internal/helper/timecode"
 	"ticktap/model/event"
 	"ticktap/model/snapshot"
+	"ticktap/model/vanilla"
 	"ticktap/replay/record"
 	"ticktap/replay/ttap"
 )
@@ -27,6 +28,8 @@ type Options struct {
 	Mapping *mapping.Mapping
 	// TeleportDuration, unless it is 0, replaces that of every Minecraft display that glides.
 	TeleportDuration int
+	// WhatIf, unless it is nil, replaces durations that a Minecraft server sent to displays.
+	WhatIf *vanilla.WhatIf
 	// AsVersion, unless it is nil, is the Minecraft version to decode with, whatever the handshake says.
 	AsVersion *protocol.Version
 

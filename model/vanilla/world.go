@@ -23,12 +23,15 @@ type Options struct {
 	MidConnection bool
 	// TeleportDuration, unless it is 0, replaces that of every display that glides.
 	TeleportDuration int
+	// WhatIf, unless it is nil, replaces durations that the server sent.
+	WhatIf *WhatIf
 }
 
 // World is one client and its detectors. It implements [model.World].
 type World struct {
 	env       env
 	detectors []detector
+	whatIf    whatIfState
 }
 
 // New returns an empty world that writes to ledger.
@@ -38,8 +41,9 @@ func New(ledger *model.Ledger, o Options) *World {
 	ledger.SetLimit(model.NoClientPackets, o.ReplayMod)
 	ledger.SetLimit(model.JoinedLate, o.MidConnection)
 	ledger.SetLimit(model.NotWebSocket, true)
-	w := &World{detectors: newDetectors()}
-	w.env = env{World: client.New(client.Options(o), &w.env), ledger: ledger, hooks: hooksOf(w.detectors)}
+	w := &World{detectors: newDetectors(), whatIf: newWhatIfState(o.WhatIf)}
+	source := client.Options{ReplayMod: o.ReplayMod, MidConnection: o.MidConnection, TeleportDuration: o.TeleportDuration}
+	w.env = env{World: client.New(source, &w.env), ledger: ledger, hooks: hooksOf(w.detectors)}
 	return w
 }
 
@@ -48,6 +52,9 @@ func (w *World) Apply(p *event.Packet) {
 	env := &w.env
 	env.Advance(p.At)
 	env.ledger.Carry(p)
+	if len(w.whatIf.changes) > 0 {
+		p = w.rewrite(p)
+	}
 	if !p.FromClient {
 		env.hear(p)
 	}
@@ -78,7 +85,7 @@ func (w *World) End() {
 
 // Clone implements [model.World].
 func (w *World) Clone(ledger *model.Ledger) model.World {
-	c := &World{detectors: make([]detector, len(w.detectors))}
+	c := &World{detectors: make([]detector, len(w.detectors)), whatIf: w.whatIf.clone()}
 	for i, d := range w.detectors {
 		c.detectors[i] = d.clone()
 	}
@@ -92,7 +99,7 @@ func (w *World) Clone(ledger *model.Ledger) model.World {
 // Status implements [model.World].
 func (w *World) Status() model.Status {
 	s := w.env.Status()
-	s.TPS = w.env.server.tps()
+	s.TPS, s.Assumes = w.env.server.tps(), w.whatIf.String()
 	s.Bytes += those[*followerSearch](w.detectors)[0].bytes()
 	return s
 }
@@ -113,13 +120,18 @@ func (w *World) Entity(id string) (v model.Entity, ok bool) {
 	if e == nil {
 		return v, false
 	}
+	return w.whole(e), true
+}
+
+// whole describes e with its display and its box.
+func (w *World) whole(e *client.Entity) (v model.Entity) {
 	if w.describe(&v, e); e.Display != nil {
 		w.env.DescribeDisplay(&v, e)
 	}
 	if s, known := w.env.Solid(e); known {
 		v.Box = new(s.Box)
 	}
-	return v, true
+	return v
 }
 
 func (w *World) find(id string) *client.Entity {

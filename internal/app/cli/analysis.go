@@ -12,6 +12,7 @@ import (
 
 	"ticktap/decode/mapping"
 	"ticktap/decode/minecraft/protocol"
+	"ticktap/internal/app/assume"
 	"ticktap/internal/app/kind"
 	"ticktap/internal/app/report"
 	"ticktap/internal/helper/hint"
@@ -38,7 +39,7 @@ type analysis struct {
 func (a *analysis) addFlags(cmd *cobra.Command) {
 	cmd.Flags().IntVar(&a.conn, "conn", 0, "look at connection `N` only; they are numbered from 1")
 	cmd.Flags().StringVar(&a.client, "client", "", "the `PRESET` that a WebSocket game's client is assumed to be: "+strings.Join(snapshot.Presets(), ", "))
-	cmd.Flags().StringArrayVar(&a.changes, "set", nil, "change a setting of that client, as `KEY=VALUE`, such as delay=100ms (repeatable)")
+	cmd.Flags().StringArrayVar(&a.changes, "set", nil, "recompute with `KEY=VALUE`: a client's delay=100ms, or for displays 'interpolation_duration=3 [where EXPR]' (repeatable)")
 	cmd.Flags().StringVar(&a.mapFile, "map", "", "read a WebSocket game through this mapping `FILE`, in place of a guess")
 	cmd.Flags().StringVar(&a.decoder, "decoder", "", "read a WebSocket game through this `COMMAND`: JSON lines in, the native stream out")
 	cmd.Flags().StringVar(&a.asVersion, "as-version", "", "decode Minecraft as this `RELEASE` or protocol number, whatever the client says it is")
@@ -51,8 +52,7 @@ func (a *analysis) options() (replay.Options, error) {
 	if a.mapFile != "" && a.decoder != "" {
 		return replay.Options{}, hint.With(errors.New("--map and --decoder both say how to read the game"), "give one of the two")
 	}
-	client, err := snapshot.Choose(a.client, a.changes)
-	o := replay.Options{Conn: a.conn, Client: client}
+	o, err := assume.With(replay.Options{Conn: a.conn}, a.client, a.changes)
 	if err == nil && a.mapFile != "" {
 		o.Mapping, err = readMapping(a.mapFile)
 	}
@@ -141,6 +141,14 @@ func warnOfIdleFlags(cmd *cobra.Command, game record.Game) {
 	for _, flag := range kind.Of(game).IdleFlags() {
 		if game != "" && cmd.Flags().Changed(flag.Name) {
 			say(cmd, "warning: --%s changes nothing here: it is for %s", flag.Name, flag.For)
+		}
+	}
+	settings, _ := cmd.Flags().GetStringArray("set") // a command without the flag has none
+	for _, setting := range settings {
+		if err := assume.Suits(setting, game); err != nil {
+			say(cmd, "warning: --set changes nothing here: %v", err)
+		} else if assume.ForDisplays(setting) {
+			say(cmd, "what if %s: this is not what the server sent", setting)
 		}
 	}
 }

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"ticktap/internal/app/assume"
 	"ticktap/internal/app/kind"
 	"ticktap/internal/app/playback"
 	"ticktap/internal/app/query"
@@ -114,25 +114,20 @@ func (d *Debugger) chooseConnection(args string) (string, error) {
 	return "", nil
 }
 
-var spacedEquals = regexp.MustCompile(`\s*=\s*`)
-
-// settingsIn takes "a=1 b=2", and "a 1" too.
-func settingsIn(args string) []string {
-	fields := strings.Fields(spacedEquals.ReplaceAllString(args, "="))
-	if len(fields) == 2 && !strings.Contains(args, "=") {
-		return []string{fields[0] + "=" + fields[1]}
-	}
-	return fields
-}
-
-func (d *Debugger) assume(preset string, changes []string) (string, error) {
-	o := d.timeline.Options()
-	var err error
-	if o.Client, err = o.Client.With(preset, changes); err != nil {
+func (d *Debugger) assume(preset string, settings []string) (string, error) {
+	o, err := assume.With(d.timeline.Options(), preset, settings)
+	if err != nil {
 		return "", err
 	}
-	if c := d.loadedConn(); c != nil && !kind.Of(c.Opening.Game).AssumedClient {
-		return "", fmt.Errorf("a %s client is known from its version; presets and settings are for WebSocket games", kind.Of(c.Opening.Game).Games)
+	if c := d.loadedConn(); c != nil {
+		if k := kind.Of(c.Opening.Game); preset != "" && !k.AssumedClient {
+			return "", fmt.Errorf("a %s client is known from its version; presets are for WebSocket games", k.Games)
+		}
+		for _, setting := range settings {
+			if err := assume.Suits(setting, c.Opening.Game); err != nil {
+				return "", err
+			}
+		}
 	}
 	d.timeline.Restart(o)
 	d.revision, d.broken = d.revision+1, nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ticktap/internal/app/assume"
 	"ticktap/internal/app/query"
 	"ticktap/internal/app/verdict"
 	"ticktap/internal/helper/hint"
@@ -67,7 +68,7 @@ func (d *Debugger) builtIn() []Command {
 		{"ignore", "EXPR", "leave the findings that match out of later expectations", sortedWords(verdict.IgnoreNames()), d.ignore},
 		{"conn", "N", "look at another connection", nil, d.chooseConnection},
 		{"client", "PRESET", "assume another client, and recompute", snapshot.Presets, func(a string) (string, error) { return d.assume(a, nil) }},
-		{"set", "KEY=VALUE...", "change the assumed client's settings, and recompute", snapshot.Keys, func(a string) (string, error) { return d.assume("", settingsIn(a)) }},
+		{"set", "KEY=VALUE...", "recompute with other settings of the client, or of displays [where EXPR]", assume.Keys, func(a string) (string, error) { return d.assume("", assume.Split(a)) }},
 		{"mark", "[NAME]", "start a named segment, or end one", nil, d.mark},
 		linkCommand("lag", "TIME", "change the simulated round trip, while live"),
 		linkCommand("jitter", "TIME", "change the simulated jitter, while live"),

@@ -12,6 +12,7 @@ import (
 	"ticktap/decode/minecraft/protocol"
 	"ticktap/model"
 	"ticktap/model/snapshot"
+	"ticktap/model/vanilla"
 	"ticktap/replay/record"
 )
 
@@ -68,6 +69,7 @@ type Setup struct {
 	Mapping          *mapping.Mapping
 	AsVersion        *protocol.Version
 	TeleportDuration int
+	WhatIf           *vanilla.WhatIf
 }
 
 // Types is a fixed set of entity types.

@@ -23,7 +23,7 @@ var minecraftKind = Kind{
 	Label: func(s model.Status) string {
 		return fmt.Sprintf("Minecraft %s (protocol %d)", cmp.Or(s.Version, "of an unknown version"), s.Protocol)
 	},
-	Flags: []string{"as-version"},
+	Flags: []string{"as-version", "set"},
 
 	HasLogin: true,
 	HasTPS:   true,
@@ -43,7 +43,7 @@ func startMinecraft(s Setup) (decode.Any, model.World) {
 		d.Assume(s.AsVersion)
 	}
 	return decode.Wrap(d), vanilla.New(s.Ledger, vanilla.Options{
-		ReplayMod: s.Opening.Source == record.ReplayMod, MidConnection: s.Opening.MidConnection, TeleportDuration: s.TeleportDuration,
+		ReplayMod: s.Opening.Source == record.ReplayMod, MidConnection: s.Opening.MidConnection, TeleportDuration: s.TeleportDuration, WhatIf: s.WhatIf,
 	})
 }
 

@@ -1,36 +1,18 @@
 package tune
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"ticktap/model"
-	"ticktap/model/event"
 	"ticktap/model/follower"
-	"ticktap/model/rule"
 	"ticktap/replay"
 )
 
 // maxFollowers bounds the sweeps of followers. A server's followers are mostly alike.
 const maxFollowers = 3
-
-// glidesFor returns the durations to try: the usual ones, and the pace of each display that stops and goes.
-func glidesFor(findings []model.Finding) []int {
-	glides := []int{1, 2, 3, 4, 5, 6, 8, 10, 15, 20}
-	for _, f := range findings {
-		for _, n := range f.Numbers {
-			if f.Rule == rule.Starved && n.Name == "gap_ticks" {
-				glides = append(glides, min(int(math.Ceil(n.Value)), event.MaxGlide))
-			}
-		}
-	}
-	slices.Sort(glides)
-	return slices.Compact(glides)
-}
 
 func (j Job) play(o replay.Options) (*replay.Connection, error) {
 	s := replay.NewSession(j.Log, o)
@@ -46,31 +28,14 @@ func (j Job) minecraft(ctx context.Context, result *Result) error {
 		return err
 	}
 	result.Client = "vanilla " + c.World.Status().Version
+	if whatIf := c.World.Status().Assumes; whatIf != "" {
+		result.Client += " (" + whatIf + ")"
+	}
 	followers := model.FollowersOf(c.World)
 	for _, f := range followers[:min(len(followers), maxFollowers)] {
 		result.Sweeps = append(result.Sweeps, followerSweeps(f)...)
 	}
-	if !slices.ContainsFunc(c.Ledger.Findings(), func(f model.Finding) bool { return f.Rule == rule.Starved }) {
-		return nil
-	}
-	s := Sweep{Setting: "teleport_duration", Subject: "every display that glides", Measures: [2]string{"ticks starved", "ms behind"}}
-	least, glides := math.Inf(1), glidesFor(c.Ledger.Findings())
-	for i, ticks := range glides {
-		o := j.Options
-		o.TeleportDuration = ticks
-		if c, err = j.play(o); err != nil || ctx.Err() != nil {
-			return cmp.Or(err, ctx.Err())
-		}
-		starved := float64(c.Ledger.Counters.Starved)
-		s.Rows, least = append(s.Rows, Row{fmt.Sprint(ticks), [2]float64{starved, float64(ticks) * 50}}), min(least, starved)
-		j.Progress(float64(i+1) / float64(len(glides)))
-	}
-	// If it makes no difference, what starves isn't a gliding display.
-	if s.Rows[0].Measures[0] > least {
-		s.recommendFirst("the shortest that starves as little as any", "", func(r Row) bool { return r.Measures[0] == least })
-		result.Sweeps = append(result.Sweeps, s)
-	}
-	return nil
+	return j.sweepDurations(ctx, c, result)
 }
 
 func followerSweeps(f model.Follower) []Sweep {

@@ -10,16 +10,32 @@ import (
 	"ticktap/internal/helper/safetext"
 )
 
-const barWidth = 20
+const (
+	barWidth = 20
+	// maxBlamed is how many findings are quoted, so that the plots stay in sight.
+	maxBlamed = 3
+)
 
 // WriteText plots each trade-off as two columns of bars.
 func (r *Result) WriteText(w io.Writer) error {
 	lines := []string{fmt.Sprintf("Connection %d, client assumed: %s", r.Conn, r.Client)}
-	if len(r.Sweeps) == 0 {
-		lines = append(lines, "", "Nothing to tune: no buffered motion, bodies, followers or starved glides. 'ticktap report' gives the fix for other faults.")
+	if len(r.Sweeps) == 0 && len(r.Blamed) == 0 {
+		lines = append(lines, "", "Nothing to tune: no buffered motion, bodies, followers or starved displays. 'ticktap report' gives the fix for other faults.")
 	}
 	for _, s := range r.Sweeps {
 		lines = append(append(lines, ""), s.lines()...)
+	}
+	for _, b := range r.Blamed[:min(len(r.Blamed), maxBlamed)] {
+		lines = append(lines, "", fmt.Sprintf("Finding %d blames a setting: %s.", b.Number, b.Message))
+		for fix := range strings.SplitSeq(b.Fix, "\n") {
+			lines = append(lines, "  "+fix)
+		}
+		if b.Conn != r.Conn {
+			lines = append(lines, fmt.Sprintf("  It is on another connection: tune that with --conn %d.", b.Conn))
+		}
+	}
+	if more := len(r.Blamed) - maxBlamed; more > 0 {
+		lines = append(lines, "", fmt.Sprintf("'ticktap report' has %d more.", more))
 	}
 	for _, line := range lines {
 		if _, err := fmt.Fprintln(w, strings.TrimRight(safetext.Line(line), " ")); err != nil {

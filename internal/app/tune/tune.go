@@ -19,6 +19,16 @@ type Result struct {
 	// Client is the client that the settings were varied from.
 	Client string  `json:"client"`
 	Sweeps []Sweep `json:"sweeps"`
+	// Blamed are the findings that blame a setting, of all connections unless one was asked for. No sweep can try some of those settings.
+	Blamed []Blamed `json:"blamed"`
+}
+
+// Blamed is a finding that blames a setting. Its texts may quote the game.
+type Blamed struct {
+	Number  int    `json:"number"`
+	Conn    int    `json:"conn"`
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
 }
 
 // Sweep is one setting at several values.
@@ -65,8 +75,11 @@ func (j Job) Run(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	j.Options.Conn = first.ID
 	r := &Result{Schema: 1, Conn: first.ID, Sweeps: []Sweep{}}
+	if r.Blamed, err = j.blamed(); err != nil {
+		return nil, err
+	}
+	j.Options.Conn = first.ID
 	switch k := kind.Of(first.Opening.Game); k.Tuning {
 	case kind.TuneDisplays:
 		return r, j.minecraft(ctx, r)
@@ -75,6 +88,19 @@ func (j Job) Run(ctx context.Context) (*Result, error) {
 	default:
 		return nil, fmt.Errorf("there are no settings to tune for %s", k.Games)
 	}
+}
+
+func (j Job) blamed() ([]Blamed, error) {
+	s, all := replay.NewSession(j.Log, j.Options), []Blamed{}
+	if err := s.PlayTo(ttap.MaxTime); err != nil {
+		return nil, err
+	}
+	for _, f := range s.Findings() {
+		if f.Blame == "setting" {
+			all = append(all, Blamed{f.Number, f.Conn, f.Message, f.Fix})
+		}
+	}
+	return all, nil
 }
 
 func (j Job) firstConnection() (*replay.Connection, error) {
