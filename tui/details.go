@@ -3,8 +3,10 @@ package tui
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
+	"ticktap/internal/app/query"
 	"ticktap/internal/helper/timecode"
 )
 
@@ -85,8 +87,33 @@ func (p *detailsPane) view(width, height int) panel {
 	text("judder", measure(e.Judder, 2, ""))
 	text("uuid", e.UUID)
 	text("label", e.Label)
+	lines = append(lines, otherFields(t, query.Fields(&e), width)...)
 
 	p.height, p.top = height, clamp(p.top, 0, len(lines)-height)
 	title := strings.TrimSpace(inert(e.Type) + " " + inert(e.ID))
 	return panel{title, label(&e), t.more(len(lines) - p.top - height), lines[p.top:]}
+}
+
+// laidOut are the fields, and the groups of fields, that have a place of their own in the pane.
+var laidOut = strings.Fields(`id type uuid label parent state wire drawn predicted error speed yaw pitch head_yaw depth motion
+	frozen_ms largest_jump judder updates last_packet display.from display.to display.now display.progress display.origin
+	display.shown display.partial display.interpolation_duration display.start_interpolation display.billboard`)
+
+// otherFields shows all the rest under their names in expressions, so that no field of an entity is left out.
+func otherFields(t *theme, fields []query.Field, width int) (lines []string) {
+	for _, f := range fields {
+		if slices.ContainsFunc(laidOut, func(name string) bool { return f.Name == name || strings.HasPrefix(f.Name, name+".") }) {
+			continue
+		}
+		name, value := t.dim.Render(cut(" "+f.Name, width)), inert(f.Text)
+		if len(f.Name)+len(value)+2 <= width {
+			lines = append(lines, name+" "+value)
+			continue
+		}
+		lines = append(lines, name)
+		for _, line := range wrap(value, width-3) {
+			lines = append(lines, "   "+line)
+		}
+	}
+	return lines
 }

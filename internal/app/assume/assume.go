@@ -120,11 +120,14 @@ func withChange(w *vanilla.WhatIf, setting string) (*vanilla.WhatIf, error) {
 	change.Text = fmt.Sprintf("%s=%d%s", key, ticks, suffix)
 
 	// A change replaces those that it would hide.
-	changes := slices.DeleteFunc(slices.Clone(cmp.Or(w, new(vanilla.WhatIf)).Changes), func(old vanilla.Change) bool {
+	before := cmp.Or(w, new(vanilla.WhatIf)).Changes
+	changes := slices.DeleteFunc(slices.Clone(before), func(old vanilla.Change) bool {
 		return old.Field == change.Field && strings.HasSuffix(old.Text, suffix)
 	})
 	if value != asSent {
 		changes = append(changes, change)
+	} else if suffix != "" && len(changes) == len(before) {
+		return nil, fmt.Errorf("there is no such change to take back: %s%s", key, suffix)
 	}
 	switch {
 	case len(changes) == 0:
