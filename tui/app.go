@@ -93,7 +93,8 @@ func newApp(o Options) *app {
 
 // Init implements [tea.Model].
 func (a *app) Init() tea.Cmd {
-	return tea.Batch(tea.RequestBackgroundColor, tea.Raw(ansi.WindowOp(ansi.RequestCellSizeWinOp)), a.nextFrame())
+	const askCellSize = 16 // the terminal answers with a uv.CellSizeEvent, if it can
+	return tea.Batch(tea.RequestBackgroundColor, tea.Raw(ansi.WindowOp(askCellSize)), a.nextFrame())
 }
 
 // Update implements [tea.Model].

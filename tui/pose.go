@@ -21,6 +21,8 @@ const (
 	clickReach = 8
 	// usualCell is a cell's height over its width, unless the terminal tells.
 	usualCell = 2
+	// inkCrosshair comes after the axes and their letters, so that no name covers it.
+	inkCrosshair = braille.Ink(pose.AxisZ) + 4
 )
 
 // posePane shows the entities as wireframe boxes.
@@ -32,6 +34,8 @@ type posePane struct {
 	cellShape float64
 	// otherLines is true if a crowd shows its hidden edges, and a few boxes hide theirs.
 	otherLines bool
+	// standIn is the display that is shown as selected while none is chosen.
+	standIn string
 
 	// The rest is the picture on screen. sheet is nil if there is none.
 	stage shownStage
@@ -72,15 +76,7 @@ func (p *posePane) take() (ok bool) {
 	if p.stage, ok = s.stage(); !ok {
 		return false
 	}
-	p.world.Take(&p.stage, s.selected)
-	// Until the user chooses, a healthy world starts from a display rather than from the player.
-	if s.debug.Selected() == "" && s.faults[s.selected] == nil {
-		if i := slices.IndexFunc(p.world.Solids, func(solid model.Solid) bool { return solid.Display && !solid.Hidden }); i >= 0 {
-			s.selected = p.world.Solids[i].ID
-			s.row = s.find(s.selected)
-			p.world.Take(&p.stage, s.selected)
-		}
-	}
+	p.takeWorld()
 	clear(p.world.Inks)
 	for id, f := range s.faults {
 		if id != s.selected { // which has an ink of its own, in its finding's colour
@@ -99,6 +95,28 @@ func (p *posePane) take() (ok bool) {
 		}
 	}
 	return len(p.world.Solids) > 0
+}
+
+// takeWorld reads the boxes. Until the user chooses, a healthy world is shown from a display rather than from the player.
+func (p *posePane) takeWorld() {
+	s := p.scene
+	if s.debug.Selected() != "" || s.faults[s.selected] != nil {
+		p.world.Take(&p.stage, s.selected)
+		return
+	}
+	if p.world.Take(&p.stage, cmp.Or(p.standIn, s.selected)); p.standIn == "" || p.world.Selected() == nil {
+		first := ""
+		if i := slices.IndexFunc(p.world.Solids, func(solid model.Solid) bool { return solid.Display && !solid.Hidden }); i >= 0 {
+			first = p.world.Solids[i].ID
+		}
+		if first != p.standIn {
+			p.standIn = first
+			p.world.Take(&p.stage, cmp.Or(first, s.selected))
+		}
+	}
+	if p.standIn != "" {
+		s.selected, s.row = p.standIn, s.find(p.standIn)
+	}
 }
 
 func inkOfFinding(f *model.Finding) pose.Ink {
@@ -124,7 +142,7 @@ func (p *posePane) view(width, height int) panel {
 			return out
 		}
 		out.note = "through the player's eyes"
-		sheet.Glyph(sheet.width/2, max(height-1, 1)*braille.DotsHigh/2, '+', braille.Ink(pose.Local))
+		sheet.Glyph(sheet.width/2, max(height-1, 1)*braille.DotsHigh/2, '+', inkCrosshair)
 	} else {
 		p.lens = c.Camera()
 		side := sheet.ground(&c.Orbit, c.tracker.Floor())
@@ -210,7 +228,7 @@ func (p *posePane) paint() func(braille.Ink, string) string {
 		pose.Ground: t.faint, pose.Hidden: t.faint, pose.Other: t.dim, pose.Blend: t.predicted, pose.Part: t.drawn, pose.Local: t.plain,
 		pose.Trail: t.trail, pose.Note: t.warning, pose.Fault: t.bad, pose.Selected: t.accent,
 		// The axes, and then their letters.
-		pose.AxisX: t.bad, t.good, t.focus, t.bad.bold(), t.good.bold(), t.accent,
+		pose.AxisX: t.bad, t.good, t.focus, t.bad.bold(), t.good.bold(), t.accent, inkCrosshair: t.plain,
 	}
 	// Among many faulty parts, the finding's colour would not make it stand out.
 	if f := p.scene.faults[p.scene.selected]; f != nil && len(p.world.Inks) <= fewBoxes {

@@ -70,7 +70,7 @@ func (s *shownStage) Solids(dst []model.Solid) []model.Solid {
 	for i := 0; s.flat && i < len(dst); i++ {
 		solid := &dst[i]
 		if solid.Heading[2] != 0 && s.outOfPlane(solid.Heading) {
-			solid.Heading = solid.Box.Edges[0].Normalize()
+			solid.Heading = solid.Box.Edges[0].Mul(1 / solid.Box.Edges[0].Len())
 		}
 		solid.Box, solid.Origin, solid.Heading = s.placeBox(solid.Box), s.place(solid.Origin), s.place(solid.Heading)
 	}

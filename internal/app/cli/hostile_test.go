@@ -35,7 +35,7 @@ const hostile = "qz\x1b]0;a\a\u009b\u202e\uffff\r```\nqzline|<qz a=\"'>&[l](x)"
 var acting = regexp.MustCompile(`[\x00-\x08\x0b-\x1f\x7f-\x9f\x{202e}\x{ffff}]|(?m)^qzline`)
 
 const tour = "seek 2.9s\nselect label != \"\"\nprint type\nprint label\nprint id\n" +
-	"view overview\nscreenshot\nview map\nscreenshot\nview frames\nscreenshot\nview connections\nscreenshot\n" +
+	"view overview\nscreenshot\nview map\nscreenshot\nview pose\nscreenshot\ncamera eyes\nscreenshot\nview frames\nscreenshot\nview connections\nscreenshot\n" +
 	"seek finding 1\nview findings\nscreenshot\nview entity\nscreenshot\nscreenshot a.svg\nscreenshot a.txt\nview packets\nscreenshot\n" +
 	"break rule != \"\"\nseek start\ncontinue\ncontinue\ncontinue\nseek end\nexpect warnings == 0\n"
 
