@@ -2,22 +2,35 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
-
-	"ticktap/internal/app/debugger"
-	"ticktap/model"
 )
 
+// tallPlots is the height from which there is room for every value that changes.
+const tallPlots = 30
+
 func entityView(t *theme, s *scene) *view {
-	plots, details, sources := &plotsPane{theme: t, scene: s, axis: -1}, &detailsPane{theme: t, scene: s}, &sourcesPane{theme: t, scene: s}
+	plots, details, sources := &plotsPane{theme: t, scene: s}, &detailsPane{theme: t, scene: s}, &sourcesPane{theme: t, scene: s}
+	follower := &followerPane{theme: t, scene: s}
 	return &view{
 		name: "Entity", panes: []pane{plots, details, sources},
 		keys: keyGroup{"Entity view", []action{
-			bind("x", "plot another axis", plots.nextAxis, "x").hint("x", "axis"),
+			bind("x", "plot another value", plots.nextChannel, "x").hint("x", "plot"),
 			bind("p", "its packets", func() { s.showPackets(s.selected) }, "p").hint("p", "packets"),
 		}},
 		layout: func(width, height int) region {
-			return across(rest(plots), down(rest(details), sized(clamp(height/3, 5, 15), sources)).taking(clamp(width*2/5, 36, 60)))
+			side := clamp(width*2/5, 36, 60)
+			facts := func(height int) region {
+				return down(rest(details), sized(clamp(len(sources.sources())+2, 3, height/3), sources)).taking(side)
+			}
+			switch needs := follower.height(width-side, height); {
+			case needs == 0 || height < 2*needs:
+				return across(rest(plots), facts(height))
+			case width-side >= followerWidth:
+				return across(down(sized(needs, follower), rest(plots)), facts(height))
+			default:
+				return down(sized(needs, follower), across(rest(plots), facts(height-needs)))
+			}
 		},
 	}
 }
@@ -26,8 +39,8 @@ func entityView(t *theme, s *scene) *view {
 type plotsPane struct {
 	theme *theme
 	scene *scene
-	// axis is the one plotted where there is room for only one, or −1 for that with the most motion. shown is the last plotted.
-	axis, shown int
+	// chosen names the only channel to plot. If the entity has none of that name, those that change are plotted.
+	chosen string
 }
 
 func (p *plotsPane) keys() keyGroup {
@@ -37,22 +50,14 @@ func (p *plotsPane) keys() keyGroup {
 	}}
 }
 
-func (p *plotsPane) nextAxis() { p.axis = (p.shown + 1) % 3 }
-
-func (p *plotsPane) positions(axis int, e *model.Entity) []curve {
-	along := func(at model.Point) model.Measure { return model.Measure{Value: at.Vec[axis], Known: at.Known} }
-	curves := []curve{
-		{of: func(s *debugger.Sample) model.Measure { return along(s.Predicted) }, ink: inkPredicted},
-		{of: func(s *debugger.Sample) model.Measure { return along(s.Drawn) }, ink: inkDrawn},
+// nextChannel goes through the channels one by one, and then back to those that change.
+func (p *plotsPane) nextChannel() {
+	e, _ := p.scene.selection()
+	all := slices.Concat(channelsOf(&e, p.scene.trace(e.ID))...)
+	next := 1 + slices.IndexFunc(all, func(c channel) bool { return c.name == p.chosen })
+	if p.chosen = ""; next < len(all) {
+		p.chosen = all[next].name
 	}
-	if e.Display != nil {
-		curves = append(curves, curve{of: func(s *debugger.Sample) model.Measure { return along(s.Model) }, ink: inkSelected})
-	}
-	// A rider's own position is an offset, or stale.
-	if e.Parent == "" {
-		curves = append(curves, curve{func(s *debugger.Sample) model.Measure { return along(s.Wire) }, inkWire, '+'})
-	}
-	return curves
 }
 
 func (p *plotsPane) view(width, height int) panel {
@@ -68,38 +73,23 @@ func (p *plotsPane) view(width, height int) panel {
 		out.lines = centre([]string{t.dim.Render("Nothing selected")}, width, height)
 		return out
 	}
-	// Only the axes along which it moves get room.
-	var axes []int
-	most := -1.0
-	for axis := range 3 {
-		low, high := tr.extent(p.positions(axis, &e)...)
-		if high-low > 0.01 {
-			axes = append(axes, axis)
-		}
-		if high-low > most {
-			most, p.shown = high-low, axis
-		}
-	}
-	if p.axis >= 0 {
-		p.shown = p.axis
-	}
-	if len(axes) == 0 || height < 30 || p.axis >= 0 {
-		axes = []int{p.shown}
-	}
+	gauges := gaugesOf(&e, tr)
 	small := max((height-1)/8, 1)
-	large := max((height-1-3*small)/len(axes), 1)
-	for _, axis := range axes {
-		out.lines = append(out.lines, t.plot(tr, "xyz"[axis:axis+1], width, large, false, p.positions(axis, &e)...)...)
+	room := max(height-1-small*len(gauges), 1)
+	kinds := channelsOf(&e, tr)
+	shown := slices.DeleteFunc(slices.Concat(kinds...), func(c channel) bool { return c.name != p.chosen })
+	if len(shown) == 0 {
+		shown = changing(kinds, room, height >= tallPlots)
+	} else {
+		out.note = "x: next"
 	}
-	for _, c := range []struct {
-		name string
-		curve
-	}{
-		{"speed", curve{of: func(s *debugger.Sample) model.Measure { return s.Speed }, ink: inkWire}},
-		{"error", curve{of: func(s *debugger.Sample) model.Measure { return s.Error }, ink: inkPredicted}},
-		{"depth", curve{of: func(s *debugger.Sample) model.Measure { return s.Depth }, ink: inkDrawn}},
-	} {
-		out.lines = append(out.lines, t.plot(tr, c.name, width, small, true, c.curve)...)
+	for i, c := range shown {
+		rows := room / (len(shown) - i)
+		room -= rows
+		out.lines = append(out.lines, t.plot(tr, c.name, width, rows, false, c.curves...)...)
+	}
+	for _, c := range gauges {
+		out.lines = append(out.lines, t.plot(tr, c.name, width, small, true, c.curves...)...)
 	}
 	out.lines = append(out.lines, t.arrivals(tr, width))
 	return out
@@ -124,8 +114,9 @@ func (p *sourcesPane) sources() (all []source) {
 			all = append(all, source{value, packet})
 		}
 	}
-	add("position", e.LastPacket)
-	add("parent", e.ParentPacket)
+	if !isAnchored(&e) {
+		add("position", e.LastPacket)
+	}
 	if d := e.Display; d != nil {
 		for _, s := range []source{
 			{"translation", d.Packets.Translation}, {"scale", d.Packets.Scale}, {"left_rotation", d.Packets.LeftRotation},
@@ -136,6 +127,10 @@ func (p *sourcesPane) sources() (all []source) {
 			add(s.value, s.packet)
 		}
 	}
+	if isAnchored(&e) {
+		add("position", e.LastPacket)
+	}
+	add("parent", e.ParentPacket)
 	add("spawn", e.SpawnPacket)
 	return all
 }

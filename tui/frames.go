@@ -1,11 +1,8 @@
 package tui
 
 import (
-	"fmt"
 	"slices"
 	"strings"
-
-	"ticktap/model"
 )
 
 func framesView(t *theme, s *scene) *view {
@@ -23,61 +20,94 @@ type treePane struct {
 	branches []branch
 }
 
-// A branch is one row of the tree. Its entity is nil for a parent that isn't there.
+// A branch is one row of the tree.
 type branch struct {
-	id     string
-	entity *model.Entity
-	// stem draws the way to its ancestors.
-	stem  string
-	cycle bool
+	id string
+	// entity is an index into the scene's folds, or −1 for a parent that isn't there.
+	entity int
+	// indent and fork draw the way to its ancestors.
+	indent, fork string
+	cycle        bool
 }
 
 // deepestStem keeps a tall stack of riders on the screen.
 const deepestStem = 12
 
-func (p *treePane) grow() {
-	all := p.scene.entities
-	byID, children := make(map[string]*model.Entity, len(all)), map[string][]*model.Entity{}
-	var parents []string
-	for i := range all {
-		e := &all[i]
-		if byID[e.ID] = e; e.Parent == "" {
-			continue
-		}
-		if children[e.Parent] == nil {
-			parents = append(parents, e.Parent)
-		}
-		children[e.Parent] = append(children[e.Parent], e)
+// family returns the children of each parent, and the parents in order. It leaves out
+// what leads to no match of the search.
+func (p *treePane) family() (children map[string][]int, parents []string, byID map[string]int) {
+	f := p.scene.rigs()
+	children, byID = map[string][]int{}, make(map[string]int, len(f.all))
+	for i := range f.all {
+		byID[f.all[i].ID] = i
 	}
+	// The parts of a rig without a vehicle hang from the first.
+	parentOf := func(i int) string {
+		if head := f.Head(i); f.all[i].Parent == "" && head != i {
+			return f.all[head].ID
+		}
+		return f.all[i].Parent
+	}
+	wanted := make([]bool, len(f.all))
+	want := func(i int) {
+		for found := true; found && !wanted[i]; i, found = byID[parentOf(i)] {
+			wanted[i] = true
+		}
+	}
+	for _, i := range f.place {
+		if want(i); len(f.matches[i]) == 0 {
+			for _, part := range f.parts[i] {
+				want(part)
+			}
+		}
+	}
+	for i := range f.all {
+		if parent := parentOf(i); wanted[i] && parent != "" {
+			if children[parent] == nil {
+				parents = append(parents, parent)
+			}
+			children[parent] = append(children[parent], i)
+		}
+	}
+	return children, parents, byID
+}
+
+func (p *treePane) grow() {
+	children, parents, byID := p.family()
+	f := &p.scene.folds
 	p.branches = p.branches[:0]
-	var add func(b branch, indent []string)
-	add = func(b branch, indent []string) {
-		p.branches = append(p.branches, b)
+	var add func(b branch, indent string, depth int, shown bool)
+	add = func(b branch, indent string, depth int, shown bool) {
+		if shown {
+			p.branches = append(p.branches, b)
+		}
 		below := children[b.id]
 		delete(children, b.id)
-		for i, e := range below {
+		shown = shown && !f.folded(b.entity)
+		for n, i := range below {
 			fork, past := "├─ ", "│  "
-			if i == len(below)-1 {
+			if n == len(below)-1 {
 				fork, past = "└─ ", "   "
 			}
-			add(branch{id: e.ID, entity: e, stem: strings.Join(indent, "") + fork}, append(slices.Clone(indent[:min(len(indent), deepestStem)]), past))
+			if depth >= deepestStem || children[f.all[i].ID] == nil {
+				past = ""
+			}
+			add(branch{id: f.all[i].ID, entity: i, indent: indent, fork: fork}, indent+past, depth+1, shown)
 		}
 	}
-	// Missing parents come first, then whole trees. What is left has no root.
-	for _, isRoot := range []func(e *model.Entity) bool{
-		func(e *model.Entity) bool { return e == nil },
-		func(e *model.Entity) bool {
-			return e.Parent == "" || children[e.Parent] == nil && byID[e.Parent] == nil
-		},
-		func(*model.Entity) bool { return true },
+	// Missing parents come first, then whole trees. What is left is in a cycle, which is cut at the head of its rig.
+	for _, isRoot := range []func(i int) bool{
+		func(i int) bool { return i < 0 },
+		func(i int) bool { return f.all[i].Parent == "" && f.Head(i) == i },
+		func(i int) bool { return f.Head(i) == i },
 	} {
 		for _, id := range parents {
-			e := byID[id]
-			if hidden, exists := p.scene.conn.World.Entity(id); e == nil && exists {
-				e = &hidden // by the search or the filter
+			i, exists := byID[id]
+			if !exists {
+				i = -1
 			}
-			if children[id] != nil && isRoot(e) {
-				add(branch{id: id, entity: e, cycle: e != nil && e.Parent != "" && byID[e.Parent] != nil}, nil)
+			if children[id] != nil && isRoot(i) {
+				add(branch{id: id, entity: i, cycle: exists && f.all[i].Parent != ""}, "", 0, true)
 			}
 		}
 	}
@@ -90,11 +120,15 @@ func (p *treePane) choose(row int) {
 	}
 }
 
-func (p *treePane) click(_, y int) { p.choose(p.top + y) }
+func (p *treePane) click(x, y int) {
+	if row := p.top + y; row < len(p.branches) {
+		b := p.branches[row]
+		p.scene.pick(b.id, x <= cells(b.indent+b.fork)+2)
+	}
+}
 
 func (p *treePane) keys() keyGroup {
-	return keyGroup{"Frames", append(scrollKeys(p.height, func(rows int) { p.choose(p.cursor + rows) }),
-		bind("enter", "plot the entity", func() { p.choose(p.cursor); p.scene.open("entity") }, "enter").hint("enter", "plot it"))}
+	return keyGroup{"Entities", append(scrollKeys(p.height, func(rows int) { p.choose(p.cursor + rows) }), p.scene.rigKeys()...)}
 }
 
 func (p *treePane) view(width, height int) panel {
@@ -105,8 +139,12 @@ func (p *treePane) view(width, height int) panel {
 		out.lines = t.remark("Nothing rides or has a parent at this moment", width, height)
 		return out
 	}
-	if p.cursor >= len(p.branches) || p.branches[p.cursor].id != p.scene.selected {
-		if i := slices.IndexFunc(p.branches, func(b branch) bool { return b.id == p.scene.selected }); i >= 0 {
+	selected := p.scene.selected
+	if f := &p.scene.folds; f.selected >= 0 {
+		selected = f.all[f.selected].ID
+	}
+	if p.cursor >= len(p.branches) || p.branches[p.cursor].id != selected {
+		if i := slices.IndexFunc(p.branches, func(b branch) bool { return b.id == selected }); i >= 0 {
 			p.cursor = i
 		} else {
 			p.choose(p.cursor)
@@ -114,15 +152,37 @@ func (p *treePane) view(width, height int) panel {
 	}
 	out.lines = p.rows(t, len(p.branches), width, height, func(i int) string {
 		b := p.branches[i]
-		if b.entity == nil {
+		if b.entity < 0 {
 			return spread(t.bad.Render("✗ "+inert(b.id)), t.bad.Render("missing "), width-1)
 		}
-		state := t.state(b.entity.State).Render(string(b.entity.State) + " ")
-		if b.cycle {
-			state = t.bad.Render("in a cycle ")
-		}
-		name := fmt.Sprint(t.faint.Render(b.stem), inert(b.entity.Type), " ", t.dim.Render(inert(b.id)), " ", t.bold.Render(label(b.entity)))
-		return spread(name, state, width-1)
+		return p.row(b, width-1)
 	})
 	return out
+}
+
+func (p *treePane) row(b branch, width int) string {
+	t, f := p.theme, &p.scene.folds
+	e, fault := f.all[b.entity], p.scene.faults[b.id]
+	name := t.bold.Render(label(&e))
+	if f.folded(b.entity) {
+		e, fault = p.scene.whole(b.entity)
+		name = strings.TrimSpace(f.count(b.entity) + " " + name)
+	}
+	stem, kind, id := t.faint.Render(b.indent+b.fork)+t.accent.Render(f.marker(b.entity)), inert(e.Type)+" ", t.dim.Render(inert(b.id))+" "
+	state := t.state(e.State).Render(string(e.State) + " ")
+	// Where the row is too narrow, a fault matters more than the state, and a label more than the type.
+	fits := func(right string) bool { return cells(stem+kind+id+name+right) < width }
+	if b.cycle {
+		state = t.bad.Render("in a cycle ")
+	} else if fault != nil {
+		if rule := t.warning.Render(fault.Rule.Name + " "); fits(rule + state) {
+			state = rule + state
+		} else {
+			state = rule
+		}
+	}
+	if !fits(state) {
+		kind = ""
+	}
+	return spread(stem+kind+id+name, state, width)
 }

@@ -84,7 +84,7 @@ func TestRigidBodyCorrectionsAreExplained(t *testing.T) {
 
 func TestFieldsKeepEachNumberWhole(t *testing.T) {
 	p := &payloadPane{theme: newTheme(true, false)}
-	lines := p.fields(&debugger.Packet{Events: []debugger.Event{{Kind: "sync", Fields: `{"pos":[-1.2345678901234567,-60,3]}`}}}, 35)
+	lines := p.fields(&debugger.Packet{Events: []debugger.Event{{Event: &event.Sync{Pos: event.Vec{-1.2345678901234567, -60, 3}}}}}, 35)
 	if text := trimmed(lines); !strings.Contains(text, "-1.2345678901234567") || !strings.Contains(text, "-60") {
 		t.Error(text)
 	}

@@ -16,9 +16,13 @@ type ordering struct {
 	text   func(*model.Entity) string
 	number func(*scene, *model.Entity) float64
 	// column, if set, heads the number in the table while the rows go by it.
-	column   string
-	decimals int
+	column string
+	format func(float64) string
+	// sums is true if a rig's number is that of all its parts, and not that of the worst.
+	sums bool
 }
+
+func decimals(n int) func(float64) string { return func(v float64) string { return number(v, n, 7) } }
 
 var orderings = []ordering{
 	{name: "worst first", number: (*scene).badness},
@@ -26,11 +30,11 @@ var orderings = []ordering{
 	{name: "type", text: func(e *model.Entity) string { return e.Type }},
 	{name: "label", text: func(e *model.Entity) string { return cmp.Or(e.Label, "\xff") }},
 	{name: "error", number: func(_ *scene, e *model.Entity) float64 { return e.Error.Value }},
-	{name: "speed", number: func(_ *scene, e *model.Entity) float64 { return e.Speed.Value }},
-	{name: "bytes", number: func(_ *scene, e *model.Entity) float64 { return float64(e.Bytes) }},
-	{name: "frozen_ms", number: func(_ *scene, e *model.Entity) float64 { return e.FrozenMS.Value }, column: "FROZEN"},
-	{name: "largest_jump", number: func(_ *scene, e *model.Entity) float64 { return e.LargestJump.Value }, column: "JUMP", decimals: 2},
-	{name: "judder", number: func(_ *scene, e *model.Entity) float64 { return e.Judder.Value }, column: "JUDDER", decimals: 2},
+	{name: "speed", number: func(_ *scene, e *model.Entity) float64 { return e.Speed.Value }, column: "SPEED", format: decimals(2)},
+	{name: "bytes", number: func(_ *scene, e *model.Entity) float64 { return float64(e.Bytes) }, column: "BYTES", format: byteSize, sums: true},
+	{name: "frozen_ms", number: func(_ *scene, e *model.Entity) float64 { return e.FrozenMS.Value }, column: "FROZEN", format: decimals(0)},
+	{name: "largest_jump", number: func(_ *scene, e *model.Entity) float64 { return e.LargestJump.Value }, column: "JUMP", format: decimals(2)},
+	{name: "judder", number: func(_ *scene, e *model.Entity) float64 { return e.Judder.Value }, column: "JUDDER", format: decimals(2)},
 }
 
 // faultsSoFar maps each entity to the most serious and then latest finding about it up to the moment on screen.
@@ -84,4 +88,39 @@ func (s *scene) sort() {
 			return cmp.Or(strings.Compare(o.text(&s.entities[a]), o.text(&s.entities[b])), a-b)
 		})
 	}
+}
+
+// topRows appends the heads of rigs and the entities that are in none, as indices into the folds.
+// A rig goes where its worst part would, or where its head would if the order isn't by a number.
+func (s *scene) topRows(dst []int) []int {
+	f, o := s.rigs(), orderings[s.ordering]
+	listed := make([]bool, len(f.all))
+	for _, row := range s.rows {
+		i := f.place[row]
+		head := f.Head(i)
+		waitsForHead := head != i && o.number == nil && s.narrowing == ""
+		if !listed[head] && !waitsForHead {
+			dst, listed[head] = append(dst, head), true
+		}
+	}
+	if o.sums && len(f.parts) > 0 {
+		sums := make([]float64, len(f.all))
+		for i := range f.all {
+			sums[f.Head(i)] += o.number(s, &f.all[i])
+		}
+		slices.SortStableFunc(dst, func(a, b int) int { return cmp.Compare(sums[b], sums[a]) })
+	}
+	return dst
+}
+
+// byteSize fits in 7 cells.
+func byteSize(n float64) string {
+	if n < 1000 {
+		return number(n, 0, 3) + " B"
+	}
+	units := []string{" KB", " MB", " GB"}
+	for n /= 1000; n >= 999.5 && len(units) > 1; n /= 1000 {
+		units = units[1:]
+	}
+	return number(n, 1, 4) + units[0]
 }

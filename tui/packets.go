@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"ticktap/internal/app/debugger"
+	"ticktap/internal/app/digest"
 	"ticktap/internal/helper/timecode"
+	"ticktap/model/event"
 )
 
 const (
@@ -24,6 +27,7 @@ func packetsView(t *theme, s *scene) *view {
 	return &view{
 		name: "Packets", panes: []pane{list, fields, bytes}, search: list,
 		keys: keyGroup{"Packets view", []action{
+			bind("t", "group by tick, or not", list.toggleTicks, "t").hint("t", "by tick"),
 			bind("e", "one entity's, or all", list.toggleEntity, "e").hint("e", "entity"),
 			bind("d", "one direction, or both", list.nextDirection, "d").hint("d", "direction"),
 		}},
@@ -53,6 +57,9 @@ type packetsPane struct {
 	err      error
 	// first is the number of the top row, so that rows stay put when others are fetched.
 	first, cursor, height int
+	// While the list is grouped, the cursor is a line of ticks, and rows are only the packets near the screen.
+	ticks   tickList
+	grouped bool
 }
 
 // A fetch is what the rows were fetched for.
@@ -62,6 +69,12 @@ type fetch struct {
 	around         int
 	at             time.Duration
 }
+
+func (f fetch) sameSource(as fetch) bool {
+	return f.search == as.search && f.conn == as.conn && f.revision == as.revision
+}
+
+func (p *packetsPane) toggleTicks() { p.scene.packetsByTick = !p.scene.packetsByTick }
 
 func (p *packetsPane) setQuery(text string) { p.scene.packetSearch.Text = text }
 func (p *packetsPane) query() string        { return p.scene.packetSearch.Text }
@@ -80,15 +93,38 @@ func (p *packetsPane) nextDirection() {
 	p.scene.packetSearch.Dir = ways[(slices.Index(ways, p.scene.packetSearch.Dir)+1)%len(ways)]
 }
 
-func (p *packetsPane) keys() keyGroup { return keyGroup{"Packets", scrollKeys(p.height, p.move)} }
+func (p *packetsPane) keys() keyGroup {
+	open := bind("enter o", "open or close a group", func() {
+		if p.update(); p.grouped {
+			p.toggleGroup(p.cursor)
+		}
+	}, "enter", "o")
+	if p.scene.packetsByTick {
+		open = open.hint("enter", "open")
+	}
+	return keyGroup{"Groups of packets", append(scrollKeys(p.height, p.move), open)}
+}
 
 func (p *packetsPane) move(rows int) {
-	if p.update(); len(p.rows) > 0 {
+	if p.update(); p.grouped {
+		p.goToLine(p.cursor + rows)
+	} else if len(p.rows) > 0 {
 		p.scene.run(fmt.Sprint("seek packet ", p.rows[clamp(p.cursor+rows, 0, len(p.rows)-1)].Number))
 	}
 }
 
-func (p *packetsPane) click(_, y int) { p.move(p.indexOf(p.first) + y - p.cursor) }
+// click on a group's heading opens or closes it.
+func (p *packetsPane) click(_, y int) {
+	if p.update(); !p.grouped {
+		p.move(p.indexOf(p.first) + y - p.cursor)
+	} else if line := p.ticks.top + y; line < p.ticks.count() {
+		if _, part, _ := p.ticks.at(line); part == heading {
+			p.toggleGroup(line)
+		} else {
+			p.goToLine(line)
+		}
+	}
+}
 
 // indexOf returns the last row at or before a packet, or −1.
 func (p *packetsPane) indexOf(number int) int {
@@ -102,16 +138,22 @@ func (p *packetsPane) indexOf(number int) int {
 // update fetches rows when those at hand no longer surround the position.
 func (p *packetsPane) update() {
 	s, d := p.scene, p.scene.debug
+	if s.conn == nil || p.grouped != s.packetsByTick {
+		p.rows, p.fetched, p.cursor, p.grouped = nil, fetch{conn: -1}, -1, s.packetsByTick && s.conn != nil
+		p.ticks = tickList{opened: p.ticks.opened}
+	}
 	if s.conn == nil {
-		p.rows = nil
 		return
 	}
 	now := fetch{s.packetSearch, d.ConnID(), d.Revision(), s.conn.Ledger.Counters.Packets, s.now}
+	if p.grouped {
+		p.updateTicks(now)
+		return
+	}
 	was, i := p.fetched, p.indexOf(now.around)
 	nearEdge := now.around != was.around && (i < p.height || i >= len(p.rows)-p.height)
 	playing := !d.Player().Paused() && now.search != (debugger.PacketSearch{}) && (now.at-was.at).Abs() < refetchAfter
-	outdated := now.search != was.search || now.conn != was.conn || now.revision != was.revision
-	if outdated || nearEdge && !playing {
+	if !now.sameSource(was) || nearEdge && !playing {
 		p.rows, p.complete, p.err = d.Packets(now.search, now.around, packetsAround)
 		p.fetched = now
 	}
@@ -119,7 +161,10 @@ func (p *packetsPane) update() {
 }
 
 func (p *packetsPane) current() *debugger.Packet {
-	if p.update(); p.cursor < 0 || p.cursor >= len(p.rows) {
+	if p.update(); p.grouped && p.cursor >= 0 {
+		return p.packetOn(p.cursor)
+	}
+	if p.cursor < 0 || p.cursor >= len(p.rows) {
 		return nil
 	}
 	return &p.rows[p.cursor]
@@ -133,9 +178,16 @@ func (p *packetsPane) view(width, height int) panel {
 	if search.Entity != "" {
 		out.title += " of " + inert(search.Entity)
 	}
+	if p.grouped {
+		out.title += ", by tick"
+	}
 	out.note = strings.TrimSpace(search.Dir + " " + inert(search.Text))
 	if !p.complete {
 		out.footer = t.dim.Render("searched near this moment only")
+	}
+	if p.grouped && p.ticks.count() > 0 {
+		out.lines = p.tickLines(width, height)
+		return out
 	}
 	if len(p.rows) == 0 {
 		text := "No packet matches"
@@ -145,17 +197,21 @@ func (p *packetsPane) view(width, height int) panel {
 		out.lines = t.remark(text, width, height)
 		return out
 	}
-	top := max(p.indexOf(p.first), 0)
-	if p.cursor < top-1 || p.cursor > top+height {
-		top = p.cursor - height*2/3 // after a jump, what led up to it matters most
-	}
-	top = window(top, p.cursor, height, len(p.rows))
+	top := p.scrolled(max(p.indexOf(p.first), 0), len(p.rows))
 	p.first = p.rows[top].Number
 	evidence := p.scene.evidence()
 	for i := top; i < min(top+height, len(p.rows)); i++ {
 		out.lines = append(out.lines, t.row(p.row(&p.rows[i], i > p.cursor, evidence[p.rows[i].Number], width), i == p.cursor, width))
 	}
 	return out
+}
+
+// scrolled returns the top row that shows the cursor.
+func (p *packetsPane) scrolled(top, count int) int {
+	if p.cursor < top-1 || p.cursor > top+p.height {
+		top = p.cursor - p.height*2/3 // after a jump, what led up to it matters most
+	}
+	return window(top, p.cursor, p.height, count)
 }
 
 // evidence has the packets that findings name.
@@ -169,23 +225,77 @@ func (s *scene) evidence() map[int]bool {
 	return numbers
 }
 
+func (p *packetsPane) mark(evidence bool) string {
+	if evidence {
+		return p.theme.warning.Render("▲")
+	}
+	return " "
+}
+
+// stamp begins a row of the grouped list.
+func (p *packetsPane) stamp(evidence bool, at time.Duration, fromClient bool) string {
+	return p.mark(evidence) + p.when(at, fromClient)
+}
+
+func (p *packetsPane) when(at time.Duration, fromClient bool) string {
+	t := p.theme
+	dir := t.wire.Render(" s2c ")
+	if fromClient {
+		dir = t.drawn.Render(" c2s ")
+	}
+	return t.dim.Render(timecode.Format(at)) + dir
+}
+
+// roomyList is the width from which a row has its packet's size, and its entity's label.
+const roomyList = 100
+
 func (p *packetsPane) row(row *debugger.Packet, future, evidence bool, width int) string {
 	t := p.theme
-	mark, dir, name := " ", t.wire.Render("s2c"), t.plain
-	if evidence {
-		mark = t.warning.Render("▲")
-	}
-	if row.FromClient {
-		dir = t.drawn.Render("c2s")
+	name, size, labelWidth := fit(inert(row.Name), 16), "", 0
+	if width >= roomyList {
+		name, size, labelWidth = fit(inert(row.Name), 21), fmt.Sprintf("%5d B ", row.Size), 20
 	}
 	if future {
-		name = t.dim
+		name = t.dim.Render(name)
 	}
-	var fields string
-	if len(row.Events) > 0 {
-		text := row.Events[0].Fields
-		fields = strings.NewReplacer(`"`, "", ",", " ").Replace(strings.Trim(inert(text[:min(len(text), 2*width)]), "{}"))
+	digits := len(strconv.Itoa(p.rows[len(p.rows)-1].Number))
+	return p.mark(evidence) + t.dim.Render(fmt.Sprintf("%*d ", digits, row.Number)) + p.when(row.At, row.FromClient) +
+		name + t.dim.Render(size) + " " + p.subject(row, labelWidth) + p.values(row, future)
+}
+
+// subject names the one entity that a packet is about, if there is one.
+func (p *packetsPane) subject(row *debugger.Packet, labelWidth int) string {
+	if len(row.Events) == 0 {
+		return ""
 	}
-	return mark + t.dim.Render(fmt.Sprintf("%7d %s ", row.Number, timecode.Format(row.At))) + dir + " " +
-		name.Render(fit(inert(row.Name), 21)) + t.dim.Render(fmt.Sprintf("%5d B  %s", row.Size, cut(fields, width)))
+	number, ok := event.Subject(row.Events[0].Event)
+	if !ok {
+		return ""
+	}
+	id := strconv.Itoa(int(number))
+	e, _ := p.scene.conn.World.Entity(id)
+	text := p.theme.dim.Render(id) + " "
+	if name := cut(inert(cmp.Or(e.Label, e.Type)), labelWidth); name != "" {
+		text += p.theme.bold.Render(name) + " "
+	}
+	return text + " "
+}
+
+// values gives what a packet changed, and then faintly what it only repeats.
+func (p *packetsPane) values(row *debugger.Packet, future bool) string {
+	const mostEvents = 4 // more than a row has room for
+	t := p.theme
+	var parts []string
+	for _, e := range row.Events[:min(len(row.Events), mostEvents)] {
+		for _, v := range digest.Values(e.Event, e.Repeats, p.scene.packetSearch.Entity) {
+			style := t.plain
+			if v.Repeated {
+				style = t.faint
+			} else if future {
+				style = t.dim
+			}
+			parts = append(parts, style.Render(strings.TrimSpace(v.Name+" "+strings.ReplaceAll(inert(v.Text), "°", t.degrees()))))
+		}
+	}
+	return strings.Join(parts, "  ")
 }

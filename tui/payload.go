@@ -74,15 +74,16 @@ func (p *payloadPane) fields(row *debugger.Packet, width int) (lines []string) {
 		}
 	}
 	for _, e := range row.Events {
-		lines = append(lines, " "+t.bold.Render(e.Kind))
-		members := json.NewDecoder(strings.NewReader(e.Fields))
+		lines = append(lines, " "+t.bold.Render(e.Kind()))
+		fields := e.Fields()
+		members := json.NewDecoder(strings.NewReader(fields))
 		_, err := members.Token()
 		for err == nil && members.More() {
 			var value json.RawMessage
 			name, _ := members.Token() // if it fails, so does Decode
 			if err = members.Decode(&value); err != nil {
 				// The fields of a large packet are cut short.
-				value = []byte(strings.TrimLeft(e.Fields[members.InputOffset():], ":"))
+				value = []byte(strings.TrimLeft(fields[members.InputOffset():], ":"))
 			}
 			add(fmt.Sprint(name), string(value))
 		}

@@ -45,6 +45,12 @@ func (tr trace) arrived(i int) bool {
 	return tr.samples[i-1] == nil || tr.samples[i-1].Updates != tr.samples[i].Updates
 }
 
+// transformed is arrived for a display's transform.
+func (tr trace) transformed(i int) bool {
+	both := i > 0 && tr.samples[i] != nil && tr.samples[i-1] != nil
+	return both && tr.samples[i-1].Transformed != tr.samples[i].Transformed
+}
+
 func (tr trace) column(i, columns int) int {
 	return share(tr.moments[i].At-tr.from, tr.span, columns-1)
 }
@@ -119,7 +125,8 @@ func (t *theme) plot(tr trace, name string, width, height int, fromZero bool, cu
 	return lines
 }
 
-// arrivals is a strip under the plots: a tick for each position that came, and a bar where the entity starved or was unresolved.
+// arrivals is a strip under the plots: a tick for each position that came, a taller one for each transform,
+// and a bar where the entity starved or was unresolved.
 func (t *theme) arrivals(tr trace, width int) string {
 	columns := max(width-axisWidth-1, 1)
 	canvas := braille.New(columns, 1)
@@ -127,6 +134,8 @@ func (t *theme) arrivals(tr trace, width int) string {
 		x := tr.column(i, columns*braille.DotsWide)
 		if s != nil && (s.State == model.Starved || s.State == model.Unresolved) {
 			canvas.Glyph(x, 0, '▒', inkFault)
+		} else if tr.transformed(i) {
+			canvas.Line(x, 0, x, 3, 1, inkSelected)
 		} else if tr.arrived(i) {
 			canvas.Line(x, 1, x, 2, 1, inkWire)
 		}

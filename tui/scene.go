@@ -48,6 +48,10 @@ type scene struct {
 	moments      []debugger.Moment
 	span         time.Duration
 	packetSearch debugger.PacketSearch
+	// packetsByTick groups the list of packets.
+	packetsByTick bool
+	folds         folds
+	followers     followerCache
 }
 
 // show takes the debugger's present moment.
@@ -62,7 +66,7 @@ func (s *scene) show() {
 
 	s.faultsSoFar()
 	s.sort()
-	s.worstError, s.moments = model.Measure{}, nil
+	s.worstError, s.moments, s.folds.fresh = model.Measure{}, nil, false
 	for i := range s.entities {
 		if e := &s.entities[i]; e.Error.Known && e.Error.Value >= s.worstError.Value && s.now-e.LastAt < time.Second {
 			s.worstError = e.Error
@@ -72,6 +76,7 @@ func (s *scene) show() {
 	s.selected = d.Selected()
 	s.row = s.find(s.selected)
 	if narrowing := s.wanted + d.Filter(); narrowing != s.narrowing {
+		s.folds.searched = map[string]bool{}
 		if s.narrowing = narrowing; s.row < 0 {
 			s.choose("")
 		}

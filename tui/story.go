@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ticktap/internal/helper/timecode"
+	"ticktap/model/rule"
 )
 
 func findingsView(t *theme, s *scene) *view {
@@ -56,6 +57,10 @@ func (p *storyPane) view(width, height int) panel {
 	say("Symptom", string(f.Symptom), t.warning)
 	say("Why", f.Message, t.plain)
 	say("Fix", f.Fix, t.good)
+	isFollower := f.Rule == rule.FollowerLag || f.Rule == rule.FollowerOvershoot
+	if follower, ok := p.list.scene.follower(f.Entity); ok && isFollower {
+		lines = append(append(lines, ""), t.alternatives(follower, width)...)
+	}
 	say("Blame", f.Blame, t.plain)
 	say("Entities", strings.Join(f.Entities(), ", "), t.plain)
 	say("Packets", strings.Trim(strings.ReplaceAll(fmt.Sprint(f.Packets), " ", ", "), "[]"), t.plain)

@@ -230,7 +230,7 @@ func TestPacketsAreFoundOnEitherSide(t *testing.T) {
 			t.Fatalf("%+v: %+v, %v", search, rows, err)
 		}
 		for _, row := range rows {
-			if row.Name == "" || len(row.Data) != row.Size || !strings.Contains(fmt.Sprint(row.Events), want) {
+			if row.Name == "" || len(row.Data) != row.Size || !strings.Contains(row.Events[0].Fields(), want) {
 				t.Errorf("%+v found %+v", search, row)
 			}
 		}

@@ -5,7 +5,9 @@ import (
 	"strings"
 	"time"
 
+	"ticktap/internal/app/digest"
 	"ticktap/model"
+	"ticktap/model/event"
 	"ticktap/replay"
 )
 
@@ -17,6 +19,8 @@ const (
 	momentEvery            = 25 * time.Millisecond
 	// longestFrame is the longest step of playing that is sampled as it is, and not played again in finer ones.
 	longestFrame = 300 * time.Millisecond
+	// settling is how long a new display may wait for its first tick. The transform that it gets then is no change.
+	settling = 100 * time.Millisecond
 	// smallWorld is the most entities that are all remembered. Beyond it, only the watched one is.
 	smallWorld = 128
 )
@@ -34,10 +38,18 @@ type Sample struct {
 	State                  model.State
 	Wire, Drawn, Predicted model.Point
 	// Model is where a display's transform puts it.
-	Model               model.Point
+	Model model.Point
+	// Turn is the rotation of a display's transform, or of a body, as an axis whose length is the angle in degrees.
+	Turn, Scale model.Point
+	Yaw, Pitch  model.Measure
+	// Speed is that of the fastest corner of a display's model, as drawn.
 	Speed, Error, Depth model.Measure
 	// Updates counts the positions that have arrived.
 	Updates int
+	// Transformed is the packet that last gave a display a transform or started its blend.
+	Transformed int
+
+	box *model.Box
 }
 
 // Of returns the entity's sample, or nil.
@@ -101,13 +113,50 @@ func (h *history) take(s *replay.Session, watched string) {
 		m.Samples = make([]Sample, len(h.entities))
 		for i := range h.entities {
 			e := &h.entities[i]
-			m.Samples[i] = Sample{e.ID, e.State, e.Wire, e.Drawn, e.Predicted, model.Point{}, e.Speed, e.Error, e.Depth, e.Updates}
 			if strings.HasSuffix(e.Type, "_display") {
-				if whole, _ := c.World.Entity(e.ID); whole.Display != nil {
-					m.Samples[i].Model = whole.Display.Origin
-				}
+				*e, _ = c.World.Entity(e.ID)
+			}
+			if m.Samples[i] = sampleOf(e); e.Display != nil {
+				m.Samples[i].Speed = h.modelSpeed(&m.Samples[i], m.At)
 			}
 		}
 	}
 	h.moments = append(h.moments, m)
+}
+
+func sampleOf(e *model.Entity) Sample {
+	s := Sample{
+		ID: e.ID, State: e.State, Wire: e.Wire, Drawn: e.Drawn, Predicted: e.Predicted,
+		Yaw: e.Yaw, Pitch: e.Pitch, Speed: e.Speed, Error: e.Error, Depth: e.Depth, Updates: e.Updates,
+	}
+	if e.Rot != nil {
+		s.Turn = digest.Turn(*e.Rot)
+	}
+	if d := e.Display; d != nil && (d.Shown || e.Age >= settling) {
+		both := model.Pose{Rot: d.Now.LeftRotation}.Compose(model.Pose{Rot: d.Now.RightRotation})
+		s.Model, s.Turn, s.Scale = d.Origin, digest.Turn(both.Rot), model.At(d.Now.Scale)
+		s.Transformed = max(d.Packets.Translation, d.Packets.Scale, d.Packets.LeftRotation, d.Packets.RightRotation, d.Packets.Delay)
+		// A billboard turns with the camera, which is no motion of its own.
+		if s.box = e.Box; d.Billboard != event.BillboardFixed && d.Origin.Known {
+			s.box = &model.Box{Corner: d.Origin.Vec}
+		}
+	}
+	return s
+}
+
+// modelSpeed measures against the last moment that is a whole step back, because a shorter time would magnify rounding.
+func (h *history) modelSpeed(s *Sample, at time.Duration) model.Measure {
+	for i := range slices.Backward(h.moments) {
+		if m := &h.moments[i]; at-m.At >= momentEvery {
+			if before := m.Of(s.ID); before != nil && before.box != nil && s.box != nil {
+				from, to, most := before.box.Corners(), s.box.Corners(), 0.0
+				for corner := range from {
+					most = max(most, model.Distance(&from[corner], &to[corner]))
+				}
+				return model.Number(most / (at - m.At).Seconds())
+			}
+			break
+		}
+	}
+	return model.Measure{}
 }

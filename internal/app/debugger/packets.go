@@ -3,10 +3,12 @@ package debugger
 import (
 	"bytes"
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
 
+	"ticktap/internal/app/digest"
 	"ticktap/internal/app/eventjson"
 	"ticktap/internal/app/query"
 	"ticktap/model/event"
@@ -21,6 +23,10 @@ const (
 	searchLeg = 10_000
 	// shownBytes bounds what is kept of a packet's bytes and of its fields.
 	shownBytes = 8 << 10
+	// keptBytes bounds each list in a kept event. It is enough to fill shownBytes.
+	keptBytes = 64 << 10
+	// leadIn is how many packets before the first row are read, to know which of its values are new.
+	leadIn = 1000
 )
 
 // Packet is one message, for showing. Its texts come from the game.
@@ -30,14 +36,16 @@ type Packet struct {
 	FromClient bool
 	Name       string
 	// Data is the start of its Size bytes.
-	Data []byte
-	Size int
-	// Events are its decoded fields: a kind and a JSON object each.
+	Data   []byte
+	Size   int
 	Events []Event
 }
 
-// Event is one decoded event.
-type Event struct{ Kind, Fields string }
+// Event is a copy of a decoded event. It is put into words only when it is shown.
+type Event struct {
+	event.Event
+	Repeats digest.Repeats
+}
 
 // PacketSearch chooses packets. The zero value takes all.
 type PacketSearch struct {
@@ -72,7 +80,7 @@ func (m *matcher) matches(c *replay.Connection, p *event.Packet) bool {
 	}
 	lacks := func(word string) bool {
 		return !strings.Contains(strings.ToLower(p.Name), word) && !slices.ContainsFunc(p.Events, func(e event.Event) bool {
-			return strings.Contains(e.Kind(), word) || strings.Contains(strings.ToLower(describe(e).Fields), word)
+			return strings.Contains(e.Kind(), word) || strings.Contains(strings.ToLower(Event{Event: e}.Fields()), word)
 		})
 	}
 	switch {
@@ -88,12 +96,27 @@ func (m *matcher) matches(c *replay.Connection, p *event.Packet) bool {
 	return !slices.ContainsFunc(m.words, lacks)
 }
 
-func describe(e event.Event) Event {
-	fields, err := eventjson.Fields(e)
+// Fields returns the start of a JSON object.
+func (e Event) Fields() string {
+	fields, err := eventjson.Fields(e.Event)
 	if err != nil {
-		return Event{e.Kind(), err.Error()}
+		return err.Error()
 	}
-	return Event{e.Kind(), string(fields[:min(len(fields), shownBytes)])}
+	return string(fields[:min(len(fields), shownBytes)])
+}
+
+// keep copies an event and its lists, which its decoder will use again.
+func keep(e event.Event) event.Event {
+	kept := reflect.New(reflect.TypeOf(e).Elem())
+	kept.Elem().Set(reflect.ValueOf(e).Elem())
+	for i := range kept.Elem().NumField() {
+		if list := kept.Elem().Field(i); list.Kind() == reflect.Slice && !list.IsNil() {
+			n := min(list.Len(), keptBytes/int(list.Type().Elem().Size()))
+			list.Set(reflect.AppendSlice(reflect.MakeSlice(list.Type(), 0, n), list.Slice(0, n)))
+		}
+	}
+	e, _ = reflect.TypeAssert[event.Event](kept)
+	return e
 }
 
 // scan plays the packets from first to last again, or until enough says so.
@@ -140,7 +163,7 @@ func (d *Debugger) Packets(search PacketSearch, around, count int) (rows []Packe
 	} else if numbers, complete, err = d.find(m, around, count, head.Ledger.Counters.Packets); err != nil {
 		return nil, false, err
 	}
-	rows, err = d.fetch(numbers)
+	rows, err = d.Fetch(numbers)
 	return rows, complete, err
 }
 
@@ -169,13 +192,14 @@ func (d *Debugger) find(m *matcher, around, count, total int) (numbers []int, co
 	return append(numbers, settle()...), complete && (len(found) >= count || around+searchReach >= total), err
 }
 
-// fetch returns the packets with the given numbers, which are in order.
-func (d *Debugger) fetch(numbers []int) ([]Packet, error) {
+// Fetch returns the packets with the given numbers, which are in order.
+func (d *Debugger) Fetch(numbers []int) ([]Packet, error) {
 	if len(numbers) == 0 {
 		return nil, nil
 	}
 	rows := make([]Packet, len(numbers))
-	err := d.scan(numbers[0], numbers[len(numbers)-1], func() bool { return false },
+	var sent digest.Memory
+	err := d.scan(max(1, numbers[0]-leadIn), numbers[len(numbers)-1], func() bool { return false },
 		func(number int, r *record.Record) {
 			if i, wanted := slices.BinarySearch(numbers, number); wanted {
 				row := &rows[i]
@@ -183,11 +207,14 @@ func (d *Debugger) fetch(numbers []int) ([]Packet, error) {
 				row.Data, row.Size = bytes.Clone(r.Data[:min(len(r.Data), shownBytes)]), len(r.Data)
 			}
 		},
-		func(_ *replay.Connection, p *event.Packet) {
-			if i, wanted := slices.BinarySearch(numbers, p.Number); wanted {
+		func(c *replay.Connection, p *event.Packet) {
+			i, wanted := slices.BinarySearch(numbers, p.Number)
+			if wanted {
 				rows[i].Name = p.Name
-				for _, e := range p.Events {
-					rows[i].Events = append(rows[i].Events, describe(e))
+			}
+			for _, e := range p.Events {
+				if repeats := sent.See(e, c.World); wanted {
+					rows[i].Events = append(rows[i].Events, Event{keep(e), repeats})
 				}
 			}
 		})
