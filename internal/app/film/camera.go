@@ -15,16 +15,18 @@ const (
 	turning = 1.5
 	// The camera travels if that makes the subject this many times as large.
 	worthTravel = 1.8
+	// gapWorth weighs a gap, which is there in every frame, against a stride.
+	gapWorth = 0.2
 	// border is the share of the picture that stays free on each side.
 	border = 0.07
 )
 
 // trail returns the path of the subject's most telling point. It is unknown in the frames that lack the subject.
-func (t *take) trail() []model.Point {
+func (t *take) trail() (points []model.Point, turns bool) {
 	path := func(of func(*model.Box) event.Vec) (points []model.Point, length float64) {
 		points = make([]model.Point, len(t.frames))
 		for i := range t.frames {
-			if s := t.frames[i].scene.Selected(); s != nil {
+			if s := t.frames[i].subject(); s != nil {
 				points[i] = model.At(of(&s.Box))
 			}
 			length += stride(points, i).Len()
@@ -35,10 +37,10 @@ func (t *take) trail() []model.Point {
 	most *= turning
 	for corner := range 8 {
 		if points, length := path(func(b *model.Box) event.Vec { return b.Corners()[corner] }); length > most {
-			best, most = points, length*1.001 // rounding doesn't choose between equal corners
+			best, most, turns = points, length*1.001, true // rounding doesn't choose between equal corners
 		}
 	}
-	return best
+	return best, turns
 }
 
 // stride is the way from the frame before, or 0 if that is unknown.
@@ -51,13 +53,16 @@ func stride(path []model.Point, i int) event.Vec {
 
 // framed returns the boxes that have to show: the subject, and what it belongs to.
 func (f *frame) framed() (boxes []*model.Box) {
-	subject := f.scene.Selected()
+	subject := f.subject()
 	if subject == nil {
 		return nil
 	}
 	boxes = append(boxes, &subject.Box)
-	if f.place != nil {
-		return append(boxes, f.place, f.leader)
+	if f.reference != nil {
+		boxes = append(boxes, f.reference)
+	}
+	if f.leader != nil {
+		return append(boxes, f.leader)
 	}
 	for i := range f.scene.Solids {
 		s := &f.scene.Solids[i]
@@ -135,13 +140,10 @@ func (t *take) travel(trail []model.Point) []event.Vec {
 	return travel
 }
 
-// motion returns the ways that the picture should not foreshorten: the subject's strides, and a follower's distance from its place.
+// motion returns the ways that the picture should not foreshorten: the subject's strides, and its gap.
 func (t *take) motion(trail []model.Point) (ways []event.Vec) {
 	for i := 1; i < len(trail); i++ {
-		ways = append(ways, stride(trail, i))
-		if f := &t.frames[i]; f.place != nil {
-			ways = append(ways, f.scene.Selected().Box.Corner.Sub(f.place.Corner))
-		}
+		ways = append(ways, stride(trail, i), t.frames[i].gap().Mul(gapWorth))
 	}
 	return ways
 }

@@ -23,8 +23,8 @@ const (
 var palette = func() color.Palette {
 	dark := [3]int{18, 21, 25}
 	inks := [...][3]int{
-		pose.Ground: {50, 57, 67}, pose.Hidden: {70, 77, 88}, pose.Other: {152, 162, 175}, pose.Blend: {70, 130, 200},
-		pose.Part: {152, 162, 175}, pose.Local: {76, 199, 154}, pose.Trail: {255, 224, 130}, pose.Note: {214, 140, 70},
+		pose.Ground: {50, 57, 67}, pose.Hidden: {70, 77, 88}, pose.Other: {152, 162, 175}, pose.Blend: {80, 150, 235},
+		pose.Part: {104, 114, 128}, pose.Local: {76, 199, 154}, pose.Trail: {255, 224, 130}, pose.Note: {214, 140, 70},
 		pose.Fault: {255, 92, 106}, pose.Selected: {235, 239, 244},
 		pose.AxisX: {255, 150, 220}, pose.AxisY: {160, 230, 110}, pose.AxisZ: {120, 210, 255},
 	}
@@ -88,6 +88,32 @@ func (c canvas) dot(at pose.Pixel, radius float64, ink pose.Ink) {
 		for x := int(at.X - radius); x <= int(at.X+radius+1); x++ {
 			c.put(x, y, ink, radius+0.5-math.Hypot(float64(x)-at.X, float64(y)-at.Y))
 		}
+	}
+}
+
+// curve joins points that f gives for shares from 0 to 1.
+func (c canvas) curve(ink pose.Ink, f func(share float64) pose.Pixel) {
+	const pieces = 24
+	for i := range pieces {
+		c.Line(f(float64(i)/pieces), f(float64(i+1)/pieces), ink)
+	}
+}
+
+// hop draws an arrow in an arch, which shows even where a trail goes back over itself.
+func (c canvas) hop(from, to pose.Pixel, ink pose.Ink) {
+	const head, spread = 11, 0.45
+	dx, dy := to.X-from.X, to.Y-from.Y
+	length := math.Hypot(dx, dy)
+	rise := math.Copysign(min(0.4, 50/length), dx) // always upwards
+	arch := func(s float64) pose.Pixel {
+		bulge := 4 * s * (1 - s) * rise
+		return pose.Pixel{X: from.X + s*dx + bulge*dy, Y: from.Y + s*dy - bulge*dx}
+	}
+	c.curve(ink, arch)
+	near := arch(0.95)
+	for _, side := range []float64{-spread, spread} {
+		sin, cos := math.Sincos(math.Atan2(near.Y-to.Y, near.X-to.X) + side)
+		c.Line(to, pose.Pixel{X: to.X + min(head, length/2)*cos, Y: to.Y + min(head, length/2)*sin}, ink)
 	}
 }
 

@@ -2,6 +2,7 @@ package film
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"image"
 	"math"
@@ -18,7 +19,7 @@ import (
 	"ticktap/model"
 )
 
-// From the top, a frame has the title, the stage, the key to its colours, and a plot of speed with the clock.
+// From the top, a frame has the title, the stage, the key to its colours, and a plot with the clock.
 const (
 	width, height = 640, 420
 	pad           = 10
@@ -46,6 +47,8 @@ type picture struct {
 	*take
 	shot
 	path []model.Point
+	// turns is true if the path is that of a corner.
+	turns bool
 	// delay is how long each frame is shown.
 	delay time.Duration
 	// still has what all frames share.
@@ -57,12 +60,13 @@ func blank() *image.Paletted {
 }
 
 func newPicture(t *take) *picture {
-	p := &picture{take: t, path: t.trail(), delay: max(slowest, (2 * t.step()).Round(gifTick)), still: blank()}
+	p := &picture{take: t, delay: max(slowest, (2 * t.step()).Round(gifTick)), still: blank()}
+	p.path, p.turns = t.trail()
 	p.shot = newShot(t, p.path)
 	c := canvas{p.still, p.still.Rect}
 	p.drawTitle(c)
 	p.drawKey(c)
-	p.drawSpeed(c)
+	p.drawPlot(c)
 	return p
 }
 
@@ -77,6 +81,9 @@ func (p *picture) drawTitle(c canvas) {
 		title += ": " + string(f.Symptom)
 	}
 	x := c.text(pad, pad, bold, pose.Fault, title) + letterWidth
+	if f.Count > 1 && len(f.Numbers) > 0 { // the film shows the first sighting, which may be a smaller one
+		x = c.text(x, pad, regular, pose.Other, " at worst:")
+	}
 	for _, n := range f.Numbers {
 		text := fmt.Sprintf(" %s %s ", strings.ReplaceAll(n.Name, "_", " "), rounded(n.Value))
 		if x+len(text)*letterWidth > width {
@@ -100,7 +107,7 @@ func (s inkSet) Line(_, _ pose.Pixel, ink pose.Ink) { s[ink] = true }
 
 // drawKey names the colours that the film has.
 func (p *picture) drawKey(c canvas) {
-	used := inkSet{pose.Trail: true}
+	used := inkSet{pose.Trail: true, p.subjectInk(): true}
 	for i := range p.frames {
 		p.drawScene(used, i)
 	}
@@ -113,7 +120,7 @@ func (p *picture) drawKey(c canvas) {
 		ink  pose.Ink
 		name string
 	}{
-		{pose.Fault, "at fault"}, {pose.Selected, subject}, {pose.Trail, "trail"}, {pose.Blend, p.blendName()},
+		{pose.Fault, "at fault"}, {pose.Selected, subject}, {pose.Trail, "trail"}, {pose.Blend, cmp.Or(p.reference, "blends between")},
 		{pose.Note, "affected"}, {pose.Local, "player"},
 	} {
 		if used[key.ink] {
@@ -123,33 +130,45 @@ func (p *picture) drawKey(c canvas) {
 	}
 }
 
-func (p *picture) blendName() string {
-	if p.follower != nil {
-		return "where it belongs"
-	}
-	return "blends between"
-}
-
 // column is where a frame begins in the plot.
 func (p *picture) column(frame int) int { return plotLeft + frame*plotWidth/len(p.frames) }
 
-// drawSpeed plots how far the trail goes in each frame: a freeze is a gap, and a jump is a spike.
-func (p *picture) drawSpeed(c canvas) {
-	// A jump would flatten all else, so the plot ends at this many times the usual speed.
+// plotted returns a figure for each frame, and the one that fills the plot. In speeds, a freeze is a hole and a jump is a spike.
+func (p *picture) plotted() (name string, values []float64, top float64) {
+	// A jump would flatten all else, so speeds end at this many times the usual one.
 	const headroom = 3
-	c.text(pad, plotTop+lineHeight/2, regular, pose.Other, "speed")
-	c.fill(image.Rect(plotLeft, plotTop, plotLeft+plotWidth, plotTop+plotHeight), pose.Ground, 0.5)
-	speeds := make([]float64, len(p.path))
-	for i := range speeds {
-		speeds[i] = stride(p.path, i).Len()
-	}
 	// What is less than this is rounding.
 	least := p.orbit.Distance * 1e-6
-	moving := slices.DeleteFunc(slices.Sorted(slices.Values(speeds)), func(v float64) bool { return !(v > least) || math.IsInf(v, 0) })
-	for i, speed := range speeds {
-		if len(moving) > 0 && speed > least {
-			top := min(moving[len(moving)-1], headroom*moving[len(moving)/2])
-			bar := int(math.Ceil(min(speed/top, 1) * (plotHeight - 2)))
+	var sorted []float64
+	for i := range p.frames {
+		v := stride(p.path, i).Len()
+		if p.reference != "" {
+			v = p.frames[i].gap().Len()
+		}
+		if v > least && !math.IsInf(v, 0) {
+			sorted = append(sorted, v)
+		} else {
+			v = 0
+		}
+		values = append(values, v)
+	}
+	slices.Sort(sorted)
+	if top = 1; len(sorted) > 0 {
+		top = min(sorted[len(sorted)-1], headroom*sorted[len(sorted)/2])
+	}
+	if p.reference != "" {
+		return "gap", values, max(least, slices.Max(values))
+	}
+	return "speed", values, top
+}
+
+func (p *picture) drawPlot(c canvas) {
+	name, values, top := p.plotted()
+	c.text(pad, plotTop+lineHeight/2, regular, pose.Other, name)
+	c.fill(image.Rect(plotLeft, plotTop, plotLeft+plotWidth, plotTop+plotHeight), pose.Ground, 0.5)
+	for i, v := range values {
+		if v > 0 {
+			bar := int(math.Ceil(min(v/top, 1) * (plotHeight - 2)))
 			c.fill(image.Rect(p.column(i), plotTop+plotHeight-bar, p.column(i+1), plotTop+plotHeight), pose.Trail, 0.5)
 		}
 		if p.finding != nil && p.frames[i].at == p.finding.EntityAt() {
@@ -167,39 +186,11 @@ func (p *picture) draw(dst *image.Paletted, i int) {
 	orbit.DrawGround(stage, p.floor, width, stageHeight)
 	p.drawScene(stage, i)
 	p.drawTrail(stage, i)
+	p.drawMarks(stage, i)
 	whole.fill(image.Rect(p.column(i), plotTop, p.column(i)+2, plotTop+plotHeight), pose.Selected, 1)
 	whole.text(plotLeft+plotWidth+pad, plotTop, bold, pose.Selected, timecode.Format(at))
 	if f := p.finding; f != nil && at >= f.EntityAt() && at < f.EntityAt()+flash {
-		const now = "the fault begins"
+		const now = "the fault is seen"
 		stage.text(width-pad-len(now)*letterWidth, 0, bold, pose.Fault, now)
-	}
-}
-
-func (p *picture) drawScene(c pose.Canvas, i int) {
-	f, orbit := &p.frames[i], p.orbitAt(i)
-	f.scene.Draw(c, orbit.Camera(), width, stageHeight)
-	if f.place != nil {
-		place := pose.Scene{Solids: []model.Solid{{Box: *f.place}}, Inks: map[string]pose.Ink{"": pose.Blend}}
-		place.Draw(c, orbit.Camera(), width, stageHeight)
-	}
-}
-
-// drawTrail has a dot for each frame so far, so that their spacing shows the speed.
-func (p *picture) drawTrail(c canvas, last int) {
-	orbit := p.orbitAt(last)
-	camera := orbit.Camera()
-	var previous pose.Pixel
-	joined := false
-	for i, point := range p.path[:last+1] {
-		at, seen := camera.Locate(point.Vec, width, stageHeight)
-		if seen = seen && point.Known; seen {
-			c.dot(at, 1.5, pose.Trail)
-		}
-		if seen && joined {
-			c.Line(previous, at, pose.Trail)
-		}
-		if previous, joined = at, seen; seen && i == last {
-			c.dot(at, 4, pose.Trail)
-		}
 	}
 }

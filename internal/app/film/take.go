@@ -2,19 +2,20 @@ package film
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"time"
 
 	"ticktap/internal/app/pose"
 	"ticktap/model"
 	"ticktap/model/event"
-	"ticktap/model/rule"
 	"ticktap/replay"
 )
 
 // maxSolids is how many entities a frame has: the nearest to its subject. More would only hide it.
 const maxSolids = 100
+
+// settle is the time that a new entity takes to get its data and its seat. The jump that this makes would mislead.
+const settle = 100 * time.Millisecond
 
 // take is all that a film shows, before it has a camera.
 type take struct {
@@ -23,14 +24,26 @@ type take struct {
 	subject string
 	// follower is set if the finding is about how the subject follows a player.
 	follower *model.Follower
-	frames   []frame
+	// reference says what the frames' references are, if they have any.
+	reference string
+	frames    []frame
 }
 
 type frame struct {
 	at    time.Duration
 	scene pose.Scene
-	// leader and place are the player that a follower follows, and where on that player it belongs. Both may be nil.
-	leader, place *model.Box
+	// leader is the player that a follower follows, and reference what the subject should keep with. Both may be nil.
+	leader, reference *model.Box
+	// settling is true while the subject has only just appeared, unless that is when its fault is.
+	settling bool
+}
+
+// subject is nil in a frame that says nothing about its motion.
+func (f *frame) subject() *model.Solid {
+	if f.settling {
+		return nil
+	}
+	return f.scene.Selected()
 }
 
 // shoot plays the script twice: to find the subject, and to keep what is near it.
@@ -51,7 +64,7 @@ func shoot(timeline *replay.Timeline, sc script) (*take, error) {
 		return nil
 	}
 	var seen movers
-	if err := each(func(_ time.Duration, _ model.World, stage model.Stage) { seen.watch(stage) }); err != nil {
+	if err := each(func(at time.Duration, _ model.World, stage model.Stage) { seen.watch(at, stage) }); err != nil {
 		return nil, err
 	}
 	subject := seen.choose(sc.entity)
@@ -61,15 +74,25 @@ func shoot(timeline *replay.Timeline, sc script) (*take, error) {
 	t.subject = subject.id
 	t.findFollower(timeline.Head())
 	near, inks := &nearby{id: subject.id, centre: subject.first}, t.inks()
-	return t, each(func(at time.Duration, world model.World, stage model.Stage) {
+	err := each(func(at time.Duration, world model.World, stage model.Stage) {
 		f := frame{at: at, scene: pose.Scene{Inks: inks}}
 		near.Stage = stage
 		f.scene.Take(near, t.subject)
+		if e, _ := world.Entity(t.subject); e.Age < settle {
+			f.settling = sc.finding == nil || sc.key > at+2*settle
+		}
 		if t.follower != nil {
 			f.placeFollower(world, t.follower)
 		}
 		t.frames = append(t.frames, f)
 	})
+	if !slices.ContainsFunc(t.frames, func(f frame) bool { return f.subject() != nil }) {
+		for i := range t.frames {
+			t.frames[i].settling = false // it is all that there is to see
+		}
+	}
+	t.findMate()
+	return t, err
 }
 
 // blamed reports whether the subject is the entity of a finding.
@@ -82,46 +105,24 @@ func (t *take) inks() map[string]pose.Ink {
 			inks[id] = pose.Note
 		}
 	}
-	if t.blamed() {
-		inks[t.subject] = pose.Fault
-	}
+	inks[t.subject] = t.subjectInk()
 	return inks
 }
 
-func (t *take) findFollower(s *replay.Session) {
-	if !t.blamed() || !slices.Contains([]*rule.Rule{rule.FollowerLag, rule.FollowerOvershoot}, t.finding.Rule) {
-		return
+func (t *take) subjectInk() pose.Ink {
+	if t.blamed() {
+		return pose.Fault
 	}
-	for _, f := range model.FollowersOf(s.Connection(t.conn).World) {
-		if slices.Contains(f.Parts, t.subject) && (t.follower == nil || f.At <= t.key) {
-			t.follower = &f
-		}
-	}
-}
-
-func (f *frame) placeFollower(world model.World, follower *model.Follower) {
-	leader, _ := world.Entity(follower.Leader)
-	first, _ := world.Entity(follower.Entity)
-	subject := f.scene.Selected()
-	if f.leader = leader.Box; f.leader == nil || subject == nil || !first.Drawn.Known {
-		return
-	}
-	offset := follower.Offset
-	if follower.Turns {
-		view := pose.Orbit{Yaw: leader.Yaw.Value, Pitch: leader.Pitch.Value}
-		sin, cos := math.Sincos(view.Yaw * math.Pi / 180)
-		left, ahead := event.Vec{cos, 0, sin}, view.Camera().Ahead
-		offset = left.Mul(offset[0]).Add(ahead.Cross(left).Mul(offset[1])).Add(ahead.Mul(offset[2])).Add(event.Vec{0, follower.Pivot})
-	}
-	f.place = new(subject.Box)
-	f.place.Corner = f.place.Corner.Add(leader.Drawn.Add(offset).Sub(first.Drawn.Vec))
+	return pose.Selected
 }
 
 // mover is an entity with the way that it has gone.
 type mover struct {
-	id          string
-	first, last event.Vec
-	way         float64
+	id    string
+	since time.Duration
+	first event.Vec
+	last  model.Box
+	way   float64
 }
 
 // movers are the entities seen so far, in the order in which they came.
@@ -131,7 +132,7 @@ type movers struct {
 	solids []model.Solid
 }
 
-func (m *movers) watch(stage model.Stage) {
+func (m *movers) watch(at time.Duration, stage model.Stage) {
 	if m.byID == nil {
 		m.byID = map[string]*mover{}
 	}
@@ -140,10 +141,13 @@ func (m *movers) watch(stage model.Stage) {
 		s := &m.solids[i]
 		e := m.byID[s.ID]
 		if e == nil {
-			e = &mover{id: s.ID, first: s.Origin, last: s.Box.Corner}
+			e = &mover{id: s.ID, since: at, first: s.Origin}
 			m.all, m.byID[s.ID] = append(m.all, e), e
 		}
-		e.way, e.last = e.way+s.Box.Corner.Sub(e.last).Len(), s.Box.Corner
+		if at > e.since+settle {
+			e.way += s.Box.Centre().Sub(e.last.Centre()).Len() + s.Box.Corner.Sub(e.last.Corner).Len()
+		}
+		e.last = s.Box
 	}
 }
 

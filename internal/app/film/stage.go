@@ -1,0 +1,100 @@
+package film
+
+import (
+	"math"
+
+	"ticktap/internal/app/pose"
+	"ticktap/model"
+)
+
+const (
+	// A stride is drawn as a jump if it is this many times those beside it, and this many pixels long.
+	jumpRatio, leastJump = 4, 10
+	// ring is the radius, in pixels, of the ring around a subject that is smaller than it.
+	ring = 9
+)
+
+// without is a canvas that leaves out some inks.
+type without struct {
+	pose.Canvas
+	blend, axes bool
+}
+
+// Line implements [pose.Canvas].
+func (w without) Line(from, to pose.Pixel, ink pose.Ink) {
+	if unwanted := w.blend && ink == pose.Blend || w.axes && ink >= pose.AxisX; !unwanted {
+		w.Canvas.Line(from, to, ink)
+	}
+}
+
+// drawScene leaves out what would draw the eye from the fault: a blend beside a reference, and the axes of what doesn't turn.
+func (p *picture) drawScene(c pose.Canvas, i int) {
+	f, orbit := &p.frames[i], p.orbitAt(i)
+	f.scene.Draw(without{c, p.reference != "", !p.turns}, orbit.Camera(), width, stageHeight)
+	if f.reference != nil {
+		reference := pose.Scene{Solids: []model.Solid{{Box: *f.reference}}, Inks: map[string]pose.Ink{"": pose.Blend}}
+		reference.Draw(c, orbit.Camera(), width, stageHeight)
+	}
+}
+
+// drawTrail has a dot for each frame so far, so that their spacing shows the speed.
+func (p *picture) drawTrail(c canvas, last int) {
+	orbit := p.orbitAt(last)
+	camera := orbit.Camera()
+	var previous pose.Pixel
+	joined := false
+	for i, point := range p.path[:last+1] {
+		at, seen := camera.Locate(point.Vec, width, stageHeight)
+		if seen = seen && point.Known; seen {
+			c.dot(at, 1.5, pose.Trail)
+		}
+		switch {
+		case !seen || !joined:
+		case p.jumps(i) && math.Hypot(at.X-previous.X, at.Y-previous.Y) >= leastJump:
+			c.hop(previous, at, pose.Selected)
+		default:
+			c.Line(previous, at, pose.Trail)
+		}
+		previous, joined = at, seen
+	}
+	if joined {
+		c.dot(previous, 4, pose.Trail)
+	}
+}
+
+// jumps reports whether the stride to a frame stands out from those beside it.
+func (p *picture) jumps(i int) bool {
+	beside := stride(p.path, i-1).Len()
+	if i+1 < len(p.path) {
+		beside = max(beside, stride(p.path, i+1).Len())
+	}
+	return stride(p.path, i).Len() > jumpRatio*beside
+}
+
+// drawMarks ties the subject to its reference, and rings it if it is too small to see.
+func (p *picture) drawMarks(c canvas, i int) {
+	f, orbit := &p.frames[i], p.orbitAt(i)
+	subject, camera := f.subject(), orbit.Camera()
+	if subject == nil {
+		return
+	}
+	centre, seen := camera.Locate(subject.Box.Centre(), width, stageHeight)
+	if !seen {
+		return
+	}
+	if f.reference != nil {
+		if other, seen := camera.Locate(f.reference.Centre(), width, stageHeight); seen {
+			c.Line(centre, other, pose.Selected)
+			c.dot(other, 4, pose.Selected)
+		}
+	}
+	for _, corner := range subject.Box.Corners() {
+		if at, _ := camera.Locate(corner, width, stageHeight); math.Hypot(at.X-centre.X, at.Y-centre.Y) > ring/2 {
+			return
+		}
+	}
+	c.curve(p.subjectInk(), func(share float64) pose.Pixel {
+		sin, cos := math.Sincos(2 * math.Pi * share)
+		return pose.Pixel{X: centre.X + ring*cos, Y: centre.Y + ring*sin}
+	})
+}
