@@ -1,9 +1,10 @@
-// Package bundle writes what a bug report needs: a redacted clip, its Markdown report and its script,
-// and a zip of the three to attach.
+// Package bundle writes what a bug report needs: a redacted clip, its Markdown report, its script and a film,
+// and a zip of them all to attach.
 package bundle
 
 import (
 	"archive/zip"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"ticktap/internal/app/clip"
+	"ticktap/internal/app/film"
 	"ticktap/internal/app/outfile"
 	"ticktap/internal/app/report"
 	"ticktap/model"
@@ -38,7 +40,8 @@ type Excerpt struct {
 }
 
 // packed are the files that go into the zip. Only one is a recording, so every command can open the zip as it is.
-var packed = []string{".ttap", ".md", ".ticktap"}
+// The film comes last, because there may be none.
+var packed = []string{".ttap", ".md", ".ticktap", ".gif"}
 
 var suffixes = append([]string{".zip"}, packed...)
 
@@ -70,13 +73,20 @@ func (b Writer) Save(e Excerpt) (string, error) {
 	if err == nil {
 		err = outfile.File{Path: stem + ".ticktap"}.Write(func(w io.Writer) error { return writeScript(w, name, e.renamed(summary), written.Log) })
 	}
+	files, holds := packed, "a clip, its report, a script and a film"
 	if err == nil {
-		err = outfile.File{Path: stem + ".zip"}.Write(func(w io.Writer) error { return pack(w, stem) })
+		err = outfile.File{Path: stem + ".gif"}.Write(func(w io.Writer) error { return b.film(w, e) })
+	}
+	if errors.Is(err, film.ErrEmpty) {
+		files, holds, err = packed[:len(packed)-1], "a clip, its report and a script", nil
+	}
+	if err == nil {
+		err = outfile.File{Path: stem + ".zip"}.Write(func(w io.Writer) error { return pack(w, stem, files) })
 	}
 	if whole, err := filepath.Abs(stem); err == nil { // a browser's file dialog needs it
 		stem = whole
 	}
-	done := "attach " + stem + ".zip: a clip, its report and a script, without names, chat or addresses"
+	done := "attach " + stem + ".zip: " + holds + ", without names, chat or addresses"
 	if kept := summary.KeptIDs(); kept != "" {
 		done += "; " + kept
 	}
@@ -84,6 +94,23 @@ func (b Writer) Save(e Excerpt) (string, error) {
 		done += "; it differs from the original in " + summary.Differences[0]
 	}
 	return done, err
+}
+
+func (b Writer) film(w io.Writer, e Excerpt) error {
+	studio, err := film.NewStudio(b.Log, e.Options, film.MaxBytes)
+	if err != nil {
+		return err
+	}
+	var made film.Film
+	if e.Finding != nil {
+		made, err = studio.Finding(e.Conn, *e.Finding)
+	} else {
+		made, err = studio.Moment(e.Conn, e.At, e.Selected.ID)
+	}
+	if err == nil {
+		_, err = w.Write(made.GIF)
+	}
+	return err
 }
 
 // renamed returns e with its entities called as in the clip.
@@ -96,10 +123,10 @@ func (e Excerpt) renamed(s clip.Summary) Excerpt {
 }
 
 // pack writes a zip of the files called stem. Like the clip, it doesn't tell when it was made.
-func pack(w io.Writer, stem string) error {
+func pack(w io.Writer, stem string, suffixes []string) error {
 	earliest := time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC) // that a zip can express
 	archive := zip.NewWriter(w)
-	for _, suffix := range packed {
+	for _, suffix := range suffixes {
 		content, err := os.ReadFile(stem + suffix)
 		if err != nil {
 			return err

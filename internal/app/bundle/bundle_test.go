@@ -28,6 +28,9 @@ func TestBundleScriptOpensOnTheFault(t *testing.T) {
 				if _, err := b.Save(e); err != nil {
 					t.Fatal(err)
 				}
+				if _, err := os.Stat(filepath.Join(b.Folder, stem+"-1.gif")); err != nil {
+					t.Error(err)
+				}
 				if d := runBundle(t, filepath.Join(b.Folder, stem+"-1")); d.Session().Now() != f.At || d.Selected() != f.Entity || len(d.Breakpoints()) > 0 {
 					t.Errorf("%s: at %v on %q, not at %v on %q", stem, d.Session().Now(), d.Selected(), f.At, f.Entity)
 				}

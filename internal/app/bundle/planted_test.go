@@ -29,10 +29,14 @@ func unpacked(t *testing.T, stem string) (all []byte) {
 	archive, err := zip.OpenReader(stem + ".zip")
 	must(t, err)
 	defer archive.Close()
-	if len(archive.File) != 3 {
+	want := []string{".ttap", ".md", ".ticktap"}
+	if _, err := os.Stat(stem + ".gif"); err == nil { // what its pixels say is for the film's own test
+		want = append(want, ".gif")
+	}
+	if len(archive.File) != len(want) {
 		t.Errorf("the zip has %d files", len(archive.File))
 	}
-	for _, suffix := range []string{".ttap", ".md", ".ticktap"} {
+	for _, suffix := range want {
 		beside, err := os.ReadFile(stem + suffix)
 		must(t, err)
 		if inside, err := fs.ReadFile(archive, filepath.Base(stem)+suffix); err != nil || !bytes.Equal(inside, beside) {
@@ -51,6 +55,7 @@ func TestNoPlantedStringReachesABundle(t *testing.T) {
 	const marker = "qzmarker"
 	for name, records := range plant.Recordings(t, marker) {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			log := testlog.Of(t, records)
 			o, err := replay.Options{}.For(log)
 			must(t, err)
@@ -70,6 +75,9 @@ func TestNoPlantedStringReachesABundle(t *testing.T) {
 					stem := filepath.Join(b.Folder, topic+"-1")
 					if !strings.Contains(said, stem+".zip") || bytes.Contains(append(unpacked(t, stem), said...), []byte(marker)) {
 						t.Errorf("%s has the marker, or isn't named in %q", stem, said)
+					}
+					if _, err := os.Stat(stem + ".gif"); (err == nil) != strings.Contains(said, "a film") {
+						t.Errorf("%q, but %v", said, err)
 					}
 					if d := runBundle(t, stem); placed && (d.Session().Now() != f.At || d.Selected() == "") {
 						t.Errorf("%s: the script ends at %v on %q, not at %v", topic, d.Session().Now(), d.Selected(), f.At)

@@ -90,7 +90,8 @@ func (s *shot) orbitAt(frame int) pose.Orbit {
 	return o
 }
 
-func newShot(t *take, trail []model.Point) shot {
+// newShot frames a take, and some extra points.
+func newShot(t *take, trail []model.Point, extra ...event.Vec) shot {
 	s := shot{travel: make([]event.Vec, len(t.frames)), floor: math.Inf(1)}
 	points, bounds, alone := t.corners(s.travel)
 	for _, p := range points {
@@ -102,8 +103,11 @@ func newShot(t *take, trail []model.Point) shot {
 			s.travel, points, bounds = travel, moved, closer
 		}
 	}
+	for _, p := range extra {
+		bounds.Add(p)
+	}
 	s.orbit = bestSide(bounds, t.motion(trail))
-	s.closeIn(points)
+	s.closeIn(append(points, extra...))
 	return s
 }
 

@@ -101,7 +101,6 @@ func (c canvas) curve(ink pose.Ink, f func(share float64) pose.Pixel) {
 
 // hop draws an arrow in an arch, which shows even where a trail goes back over itself.
 func (c canvas) hop(from, to pose.Pixel, ink pose.Ink) {
-	const head, spread = 11, 0.45
 	dx, dy := to.X-from.X, to.Y-from.Y
 	length := math.Hypot(dx, dy)
 	rise := math.Copysign(min(0.4, 50/length), dx) // always upwards
@@ -110,10 +109,16 @@ func (c canvas) hop(from, to pose.Pixel, ink pose.Ink) {
 		return pose.Pixel{X: from.X + s*dx + bulge*dy, Y: from.Y + s*dy - bulge*dx}
 	}
 	c.curve(ink, arch)
-	near := arch(0.95)
-	for _, side := range []float64{-spread, spread} {
-		sin, cos := math.Sincos(math.Atan2(near.Y-to.Y, near.X-to.X) + side)
-		c.Line(to, pose.Pixel{X: to.X + min(head, length/2)*cos, Y: to.Y + min(head, length/2)*sin}, ink)
+	c.arrowHead(arch(0.95), to, min(arrowHead, length/2), ink)
+}
+
+// arrowHead is the usual length of one, in pixels.
+const arrowHead = 11
+
+func (c canvas) arrowHead(from, tip pose.Pixel, length float64, ink pose.Ink) {
+	for _, side := range []float64{-0.45, 0.45} {
+		sin, cos := math.Sincos(math.Atan2(from.Y-tip.Y, from.X-tip.X) + side)
+		c.Line(tip, pose.Pixel{X: tip.X + length*cos, Y: tip.Y + length*sin}, ink)
 	}
 }
 

@@ -53,8 +53,7 @@ func NewStudio(log *ttap.Log, o replay.Options, limit int) (*Studio, error) {
 
 // Finding films the moment when a finding's entity first had the fault.
 func (s *Studio) Finding(conn int, f model.Finding) (Film, error) {
-	at := f.EntityAt()
-	return s.make(script{conn: conn, from: at - before, to: at + after, key: at, finding: &f, entity: f.Entity})
+	return s.make(scriptOf(conn, f))
 }
 
 // Moment films what happens around a time. entity may be empty, for the one that moves most.
@@ -132,6 +131,11 @@ type script struct {
 	// finding may be nil, and entity empty.
 	finding *model.Finding
 	entity  string
+}
+
+func scriptOf(conn int, f model.Finding) script {
+	at := f.EntityAt()
+	return script{conn: conn, from: max(0, at-before), to: at + after, key: at, finding: &f, entity: f.Entity}
 }
 
 // step is the time of the recording between two frames.

@@ -17,6 +17,7 @@ import (
 	"ticktap/internal/helper/prose"
 	"ticktap/internal/helper/timecode"
 	"ticktap/model"
+	"ticktap/model/event"
 )
 
 // From the top, a frame has the title, the stage, the key to its colours, and a plot with the clock.
@@ -49,6 +50,7 @@ type picture struct {
 	path []model.Point
 	// turns is true if the path is that of a corner.
 	turns bool
+	sent  []event.Vec
 	// delay is how long each frame is shown.
 	delay time.Duration
 	// still has what all frames share.
@@ -63,6 +65,9 @@ func newPicture(t *take) *picture {
 	p := &picture{take: t, delay: max(slowest, (2 * t.step()).Round(gifTick)), still: blank()}
 	p.path, p.turns = t.trail()
 	p.shot = newShot(t, p.path)
+	if p.sent = p.sentTurn(); p.sent != nil {
+		p.shot = newShot(t, p.path, p.sent...)
+	}
 	c := canvas{p.still, p.still.Rect}
 	p.drawTitle(c)
 	p.drawKey(c)
@@ -107,20 +112,22 @@ func (s inkSet) Line(_, _ pose.Pixel, ink pose.Ink) { s[ink] = true }
 
 // drawKey names the colours that the film has.
 func (p *picture) drawKey(c canvas) {
-	used := inkSet{pose.Trail: true, p.subjectInk(): true}
+	used := inkSet{pose.Trail: true, p.subjectInk(): true, pose.Selected: p.sent != nil || !p.blamed()}
 	for i := range p.frames {
 		p.drawScene(used, i)
 	}
-	subject := "selected"
-	if p.subject != p.entity {
-		subject = "moves most"
+	white := "selected"
+	if p.sent != nil {
+		white = "the turn that was sent"
+	} else if p.subject != p.entity {
+		white = "moves most"
 	}
 	x := pad
 	for _, key := range []struct {
 		ink  pose.Ink
 		name string
 	}{
-		{pose.Fault, "at fault"}, {pose.Selected, subject}, {pose.Trail, "trail"}, {pose.Blend, cmp.Or(p.reference, "blends between")},
+		{pose.Fault, "at fault"}, {pose.Selected, white}, {pose.Trail, "trail"}, {pose.Blend, cmp.Or(p.reference, "blends between")},
 		{pose.Note, "affected"}, {pose.Local, "player"},
 	} {
 		if used[key.ink] {
@@ -143,7 +150,7 @@ func (p *picture) plotted() (name string, values []float64, top float64) {
 	for i := range p.frames {
 		v := stride(p.path, i).Len()
 		if p.reference != "" {
-			v = p.frames[i].gap().Len()
+			v = p.excess(&p.frames[i])
 		}
 		if v > least && !math.IsInf(v, 0) {
 			sorted = append(sorted, v)
@@ -157,7 +164,7 @@ func (p *picture) plotted() (name string, values []float64, top float64) {
 		top = min(sorted[len(sorted)-1], headroom*sorted[len(sorted)/2])
 	}
 	if p.reference != "" {
-		return "gap", values, max(least, slices.Max(values))
+		return "gap", values, max(p.orbit.Distance/100, slices.Max(values)) // a gap too small to see stays low
 	}
 	return "speed", values, top
 }
@@ -187,6 +194,7 @@ func (p *picture) draw(dst *image.Paletted, i int) {
 	p.drawScene(stage, i)
 	p.drawTrail(stage, i)
 	p.drawMarks(stage, i)
+	p.drawSent(stage, i)
 	whole.fill(image.Rect(p.column(i), plotTop, p.column(i)+2, plotTop+plotHeight), pose.Selected, 1)
 	whole.text(plotLeft+plotWidth+pad, plotTop, bold, pose.Selected, timecode.Format(at))
 	if f := p.finding; f != nil && at >= f.EntityAt() && at < f.EntityAt()+flash {

@@ -16,13 +16,13 @@ import (
 // findMate chooses what a subject that comes apart was joined to: the nearest sound part of its model, or its parent.
 func (t *take) findMate() {
 	i := slices.IndexFunc(t.frames, func(f frame) bool { return f.subject() != nil })
-	if i < 0 || !t.blamed() {
+	if i < 0 || !t.blamed() || t.follower != nil {
 		return
 	}
-	scene, mate := &t.frames[i].scene, ""
+	scene, mate, name := &t.frames[i].scene, "", "its neighbour"
 	switch subject := scene.Selected(); {
 	case slices.Contains([]*rule.Rule{rule.ParentDropped, rule.RiderMoved, rule.Orphan}, t.finding.Rule):
-		mate = subject.Parent
+		mate, name = subject.Parent, "what it rode"
 	case t.finding.Rule == rule.RigMismatch || t.finding.Symptom == rule.Apart:
 		least := reach
 		for _, s := range scene.Solids {
@@ -35,10 +35,19 @@ func (t *take) findMate() {
 	for i := range t.frames {
 		f := &t.frames[i]
 		if at := slices.IndexFunc(f.scene.Solids, func(s model.Solid) bool { return s.ID == mate }); at >= 0 && f.subject() != nil {
-			f.reference, t.reference = &f.scene.Solids[at].Box, "was joined to it"
+			f.reference, t.reference = &f.scene.Solids[at].Box, name
 			scene.Inks[mate] = pose.Hidden // the reference is drawn over it
 		}
 	}
+	t.restGap = t.frames[i].gap().Len()
+}
+
+// excess is how far a frame's gap is from the healthy one.
+func (t *take) excess(f *frame) float64 {
+	if f.reference == nil {
+		return 0
+	}
+	return math.Abs(f.gap().Len() - t.restGap)
 }
 
 // gap leads from the reference to the subject. It is 0 without a reference.

@@ -14,23 +14,27 @@ const (
 	ring = 9
 )
 
-// without is a canvas that leaves out some inks.
-type without struct {
+// quiet is a canvas that leaves out what would draw the eye from the fault.
+type quiet struct {
 	pose.Canvas
-	blend, axes bool
+	// hasReference gives the blend's ink to the reference, and fades the parts around it. Axes only help with what turns.
+	hasReference, turns bool
 }
 
 // Line implements [pose.Canvas].
-func (w without) Line(from, to pose.Pixel, ink pose.Ink) {
-	if unwanted := w.blend && ink == pose.Blend || w.axes && ink >= pose.AxisX; !unwanted {
-		w.Canvas.Line(from, to, ink)
+func (q quiet) Line(from, to pose.Pixel, ink pose.Ink) {
+	switch {
+	case q.hasReference && ink == pose.Blend, !q.turns && ink >= pose.AxisX:
+	case q.hasReference && ink == pose.Part:
+		q.Canvas.Line(from, to, pose.Hidden)
+	default:
+		q.Canvas.Line(from, to, ink)
 	}
 }
 
-// drawScene leaves out what would draw the eye from the fault: a blend beside a reference, and the axes of what doesn't turn.
 func (p *picture) drawScene(c pose.Canvas, i int) {
 	f, orbit := &p.frames[i], p.orbitAt(i)
-	f.scene.Draw(without{c, p.reference != "", !p.turns}, orbit.Camera(), width, stageHeight)
+	f.scene.Draw(quiet{c, p.reference != "", p.turns}, orbit.Camera(), width, stageHeight)
 	if f.reference != nil {
 		reference := pose.Scene{Solids: []model.Solid{{Box: *f.reference}}, Inks: map[string]pose.Ink{"": pose.Blend}}
 		reference.Draw(c, orbit.Camera(), width, stageHeight)

@@ -26,7 +26,9 @@ type take struct {
 	follower *model.Follower
 	// reference says what the frames' references are, if they have any.
 	reference string
-	frames    []frame
+	// restGap is the gap from it before the fault.
+	restGap float64
+	frames  []frame
 }
 
 type frame struct {

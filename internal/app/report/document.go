@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"html/template"
 	"slices"
 	"strings"
 	"time"
@@ -42,6 +43,8 @@ type chapter struct {
 	Findings                      []Finding
 	OmittedMoves, OmittedFindings int
 	Traces                        []*trace
+	// Films has a place for each of Findings, in HTML only. Most are empty.
+	Films []template.URL
 }
 
 type fact struct{ Name, Value string }

@@ -175,6 +175,7 @@ func write(t *testing.T, log *ttap.Log, o replay.Options, other string) {
 		if err != nil {
 			t.Fatalf("%s: %v", format, err)
 		}
+		out = *bytes.NewBuffer(filmData.ReplaceAll(out.Bytes(), nil))
 		for _, word := range []string{"NaN", "+Inf", "-Inf", "%!"} {
 			if i := bytes.Index(out.Bytes(), []byte(word)); i >= 0 && !bytes.Contains(out.Bytes(), []byte("bad-metadata")) {
 				t.Fatalf("%s shows %q", format, out.Bytes()[max(0, i-100):min(i+60, out.Len())])
@@ -211,3 +212,6 @@ func FuzzClientSettings(f *testing.F) {
 		}
 	})
 }
+
+// filmData is base64, which spells any short word by chance.
+var filmData = regexp.MustCompile(`src="data:image/gif;base64,[^"]*"`)

@@ -18,6 +18,9 @@ func writeHTML(w io.Writer, r *Report, src Source) error {
 	}
 	// These keep the page quick to open and small enough to attach.
 	d, err := newDocument(r, src, limits{connections: 8, findings: 50, moves: 50, entities: 6})
+	if err == nil {
+		err = d.addFilms(r, src)
+	}
 	if err != nil {
 		return err
 	}
