@@ -118,6 +118,7 @@ func TestUnknownIsNeverZero(t *testing.T) {
 	for source, want := range map[string]string{
 		"display == nil && nil == rot && box == nil && yaw == nil && drawn == nil": "true", "updates == nil": "false", "updates % 2": "0",
 		"display.teleport_duration == 0 || display.now.scale.x < 2": "false", "display": "nil",
+		"let d = display; d.now.scale.x": "unknown", `$env["display"].width`: "unknown", "display?.now.scale.x": "unknown",
 	} {
 		if got := show(t, source, &e); got != want {
 			t.Errorf("%s is %s", source, got)

@@ -23,14 +23,9 @@ type Filter[Env any] struct {
 	vocabulary
 	// seen is the mirror of an Env, in which only the members that the condition uses are filled.
 	seen reflect.Value
-	used []usedMember
+	used []usedPart
 	// needsShape is true if it uses what [model.World.Entities] leaves out.
 	needsShape bool
-}
-
-type usedMember struct {
-	member
-	into reflect.Value
 }
 
 // Compile checks and compiles a condition. An empty source gives a nil filter.
@@ -62,11 +57,7 @@ func compile[Env any](source string, options ...expr.Option) (*Filter[Env], erro
 	if ast.Walk(&tree.Node, &f.vocabulary); f.misspelt != nil {
 		return nil, fmt.Errorf("%q, %w", source, f.misspelt)
 	}
-	for i, m := range env.members {
-		if f.Uses(m.name, "$env") {
-			f.used = append(f.used, usedMember{m, seen.Elem().Field(i)})
-		}
-	}
+	f.used = usedParts(env, seen.Elem(), f.paths)
 	f.needsShape = f.Uses("display", "box", "$env")
 	return f, nil
 }
@@ -74,7 +65,7 @@ func compile[Env any](source string, options ...expr.Option) (*Filter[Env], erro
 func (f *Filter[Env]) run(env *Env) (any, error) {
 	from := reflect.ValueOf(env).Elem()
 	for i := range f.used {
-		f.used[i].take(f.used[i].into, from)
+		f.used[i].take(from)
 	}
 	result, err := f.machine.Run(f.program, f.seen.Interface())
 	if err != nil {
@@ -140,7 +131,7 @@ func Names[Env any]() []string {
 
 // AboutEntity reports whether the expression has any of an entity's names, standing alone.
 func (f *Filter[Env]) AboutEntity() bool {
-	return slices.ContainsFunc(f.used, func(m usedMember) bool { return m.ofModel || m.name == "entity_bytes" })
+	return slices.ContainsFunc(f.used, func(p usedPart) bool { return p.path[0].ofModel || p.path[0].name == "entity_bytes" })
 }
 
 // NeedsEntity fails if the expression is about the selected entity and none is there.

@@ -19,6 +19,9 @@ type vocabulary struct {
 	misspelt error
 	// compared are the texts that a field is held against.
 	compared []comparison
+	// paths are the names with the members that follow them, such as display.now.scale. The last one ends at pathEnd.
+	paths   [][]string
+	pathEnd ast.Node
 	// hasNil is true if it has the word nil.
 	hasNil bool
 }
@@ -51,8 +54,12 @@ func (v *vocabulary) Visit(node *ast.Node) {
 	switch n := (*node).(type) {
 	case *ast.IdentifierNode:
 		v.names = append(v.names, n.Value)
+		v.paths, v.pathEnd = append(v.paths, []string{n.Value}), n
 	case *ast.MemberNode:
 		v.members = append(v.members, nameOf(n))
+		if last := len(v.paths) - 1; n.Node == v.pathEnd {
+			v.paths[last], v.pathEnd = append(v.paths[last], nameOf(n)), n
+		}
 		// The walk has just taken the member's name for a text.
 		if last := len(v.texts) - 1; last >= 0 && v.texts[last] == nameOf(n) {
 			v.texts = v.texts[:last]
