@@ -152,6 +152,18 @@ func TestOnlyAJumpGetsAnArrow(t *testing.T) {
 	}
 }
 
+func TestAStepInEachTickIsNoJump(t *testing.T) {
+	var p picture
+	for frame := range 30 {
+		p.path = append(p.path, model.At(event.Vec{float64(frame / 3)}))
+	}
+	for i := range p.path {
+		if p.jumps(i) {
+			t.Errorf("frame %d jumps", i)
+		}
+	}
+}
+
 func TestAFollowerIsItsLagFromItsPlace(t *testing.T) {
 	p := firstFault(t, "follower")
 	walking, resting := p.frames[len(p.frames)/2].gap().Len(), p.frames[len(p.frames)-1].gap().Len()

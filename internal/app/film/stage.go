@@ -68,9 +68,13 @@ func (p *picture) drawTrail(c canvas, last int) {
 
 // jumps reports whether the stride to a frame stands out from those beside it.
 func (p *picture) jumps(i int) bool {
-	beside := stride(p.path, i-1).Len()
-	if i+1 < len(p.path) {
-		beside = max(beside, stride(p.path, i+1).Len())
+	// What moves only once a tick isn't jumping, so this looks further than a tick each way.
+	const around = 4
+	beside := 0.0
+	for n := max(0, i-around); n <= min(i+around, len(p.path)-1); n++ {
+		if n != i {
+			beside = max(beside, stride(p.path, n).Len())
+		}
 	}
 	return stride(p.path, i).Len() > jumpRatio*beside
 }
