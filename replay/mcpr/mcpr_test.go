@@ -150,7 +150,7 @@ func TestDamageKeepsWhatCameBefore(t *testing.T) {
 	good := packet(0, "a")
 	for warning, files := range map[string][]file{
 		"claims 4294967295 bytes":  {healthyMeta, packets(good, "\x00\x00\x00\x00\xff\xff\xff\xff")},
-		"after 1 packet":          {healthyMeta, packets(good, packet(1, "b")[:8])},
+		"after 1 packet":           {healthyMeta, packets(good, packet(1, "b")[:8])},
 		"ends in mid-stream":       {healthyMeta, packets(good, "\x00")},
 		"markers are left out":     {healthyMeta, packets(good), {"markers.json", "{"}},
 		"metaData.json is missing": {packets(good)},
