@@ -72,8 +72,10 @@ type Entity struct {
 	ID   string `json:"id"`
 	Type string `json:"type"`
 	UUID string `json:"uuid,omitempty"`
-	// Label is a name, a display's text, or an item.
+	// Label is a name, a display's text, or an item's model or kind.
 	Label string `json:"label,omitempty"`
+	// Item is the kind of a Minecraft item whose model or given name labels it.
+	Item string `json:"item,omitempty"`
 	// Parent is the entity that this one rides or is attached to.
 	Parent string `json:"parent,omitempty"`
 	// Local is true for the player whose connection this is.

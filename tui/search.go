@@ -26,6 +26,6 @@ func matches(e *model.Entity, word string) bool {
 	// Shorter words, ids above all, turn up by chance in most UUIDs.
 	const shortestInUUID = 5
 	has := func(s string) bool { return strings.Contains(strings.ToLower(s), word) }
-	named := has(e.ID) || has(e.Type) || has(e.Label)
+	named := slices.ContainsFunc([]string{e.ID, e.Type, e.Label, e.Item}, has)
 	return named || len(word) >= shortestInUUID && has(e.UUID)
 }

@@ -50,6 +50,8 @@ type output struct {
 	sync       event.Sync
 	teleport   event.Teleport
 	velocity   event.Velocity
+
+	items itemReading
 }
 
 // arrival is what is known of a packet apart from its bytes.

@@ -5,30 +5,46 @@ import "ticktap/model/event"
 // maxEquipped is far more than an entity has slots; a packet could repeat them without end.
 const maxEquipped = 64
 
-// equipment reads what an entity holds and wears, until the end or an item whose length is unknown.
+// equipment reads what an entity holds and wears.
 func (d *Decoder) equipment() {
+	r, e := &d.r, &d.out.equipment
+	var early bool
+	d.readItems(func() bool {
+		early = d.readSlots()
+		if early {
+			return !r.failed() && len(e.BadSlots) == 0
+		}
+		return !r.failed() && r.left() == 0
+	})
+	if early {
+		d.finishEarly(e)
+	} else {
+		d.finish(e)
+	}
+}
+
+// readSlots reports whether it had to stop early, as it does at an item whose length is unknown.
+func (d *Decoder) readSlots() (early bool) {
 	r, e := &d.r, &d.out.equipment
 	*e = event.Equipment{ID: r.varInt(), Items: e.Items[:0]}
 	for more := true; more && !r.failed(); {
 		var number int32
 		number, more = d.slotNumber()
-		id, count, whole := d.item()
-		item := ""
-		if count > 0 {
-			item = d.version.ItemName(id)
+		s, item := d.item(nil), ""
+		if s.count > 0 {
+			item = d.version.ItemName(s.id)
 		}
 		if slot, ok := d.slot(number); ok {
 			e.Items = append(e.Items, event.Equipped{Slot: slot, Item: item})
 		} else {
 			e.BadSlots = append(e.BadSlots, number)
 		}
-		if !whole || len(e.Items)+len(e.BadSlots) == maxEquipped {
+		if !s.whole || len(e.Items)+len(e.BadSlots) == maxEquipped {
 			e.Partial = more
-			d.finishEarly(e)
-			return
+			return true
 		}
 	}
-	d.finish(e)
+	return false
 }
 
 // slotNumber reads what comes before an item, and reports whether another item follows it.

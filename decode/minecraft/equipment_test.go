@@ -23,8 +23,8 @@ func TestEquipmentSlotsByVersion(t *testing.T) {
 	}
 }
 
-func TestComponentsHideOnlyLaterSlots(t *testing.T) {
-	const stone = "01 01 01 00 03 05"
+func TestUnknownComponentsHideOnlyLaterSlots(t *testing.T) {
+	const stone = "01 01 01 00 7f 05"
 	l := playing(t, 777)
 	expect(t, l.named("entity_equipment", "07 80"+stone+"05 00"), `{"items":[{"slot":"mainhand","item":"stone"}],"partial":true}`)
 	expect(t, l.named("entity_equipment", "07 05"+stone), `{"items":[{"slot":"head","item":"stone"}],"partial":null}`)

@@ -101,7 +101,7 @@ func (l *link) feed(kind record.Kind, dir record.Dir, data []byte) (all []seen) 
 
 // expect checks the events against a comma-separated list of JSON objects. Only
 // the members given are compared, and null stands for one that is absent.
-func expect(t *testing.T, packets []seen, list string) {
+func expect(t testing.TB, packets []seen, list string) {
 	t.Helper()
 	var got, want []map[string]any
 	if err := json.Unmarshal([]byte("["+list+"]"), &want); err != nil {

@@ -23,8 +23,30 @@ const (
 
 func (d *Decoder) metadata() { d.values(d.r.varInt()) }
 
-// values reads an entity's metadata until the end, or until a value whose length is unknown.
+// values reads an entity's metadata.
 func (d *Decoder) values(entity int32) {
+	r, e := &d.r, &d.out.metadata
+	var misread bool
+	d.readItems(func() bool {
+		d.readValues(entity)
+		misread = r.failed() || r.left() > 0 || e.Partial
+		return !misread
+	})
+	if len(e.Mismatches) > 0 && misread {
+		// With a serializer id from another version the value isn't of the type
+		// that it claims, so what seemed to follow it can't be trusted.
+		*e = event.Metadata{ID: e.ID, Partial: true, Mismatches: e.Mismatches[:1]}
+		r.problem = ""
+	}
+	if e.Partial {
+		d.finishEarly(e)
+	} else {
+		d.finish(e)
+	}
+}
+
+// readValues reads until the end, or until a value whose length is unknown.
+func (d *Decoder) readValues(entity int32) {
 	r, e := &d.r, &d.out.metadata
 	*e = event.Metadata{ID: entity}
 	entityType := d.world.typeOf(e.ID)
@@ -52,18 +74,6 @@ func (d *Decoder) values(entity int32) {
 			}
 			e.Partial = !d.skipValue(serializer)
 		}
-	}
-	misread := r.failed() || r.left() > 0 || e.Partial
-	if len(e.Mismatches) > 0 && misread {
-		// With a serializer id from another version the value isn't of the type
-		// that it claims, so what seemed to follow it can't be trusted.
-		*e = event.Metadata{ID: e.ID, Partial: true, Mismatches: e.Mismatches[:1]}
-		r.problem = ""
-	}
-	if e.Partial {
-		d.finishEarly(e)
-	} else {
-		d.finish(e)
 	}
 }
 
@@ -155,8 +165,9 @@ func (d *Decoder) content(e *event.Metadata, f protocol.Field) {
 		e.Content = d.text()
 		e.ContentSize = r.pos - start
 	default:
-		item, count, whole := d.item()
-		e.Content, e.Count, e.Partial = d.version.ItemName(item), count, !whole
+		var names itemNames
+		s := d.item(&names)
+		e.Content, e.ItemLabel, e.Count, e.Partial = d.version.ItemName(s.id), d.label(s.id, &names), s.count, !s.whole
 	}
 	end := r.pos
 	if e.Partial {
@@ -170,34 +181,6 @@ func hash(index uint8, value []byte) uint64 {
 	_, _ = h.Write([]byte{index}) // a hash never fails
 	_, _ = h.Write(value)
 	return h.Sum64()
-}
-
-// item reads a stack; an empty one is item 0, air. It isn't whole if components follow.
-func (d *Decoder) item() (id int32, count int, whole bool) {
-	r := &d.r
-	if d.layout.ShortItems {
-		id, count = d.shortItem()
-		return id, count, true
-	}
-	if !d.layout.ItemComponents {
-		if r.bool() {
-			id, count = r.varInt(), int(int8(r.u8()))
-			d.skipNBT()
-		}
-		return id, count, true
-	}
-	if count = int(r.varInt()); count <= 0 {
-		return 0, 0, true
-	}
-	id = r.varInt()
-	added, removed := r.count(1), r.count(1)
-	if added > 0 {
-		return id, count, false
-	}
-	for range removed {
-		r.varInt()
-	}
-	return id, count, true
 }
 
 // skipValue reports whether it could tell where the value ends.
@@ -237,8 +220,7 @@ func (d *Decoder) skipValue(s protocol.Serializer) bool {
 	case "compound_tag":
 		d.skipNBT()
 	case protocol.ItemStack:
-		_, _, whole := d.item()
-		return whole
+		return d.item(nil).whole
 	case "particles":
 		return r.varInt() == 0
 	case "painting_variant":

@@ -78,3 +78,20 @@ func (r *reader) skipTag(tag uint8, depth int) {
 		r.fail("unknown NBT tag")
 	}
 }
+
+// nbtNumber reads the value of a tag from tagByte to tagDouble.
+func (r *reader) nbtNumber(tag uint8) float64 {
+	switch tag {
+	case tagByte:
+		return float64(int8(r.u8()))
+	case tagShort:
+		return float64(int16(r.u16()))
+	case tagInt:
+		return float64(r.i32())
+	case tagLong:
+		return float64(int64(r.u64()))
+	case tagFloat:
+		return r.f32()
+	}
+	return r.f64()
+}

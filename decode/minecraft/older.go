@@ -236,16 +236,3 @@ func (d *Decoder) nextValue() (index uint8, id int32, s protocol.Serializer, mor
 	id = d.r.varInt()
 	return index, id, d.version.Serializer(id), true
 }
-
-// shortItem reads a stack from before 1.13.2.
-func (d *Decoder) shortItem() (id int32, count int) {
-	r := &d.r
-	if id = int32(int16(r.u16())); id < 0 {
-		return 0, 0
-	}
-	if count = int(int8(r.u8())); d.layout.ItemDamage {
-		r.u16()
-	}
-	d.skipNBT()
-	return id, count
-}

@@ -49,8 +49,8 @@ var script777 = []struct {
 	{s2c, spawnText, `{"kind":"spawn","type":"text_display","head_yaw":45,` + wantPose + `}`},
 	{s2c, "65 07 17 05 08 0005 '§cHi' 0a 01 02" + translate + "ff", `{"content":"Hi","teleport_duration":2,"translation":[1,2,3],"scale":null,"partial":null}`},
 	{s2c, spawnItem, `{"type":"item_display","vel":[1,0,-1]}`},
-	// Components can't be skipped, and these would read as a translation.
-	{s2c, "65 07 09 01 02 17 07 01 01 01 00" + translate + "ff", `{"interpolation_duration":2,"content":"stone","translation":null,"partial":true}`},
+	// An unknown component can't be skipped, and this one would read as a translation.
+	{s2c, "65 07 09 01 02 17 07 01 01 01 00 7f" + translate + "ff", `{"interpolation_duration":2,"content":"stone","translation":null,"partial":true}`},
 	{s2c, "65 07 17 07 01 01 00 01 05" + translate + "ff", `{"content":"stone","translation":[1,2,3],"partial":null}`},
 	{s2c, "65 07 40 63" + translate + "ff", `{"translation":null,"partial":true,"mismatches":null}`},
 	{s2c, "54 00 03 'a:b' 00", `{"kind":"respawn","dimension":"a:b"}`},

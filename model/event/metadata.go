@@ -150,6 +150,8 @@ type Metadata struct {
 	Background uint32
 	// Content is a block's or item's name, or text without its formatting.
 	Content string
+	// ItemLabel tells an item from others of its kind: its model, custom model data or given name.
+	ItemLabel string
 	// ContentSize is the length of a text's encoded form.
 	ContentSize int
 	// ContentHash and StyleHash tell changed values from repeated ones.
@@ -202,6 +204,7 @@ type Changes struct {
 	Opacity          *uint8     `json:"text_opacity,omitzero"`
 	Background       *uint32    `json:"background,omitzero"`
 	Content          *string    `json:"content,omitzero"`
+	ItemLabel        string     `json:"item_label,omitempty"`
 	Style            bool       `json:"style,omitzero"`
 	Skipped          []int      `json:"skipped,omitempty"`
 	Partial          bool       `json:"partial,omitzero"`
@@ -244,6 +247,7 @@ func (m *Metadata) Changes() Changes {
 		Opacity:          ifSet(m, FieldOpacity, &m.Opacity),
 		Background:       ifSet(m, FieldBackground, &m.Background),
 		Content:          ifSet(m, FieldContent|FieldItem, &m.Content),
+		ItemLabel:        m.ItemLabel,
 		Style:            m.Set.Has(FieldStyle),
 		Skipped:          m.Skipped.list(),
 		Partial:          m.Partial,

@@ -59,6 +59,8 @@ type Layout struct {
 	NBTText bool
 	// ItemComponents replaces an item's NBT with components, which have no lengths.
 	ItemComponents bool
+	// ModelDataLists makes custom model data four lists instead of one number.
+	ModelDataLists bool
 	// FieldArray makes the client throw at a metadata index that an entity lacks. Before, it skipped the value.
 	FieldArray bool
 	// EquipmentLists lets an equipment packet fill several slots. BodySlot and SaddleSlot each add one.
@@ -133,6 +135,7 @@ func layoutOf(number int) Layout {
 		SeaLevel:            since(768),
 		TeleportVelocity:    since(768),
 		TimeTicking:         between(768, 774),
+		ModelDataLists:      since(769),
 		VehicleGround:       since(769),
 		SaddleSlot:          since(770),
 		RelativeRotation:    since(773),

@@ -3,7 +3,9 @@ package protocol
 import (
 	"slices"
 	"strconv"
+	"sync"
 
+	"ticktap/decode/minecraft/internal/shape"
 	"ticktap/model/event"
 )
 
@@ -59,7 +61,37 @@ func (v *Version) ItemName(id int32) string {
 	if name := at(v.items, id); name != "" {
 		return name
 	}
+	if name := at(numberedItems(), id); name != "" {
+		return name
+	}
 	return "item_" + strconv.Itoa(int(id))
+}
+
+// numberedItems spares an allocation for each item of a release whose names we lack.
+var numberedItems = sync.OnceValue(func() []string {
+	names := make([]string, 2048) // more than the game has
+	for id := range names {
+		names[id] = "item_" + strconv.Itoa(id)
+	}
+	return names
+})
+
+// component is a kind of data that an item may carry.
+type component struct {
+	name   string
+	layout shape.Shape
+}
+
+// Component returns the name and layout of the item component with an id, if it is listed.
+func (v *Version) Component(id int32) (name string, layout shape.Shape, listed bool) {
+	c := at(v.components, id)
+	return c.name, c.layout, c.name != ""
+}
+
+// ComponentID returns the id of an item component.
+func (v *Version) ComponentID(name string) (int32, bool) {
+	i := slices.IndexFunc(v.components, func(c component) bool { return c.name == name })
+	return int32(i), i >= 0
 }
 
 // ItemID returns the id of an item.

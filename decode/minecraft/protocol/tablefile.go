@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 
+	"ticktap/decode/minecraft/internal/shape"
 	"ticktap/model/event"
 	"ticktap/replay/record"
 )
@@ -36,6 +37,7 @@ type tables struct {
 	sharedFields []Field
 	serializers  []Serializer
 	items        []string
+	components   []component
 	blocks       []block
 	// leaves is the id of the packet that ends configuration or play, or -1.
 	leaves [phases][2]int32
@@ -143,6 +145,11 @@ func (v *Version) load() {
 		v.entities = append(v.entities, parseEntity(row, v.sharedFields))
 	}
 	v.items = rows["items"]
+	parts := must(shape.ParseParts(rows["component parts"]))
+	for _, row := range rows["components"] {
+		name, layout, err := parts.Parse(row)
+		v.components = append(v.components, component{name, must(layout, err)})
+	}
 	var first int32
 	for _, row := range rows["blocks"] {
 		b := parseBlock(row, first)

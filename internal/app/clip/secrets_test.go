@@ -105,6 +105,8 @@ func TestMinecraftSecretsStayOut(t *testing.T) {
 				&event.Metadata{ID: 2, Set: event.FieldName, Name: secret},
 				&event.Spawn{ID: 3, UUID: id, Type: display}, text(3, secret+"a"), text(3, secret+"b"), text(3, secret+"c"),
 				&event.Spawn{ID: 4, Type: display}, text(4, strings.Repeat(secret, 4600)),
+				&event.Spawn{ID: 5, Type: &event.EntityType{Name: "item_display"}},
+				&event.Metadata{ID: 5, Set: event.FieldContent, Content: "stone", ItemLabel: secret},
 				&event.Probe{KeepAlive: true, Token: 0x68756e7465723200},
 				&event.PlayerList{Players: []event.Profile{{UUID: id}}, Remove: true}, &event.Disconnect{Reason: secret})
 			send(record.ToServer, &event.Command{Name: secret}, &event.Command{Name: "tp " + secret})
@@ -121,6 +123,9 @@ func TestMinecraftSecretsStayOut(t *testing.T) {
 			c := p.check(string(id[:8]), string(id[8:]))
 			if e, _ := c.World.Entity("3"); len(e.Label) != len(secret)+1 {
 				t.Errorf("the filler is %q", e.Label)
+			}
+			if e, _ := c.World.Entity("5"); len(e.Label) != len(secret) || e.Item != "stone" {
+				t.Errorf("the bone is %q, a %q", e.Label, e.Item)
 			}
 			if !slices.ContainsFunc(c.Ledger.Findings(), func(f model.Finding) bool { return f.Rule == rule.TextTooLong }) {
 				t.Error("the long text is no longer too long")

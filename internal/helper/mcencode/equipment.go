@@ -28,7 +28,7 @@ func (w *writer) equipment(e *event.Equipment) string {
 			slot |= another
 		}
 		w.put(slot)
-		w.item(item.Item, 1, last && e.Partial)
+		w.item(item.Item, "", 1, last && e.Partial)
 	}
 	return "entity_equipment"
 }

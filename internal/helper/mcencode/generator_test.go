@@ -2,6 +2,7 @@ package mcencode_test
 
 import (
 	"math"
+	"strings"
 
 	"github.com/google/uuid"
 	"pgregory.net/rapid"
@@ -155,14 +156,17 @@ func (g generator) sync() *event.Sync {
 func (g generator) metadata(of *event.Spawn) *event.Metadata {
 	e := &event.Metadata{ID: of.ID}
 	quat := func() event.Quat { return event.Quat{g.float(), g.float(), g.float(), g.float()} }
-	item := func() string { return g.v.ItemName(int32(g.between(1, 2000))) }
+	stack := func() {
+		e.Content, e.Count = g.v.ItemName(int32(g.between(1, 2000))), g.between(1, 64)
+		e.ItemLabel = g.pick("", strings.TrimSpace(g.text()))
+	}
 	fill := map[string]func(){
 		"flags":                  func() { e.Flags = uint8(g.between(0, 255)) },
 		"custom_name":            func() { e.Name = g.pick("", g.text()) },
 		"pose":                   func() { e.Pose = int32(g.between(0, 14)) },
 		"baby":                   func() { e.Baby = g.flag() },
 		"armor_stand_flags":      func() { e.Baby, e.Marker, e.Arms, e.NoBasePlate = g.flag(), g.flag(), g.flag(), g.flag() },
-		"stack":                  func() { e.Content, e.Count = item(), g.between(1, 64) },
+		"stack":                  stack,
 		"start_interpolation":    func() { e.StartDelay = g.id() },
 		"interpolation_duration": func() { e.Duration = g.id() },
 		"teleport_duration":      func() { e.TeleportDuration = g.id() },
@@ -181,7 +185,7 @@ func (g generator) metadata(of *event.Spawn) *event.Metadata {
 		"text_opacity":           func() { e.Opacity = uint8(g.between(0, 255)) },
 		"background":             func() { e.Background = uint32(g.id()) },
 		"block_state":            func() { e.Content = g.v.BlockName(int32(g.between(0, 40000))) },
-		"item":                   func() { e.Content, e.Count = item(), g.between(1, 64) },
+		"item":                   stack,
 		"text":                   func() { e.Content = g.text() },
 	}
 	kind, _ := g.v.EntityTypeID(of.Type.Name)

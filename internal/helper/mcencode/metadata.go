@@ -111,7 +111,7 @@ func (w *writer) value(f protocol.Field, e *event.Metadata) {
 		if f.Sets == event.FieldItem {
 			count = e.Count
 		}
-		w.item(e.Content, count, e.Partial)
+		w.item(e.Content, e.ItemLabel, count, e.Partial)
 	default:
 		w.fail("an event holds no value for serializer %q", f.Serializer)
 	}
@@ -178,27 +178,4 @@ func floatOf(field event.Fields, e *event.Metadata) float64 {
 		return e.Height
 	}
 	return 0
-}
-
-// item writes a stack with no NBT. One with no name is empty, and empty custom data stands for unread components.
-func (w *writer) item(name string, count int, components bool) {
-	if name == "" || count == 0 {
-		w.put(none)
-		return
-	}
-	id, ok := registryID(name, "item_", w.version.ItemID)
-	if !ok {
-		w.fail("there is no item %q", name)
-	}
-	if w.layout.ItemComponents {
-		const one, customData = pk.VarInt(1), pk.VarInt(0)
-		w.put(pk.VarInt(count), pk.VarInt(id))
-		if w.putIf(!components, none, none); components {
-			w.put(one, none, customData)
-			w.tag(struct{}{})
-		}
-		return
-	}
-	w.refuse(count != int(int8(count)), "a stack above 127")
-	w.put(yes, pk.VarInt(id), pk.Byte(count), pk.NBT(nil))
 }

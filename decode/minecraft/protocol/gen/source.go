@@ -90,7 +90,7 @@ func readJSON[T any](path string, into *T) error {
 
 // source is what minecraft-data has on one protocol.
 type source struct {
-	packets                 []table
+	packets, components     []table
 	serializers             []string
 	entities, items, blocks []entry
 }
@@ -125,6 +125,9 @@ func readSource(root string, number int, names []string) (s source, err error) {
 	if s.packets, err = packetTables(spec); err == nil && number >= reference {
 		s.serializers, err = serializers(spec)
 	}
+	if err == nil {
+		s.components, err = componentTables(number, spec)
+	}
 	return s, err
 }
 
@@ -143,7 +146,7 @@ func readTables(root string, number int, names []string, ref source) ([]table, e
 			}
 		}
 	}
-	return append(s.packets,
+	return append(slices.Concat(s.packets, s.components),
 		table{"serializers", "%d", s.serializers},
 		table{"shared fields", "%d", fields(s.entities[0], sharedKeys)},
 		table{"entities", "%d", rows(s.entities, entityRow)},

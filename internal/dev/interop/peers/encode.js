@@ -181,7 +181,6 @@ function connection (release) {
   /** @type {(item: object, want: object) => void} */
   const equip = (item, want) => server('entity_equipment', { entityId, equipments: [{ slot: 5, item }, { slot: 1, item: { present: false, itemCount: 0 } }] }, { kind: 'equipment', id, ...want })
   equip(stack, { items: [worn, { slot: 'offhand', item: '' }], partial: null })
-  if (protocol >= 766) equip({ ...stack, addedComponentCount: 1, components: [{ type: 'damage', data: 3 }] }, { items: [worn], partial: true })
   metadata('villager', [
     ['villager_data', 'villager_data', { villagerType: 1, villagerProfession: 2, level: 3 }],
     ['sleeping_pos', 'optional_block_pos', { x: 1, y: 2, z: 3 }], ['health', 'float', 20],

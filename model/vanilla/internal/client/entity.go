@@ -75,9 +75,11 @@ type Entity struct {
 // traits are what metadata has said about an entity.
 type traits struct {
 	name, content string
-	count         int
-	stance        int32
-	baby, marker  bool
+	// itemLabel is the model or given name of the item in content.
+	itemLabel    string
+	count        int
+	stance       int32
+	baby, marker bool
 	// Invisible hides the entity, though not its name or equipment.
 	Invisible bool
 	// TeleportDuration is a display's glide length.
@@ -92,7 +94,7 @@ func (t *traits) update(m *event.Metadata) {
 		t.name = m.Name
 	}
 	if m.Set.Has(event.FieldContent | event.FieldItem) {
-		t.content, t.count = m.Content, m.Count
+		t.content, t.itemLabel, t.count = m.Content, m.ItemLabel, m.Count
 	}
 	if m.Set.Has(event.FieldPose) {
 		t.stance = m.Pose
@@ -109,7 +111,7 @@ func (t *traits) update(m *event.Metadata) {
 }
 
 // Label is a player's name, a custom name, or what a display shows.
-func (e *Entity) Label() string { return cmp.Or(e.profile, e.name, e.content) }
+func (e *Entity) Label() string { return cmp.Or(e.profile, e.name, e.itemLabel, e.content) }
 
 // Name is what a message calls an entity.
 type Name struct{ Kind, Key, Label string }

@@ -48,6 +48,9 @@ func (w *World) Describe(v *model.Entity, e *Entity) {
 		SpawnPacket: e.SpawnPacket, Traffic: e.Traffic, Age: w.Now - e.Born,
 		Local: e == w.Self, State: w.state(root), Motion: w.motion(e), Depth: w.depth(root),
 	}
+	if e.itemLabel != "" {
+		v.Item = e.content
+	}
 	e.Track.Describe(v, w.Now, w.Clock.Length)
 	if e.Vehicle != nil {
 		v.Parent, v.ParentPacket = e.Vehicle.Key, e.MountPacket
