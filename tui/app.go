@@ -82,7 +82,7 @@ func newApp(o Options) *app {
 	a.view = a.views[0]
 	a.prompt = newPrompt(a)
 	a.global = []keyGroup{a.timeKeys(), a.debugKeys(), a.screenKeys()}
-	d.Add(append(a.commands(), a.clipCommand(), a.pose.command())...)
+	d.Add(append(a.commands(), a.clipCommand(), a.pose.command(), a.scene.sortCommand())...)
 	a.help = &helpPane{theme: t, general: a.generalKeys(), special: a.specialKeys(), commands: d.Commands()}
 	for _, w := range slices.Backward(o.Warnings) {
 		a.notify(w)

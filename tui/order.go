@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"ticktap/internal/app/debugger"
+	"ticktap/internal/app/query"
 	"ticktap/model"
 	"ticktap/model/rule"
 )
@@ -35,6 +37,22 @@ var orderings = []ordering{
 	{name: "frozen_ms", number: func(_ *scene, e *model.Entity) float64 { return e.FrozenMS.Value }, column: "FROZEN", format: decimals(0)},
 	{name: "largest_jump", number: func(_ *scene, e *model.Entity) float64 { return e.LargestJump.Value }, column: "JUMP", format: decimals(2)},
 	{name: "judder", number: func(_ *scene, e *model.Entity) float64 { return e.Judder.Value }, column: "JUDDER", format: decimals(2)},
+}
+
+func (s *scene) order() *ordering { return cmp.Or(s.typedOrder, &orderings[s.ordering]) }
+
+func (s *scene) sortCommand() debugger.Command {
+	run := func(source string) (string, error) {
+		rank, err := query.CompileRank(source)
+		if err == nil {
+			s.typedOrder = &ordering{
+				name: inert(source), number: func(s *scene, e *model.Entity) float64 { return rank(s.conn, e) },
+				column: "VALUE", format: func(v float64) string { return measure(model.Number(v), 2, "") },
+			}
+		}
+		return "", err
+	}
+	return debugger.Command{Name: "sort", Args: "EXPR", Summary: "sort the entities by a number, the largest first", Words: query.Names[model.Entity], Run: run}
 }
 
 // faultsSoFar maps each entity to the most serious and then latest finding about it up to the moment on screen.
@@ -73,7 +91,7 @@ func (s *scene) badness(e *model.Entity) float64 {
 
 // sort fills s.rows with the indices of the entities, in order.
 func (s *scene) sort() {
-	o := orderings[s.ordering]
+	o := s.order()
 	s.rows, s.ranks = s.rows[:0], s.ranks[:0]
 	for i := range s.entities {
 		if s.rows = append(s.rows, i); o.number != nil {
@@ -93,7 +111,7 @@ func (s *scene) sort() {
 // topRows appends the heads of rigs and the entities that are in none, as indices into the folds.
 // A rig goes where its worst part would, or where its head would if the order isn't by a number.
 func (s *scene) topRows(dst []int) []int {
-	f, o := s.rigs(), orderings[s.ordering]
+	f, o := s.rigs(), s.order()
 	listed := make([]bool, len(f.all))
 	for _, row := range s.rows {
 		i := f.place[row]

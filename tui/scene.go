@@ -39,7 +39,9 @@ type scene struct {
 	// rows are the indices of the entities in the chosen ordering, and row is the selected one's, or −1.
 	rows          []int
 	row, ordering int
-	ranks         []float64
+	// typedOrder, which the sort command gives, goes before ordering.
+	typedOrder *ordering
+	ranks      []float64
 	// faults has the finding that best explains each entity.
 	faults map[string]*model.Finding
 	// worstError is the largest prediction error of the last second.

@@ -45,7 +45,9 @@ func (p *tablePane) keys() keyGroup {
 		[]action{bind("s", "sort by something else", p.nextOrdering, "s").hint("s", "sort")})}
 }
 
-func (p *tablePane) nextOrdering() { p.scene.ordering = (p.scene.ordering + 1) % len(orderings) }
+func (p *tablePane) nextOrdering() {
+	p.scene.ordering, p.scene.typedOrder = (p.scene.ordering+1)%len(orderings), nil
+}
 
 // arrange fills the lines, and returns the selected one, or −1.
 func (p *tablePane) arrange() int {
@@ -111,7 +113,7 @@ func (p *tablePane) columns(width int) []column {
 		position("PREDICTED X Y Z", 8, t.predicted, func(e *model.Entity) model.Point { return e.Predicted }),
 		{"ERROR", 6, 5, 0, true, t.plain, func(e *tableRow) string { return measure(e.Error, 3, "") }},
 	}
-	if o := orderings[p.scene.ordering]; o.column != "" {
+	if o := p.scene.order(); o.column != "" {
 		all = append(all, column{o.column, 7, 1, 0, true, t.plain, func(e *tableRow) string { return o.format(o.number(p.scene, &e.Entity)) }})
 		all[slices.IndexFunc(all, func(c column) bool { return c.name == "FINDING" })].rank = 4 // a number means little without its label
 	}
@@ -176,7 +178,7 @@ func (p *tablePane) view(width, height int) panel {
 		out.footer = inert(s.narrowing) + t.dim.Render("  esc clears")
 		empty = "Nothing matches"
 	}
-	out.note = orderings[s.ordering].name + " · " + out.note
+	out.note = s.order().name + " · " + out.note
 	if len(s.entities) == 0 {
 		out.lines = centre([]string{t.dim.Render(empty)}, width, height)
 		return out

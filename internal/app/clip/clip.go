@@ -65,6 +65,7 @@ func Around(f model.Finding) (from, to time.Duration) {
 // Write writes the clip of a window of log to sink. log may still be growing.
 // keep are the ids, types and moves that stay even though ticktap can't tell that they are harmless.
 func Write(sink record.Sink, log *ttap.Log, o replay.Options, w Window, how Redaction, keep ...string) (Summary, error) {
+	o.WhatIf = nil // a clip holds what was sent, so it is compared with that
 	end := log.Horizon()
 	w.From, w.To = max(0, w.From).Truncate(time.Microsecond), min(w.To, end).Truncate(time.Microsecond)
 	switch {

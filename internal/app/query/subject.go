@@ -1,7 +1,10 @@
 package query
 
 import (
+	"math"
 	"time"
+
+	"github.com/expr-lang/expr"
 
 	"ticktap/internal/helper/timecode"
 	"ticktap/model"
@@ -96,12 +99,33 @@ func (s *Subject) LookAt(c *replay.Connection, id string) {
 
 // MatchEntity turns s to one of c's [model.World.Entities], and tries the filter.
 func (s *Subject) MatchEntity(f *Filter[Subject], c *replay.Connection, e *model.Entity) (bool, error) {
-	if f.needsShape {
-		s.LookAt(c, e.ID)
-	} else {
-		s.Entity, s.EntityBytes = *e, e.Bytes
-	}
+	s.Entity, s.EntityBytes = *f.complete(c, e), e.Bytes
 	return f.Match(s)
+}
+
+// complete returns e with what [model.World.Entities] left out, if the expression needs that.
+func (f *Filter[Env]) complete(c *replay.Connection, e *model.Entity) *model.Entity {
+	if f.needsShape {
+		if whole, ok := c.World.Entity(e.ID); ok {
+			return new(whole)
+		}
+	}
+	return e
+}
+
+// CompileRank compiles a number by which c's [model.World.Entities] can be sorted. It is NaN where it is unknown.
+func CompileRank(source string) (func(c *replay.Connection, e *model.Entity) float64, error) {
+	f, err := compile[model.Entity](source, expr.AsFloat64())
+	if err != nil {
+		return nil, err
+	}
+	return func(c *replay.Connection, e *model.Entity) float64 {
+		result, _ := f.run(f.complete(c, e)) // what can't be worked out is unknown
+		if rank, ok := result.(float64); ok {
+			return rank
+		}
+		return math.NaN()
+	}, nil
 }
 
 // AboutEvent reports whether a breakpoint's condition has any of an event's names.
