@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"ticktap/internal/helper/prose"
 	"ticktap/model"
@@ -62,7 +63,15 @@ func (t *theme) turn(q event.Quat, column int) string {
 	axis := event.Vec{q[0], q[1], q[2]}
 	degrees := model.Number(2 * math.Atan2(axis.Len(), q[3]) * 180 / math.Pi)
 	text := fitRight(measure(degrees, 1, t.degrees()), column)
-	if about := model.At(axis.Mul(1 / axis.Len())); about.Known {
+	about := model.At(axis.Mul(1 / axis.Len()))
+	if i := slices.IndexFunc(about.Vec[:], func(v float64) bool { return math.Abs(v) > 0.9999 }); i >= 0 {
+		sign := ""
+		if about.Vec[i] < 0 {
+			sign = "-"
+		}
+		return text + " about " + sign + "xyz"[i:i+1]
+	}
+	if about.Known {
 		text += " about " + number(about.Vec[0], 2, 5) + " " + number(about.Vec[1], 2, 5) + " " + number(about.Vec[2], 2, 5)
 	}
 	return text

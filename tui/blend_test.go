@@ -26,7 +26,7 @@ func TestDetailsShowTheBlend(t *testing.T) {
 	words := func() string { return regexp.MustCompile(` +`).ReplaceAllString(plain(a), " ") }
 	for _, want := range []string{
 		"TPS 17.5", "model 11.000 64.000 2.000", "blend 25% of 8 ticks", "shift from 0.000", "now 1.000", "to 4.000",
-		"left 90.0° about 0.00 1.00 0.00", "center billboard",
+		"left 90.0° about y", "center billboard",
 	} {
 		if !strings.Contains(words(), want) {
 			t.Errorf("no %q on the screen:\n%s", want, plain(a))

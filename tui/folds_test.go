@@ -10,7 +10,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"ticktap/internal/dev/crowd"
 	"ticktap/model"
+	"ticktap/replay"
 )
 
 // golem is a zombie with 30 bones, of which the forearm is starved, beside a cow that costs more than any one bone.
@@ -154,5 +156,15 @@ func TestAFollowersAlternativesAreThoseOfTheReport(t *testing.T) {
 	for _, view := range []string{"3", "5"} {
 		typeKeys(a, view)
 		expectRow(t, a, `as recorded +1.00 +0.28 +0.00.*\n.*teleport duration 0 +0.50 +0.14 +0.00 +0.28`)
+	}
+}
+
+// BenchmarkTickKeys moves down the grouped packets of 10,000 displays, with the refetching that this takes.
+func BenchmarkTickKeys(b *testing.B) {
+	log := crowd.Crowd{Displays: 10_000, Length: 4 * time.Second}.Record(b)
+	a := start(Options{Timeline: replay.NewTimeline(log, replay.Options{}), At: time.Second, Paused: true}, 200, 60)
+	typeKeys(a, "6t\r")
+	for b.Loop() {
+		typeKeys(a, "j")
 	}
 }

@@ -294,7 +294,7 @@ func (p *packetsPane) values(row *debugger.Packet, future bool) string {
 			} else if future {
 				style = t.dim
 			}
-			parts = append(parts, style.Render(strings.TrimSpace(v.Name+" "+strings.ReplaceAll(inert(v.Text), "°", t.degrees()))))
+			parts = append(parts, style.Render(strings.TrimSpace(strings.ReplaceAll(inert(v.Name+" "+v.Text), "°", t.degrees()))))
 		}
 	}
 	return strings.Join(parts, "  ")

@@ -132,11 +132,12 @@ func (t *theme) arrivals(tr trace, width int) string {
 	canvas := braille.New(columns, 1)
 	for i, s := range tr.samples {
 		x := tr.column(i, columns*braille.DotsWide)
-		if s != nil && (s.State == model.Starved || s.State == model.Unresolved) {
+		switch {
+		case s != nil && (s.State == model.Starved || s.State == model.Unresolved):
 			canvas.Glyph(x, 0, '▒', inkFault)
-		} else if tr.transformed(i) {
+		case tr.transformed(i):
 			canvas.Line(x, 0, x, 3, 1, inkSelected)
-		} else if tr.arrived(i) {
+		case tr.arrived(i):
 			canvas.Line(x, 1, x, 2, 1, inkWire)
 		}
 	}

@@ -136,7 +136,8 @@ func (g *grouper) take(c *replay.Connection, p *event.Packet) {
 			g.stale = true
 		}
 	}
-	if !g.matches(c, p) {
+	unasked := g.PacketSearch == PacketSearch{} && slices.ContainsFunc(p.Events, isTickEnd)
+	if unasked || !g.matches(c, p) {
 		return
 	}
 	next := pendingEvent{number: p.Number, bytes: p.Bytes, at: p.At, fromClient: p.FromClient, noun: "other packet"}
@@ -151,6 +152,12 @@ func (g *grouper) take(c *replay.Connection, p *event.Packet) {
 		next.bytes, g.pending = g.pending[n-1].bytes, g.pending[:n-1]
 	}
 	g.pending = append(g.pending, next)
+}
+
+// isTickEnd is true of what a client sends in every tick, which would take every second row.
+func isTickEnd(e event.Event) bool {
+	_, is := e.(*event.TickEnd)
+	return is
 }
 
 func (g *grouper) findRigs() {

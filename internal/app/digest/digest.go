@@ -2,6 +2,7 @@
 package digest
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -11,7 +12,7 @@ import (
 	"ticktap/model/event"
 )
 
-// Value is one thing that an event states. Its text may come from the game.
+// Value is one thing that an event states. Its name and text may come from the game.
 type Value struct {
 	Name, Text string
 	// Repeated is true if the entity is known to have had this value already.
@@ -97,23 +98,43 @@ func looks(l event.Look, repeats Repeats) []Value {
 	return []Value{{"yaw", degrees(l.Yaw), repeats.yaw}, {"pitch", degrees(l.Pitch), repeats.pitch}}
 }
 
-// snapshot describes one entity's update, if one is wanted or there is only one.
+// snapshot describes the wanted entity's update, or else the first few.
 func snapshot(s *event.Snapshot, entity string) (all []Value) {
-	i := slices.IndexFunc(s.Entities, func(u event.Update) bool { return u.ID == entity || len(s.Entities) == 1 })
-	if i < 0 || !s.Entities[i].Set.Has(event.PartPos|event.PartRot) {
-		return nil
+	const most = 8 // more than a row has room for
+	updates := s.Entities[:min(len(s.Entities), most)]
+	if i := slices.IndexFunc(s.Entities, func(u event.Update) bool { return u.ID == entity }); i >= 0 {
+		updates = s.Entities[i : i+1]
 	}
-	u := &s.Entities[i]
-	all = append(all, Value{Text: u.ID})
-	for axis, part := range []event.Parts{event.PartX, event.PartY, event.PartZ} {
-		if u.Set.Has(part) {
-			all = append(all, Value{Name: "xyz"[axis : axis+1], Text: round(u.Pos[axis])})
-		}
+	if len(s.Removed) > 0 {
+		all = append(all, Value{Name: "removed", Text: strings.Join(s.Removed[:min(len(s.Removed), most)], " ")})
 	}
-	if u.Set.Has(event.PartRot) {
-		all = append(all, Value{Name: "turn", Text: rotation(u.Rot)})
+	for i := range updates {
+		all = append(all, Value{Name: updates[i].ID, Text: update(&updates[i])})
 	}
 	return append(all, Value{Name: "stamp", Text: round(s.Stamp)})
+}
+
+func update(u *event.Update) string {
+	var words []string
+	if u.Set&event.PartPos == event.PartPos {
+		words = append(words, vec(u.Pos))
+	} else {
+		for axis, part := range []event.Parts{event.PartX, event.PartY, event.PartZ} {
+			if u.Set.Has(part) {
+				words = append(words, "xyz"[axis:axis+1], round(u.Pos[axis]))
+			}
+		}
+	}
+	if q := u.Rot; u.Set.Has(event.PartRot) {
+		for i := range q {
+			q[i] *= 1 + u.RotExcess // as it was sent
+		}
+		words = append(words, "turn", rotation(q))
+	}
+	if u.Set.Has(event.PartParent) {
+		words = append(words, "parent", cmp.Or(u.Parent, "none"))
+	}
+	return strings.Join(words, " ")
 }
 
 // round gives two decimals at most. A number that would look like 0, and isn't, gets four.

@@ -39,7 +39,7 @@ func TestChangedValuesComeFirstInBlocksAndDegrees(t *testing.T) {
 		{&event.Move{HasPos: true, Steps: []event.DeltaStep{{Delta: event.Delta{4096}}, {Delta: event.Delta{1024, -2048}}}}, "move", "by 1.25 -0.5 0"},
 		{&event.Metadata{Set: event.FieldStartDelay | event.FieldViewRange, ViewRange: 1.0 / 3}, "data update", "start 0, view_range 0.33"},
 		{&event.Passengers{ID: 4, Riders: []int32{5, 6}}, "passenger list", "id 4 riders 5 6"},
-		{&event.Snapshot{Stamp: 7, Entities: []event.Update{{ID: "a"}, {ID: "b", Set: event.PartY, Pos: event.Vec{1, 2}}}}, "snapshot", "b, y 2, stamp 7"},
+		{&event.Snapshot{Stamp: 7, Entities: []event.Update{{ID: "a"}, {ID: "b", Set: event.PartY, Pos: event.Vec{1, 2}}}}, "snapshot", "b y 2, stamp 7"},
 	} {
 		var words []string
 		for _, v := range Values(c.event, sent.See(c.event, doorWorld{}), "b") {

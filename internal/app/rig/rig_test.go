@@ -78,3 +78,16 @@ func TestFind(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkFind has 10,000 displays that move, in models of 25.
+func BenchmarkFind(b *testing.B) {
+	var all []model.Entity
+	for i := range 10_000 {
+		at := event.Vec{float64(i%25) / 10, float64(i / 25 * 10)}
+		all = append(all, display(at, at.Add(event.Vec{0, 0, 1})))
+	}
+	var s Set
+	for b.Loop() {
+		s.Find(all)
+	}
+}
