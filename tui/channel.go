@@ -127,3 +127,12 @@ func gaugesOf(e *model.Entity, tr trace) []channel {
 
 // isAnchored is true for a display that is not sent positions. Its transform is what matters.
 func isAnchored(e *model.Entity) bool { return e.Display != nil && (e.Parent != "" || e.Roamed == 0) }
+
+// modelSpeed says how fast the selected display's model moves, or is empty if it doesn't.
+func (s *scene) modelSpeed() string {
+	moments, _ := s.history()
+	if now := moments[len(moments)-1].Of(s.selected); now != nil && now.Speed.Value >= leastChange {
+		return "moves " + measure(now.Speed, 2, " blocks/s")
+	}
+	return ""
+}

@@ -60,8 +60,25 @@ func (p *detailsPane) view(width, height int) panel {
 			name = ""
 		}
 	}
+	places := lines
+	lines = nil
 	if f := s.faults[e.ID]; f != nil {
 		lines = append(lines, t.dim.Render(fit(" fault", 8))+t.warning.Render(f.Rule.Name))
+	}
+	transform := func() {
+		if d := e.Display; d != nil {
+			text("blend", blendProgress(d))
+			lines = append(lines, transformRows(t, d, nameWidth, axis)...)
+			text("facing", facing(d))
+			text("model", s.modelSpeed())
+		}
+	}
+	// What changes comes first: the transform of a display that stays in its place, or else the positions.
+	if isAnchored(&e) {
+		transform()
+		lines = append(lines, places...)
+	} else {
+		lines = slices.Concat(places, lines)
 	}
 	pair("state", t.state(e.State).Render(string(e.State)), "error", measure(e.Error, 3, ""))
 	depthUnit := " ticks"
@@ -69,10 +86,8 @@ func (p *detailsPane) view(width, height int) panel {
 		depthUnit = " inputs"
 	}
 	pair("speed", measure(e.Speed, 2, " "+inert(cmp.Or(s.status.Unit, "units"))+"/s"), "depth", measure(e.Depth, 1, depthUnit))
-	if d := e.Display; d != nil {
-		text("blend", blendProgress(d))
-		lines = append(lines, transformRows(t, d, nameWidth, axis)...)
-		text("facing", facing(d))
+	if !isAnchored(&e) {
+		transform()
 	}
 	text("motion", e.Motion)
 	text("rides", e.Parent)

@@ -147,6 +147,8 @@ func TestAPartsPlotsComeFromItsModel(t *testing.T) {
 	if len(arrivals) != 1 || arrivals[0] != time.Second {
 		t.Errorf("transforms arrived at %v", arrivals)
 	}
+	expect(t, a, fmt.Sprintf("model  moves %.2f blocks/s", want))
+	expectRow(t, a, `(?s)blend .*shift .*wire  `)
 	typeKeys(a, "xxxx")
 	expect(t, a, " scale ")
 }
