@@ -91,16 +91,23 @@ func (w *World) pick(e *client.Entity, m *event.Metadata) {
 	}
 	// A server sends no value that is the default, so the packets alone may never set it.
 	for i, c := range s.changes {
-		if *picked&(1<<i) != 0 {
+		if s.inForce(i, e) {
 			e.AssumeDuration(c.Field, c.Ticks)
 		}
 	}
 }
 
+// inForce reports whether change i applies to e now. Spawn data keeps its interpolation_duration: there is
+// no pose to blend from yet, and a longer one would only make a start pose look like a skipped blend.
+func (s *whatIfState) inForce(i int, e *client.Entity) bool {
+	spawnBlend := s.changes[i].Field == event.FieldDuration && !e.Display.Exists
+	return *s.picked.Of(e.Slot)&(1<<i) != 0 && !spawnBlend
+}
+
 func (s *whatIfState) changed(e *client.Entity, m event.Metadata) *event.Metadata {
 	for i, c := range s.changes {
 		switch {
-		case *s.picked.Of(e.Slot)&(1<<i) == 0:
+		case !s.inForce(i, e):
 		case c.Field == event.FieldDuration:
 			m.Duration = int32(c.Ticks)
 		default:

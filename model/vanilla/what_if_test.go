@@ -60,6 +60,7 @@ func TestAWhatIfPicksByTheDataThatComesWithIt(t *testing.T) {
 	for id, label := range map[int32]string{7: "door", 8: "wall"} {
 		s.spawn(id, "block_display", vec{})
 		s.server(&event.Metadata{ID: id, Set: event.FieldContent | event.FieldDuration, Content: label, Duration: 1})
+		s.ticks(2)
 		s.server(&event.Metadata{ID: id, Set: event.FieldDuration, Duration: 9})
 	}
 	s.ticks(2)
@@ -68,6 +69,20 @@ func TestAWhatIfPicksByTheDataThatComesWithIt(t *testing.T) {
 	}
 	if got := s.world.Status().Assumes; got != "what if all, on 2 displays; what if doors, on 1 display" {
 		t.Error(got)
+	}
+}
+
+func TestAWhatIfMakesNoBlendOfAStartPose(t *testing.T) {
+	s := whatIf(t, 769, Change{Field: event.FieldDuration, Ticks: 3})
+	s.spawn(7, "block_display", vec{})
+	s.server(&event.Metadata{ID: 7, Set: event.FieldContent, Content: "stone"})
+	pose := &event.Metadata{ID: 7, Set: event.FieldStartDelay | event.FieldDuration | event.FieldTranslation}
+	pose.Translation[1] = 2
+	s.server(pose)
+	s.ticks(10)
+	s.world.End()
+	if f := s.ledger.Findings(); len(f) > 0 {
+		t.Errorf("%+v", f)
 	}
 }
 
