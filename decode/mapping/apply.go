@@ -42,6 +42,11 @@ func (d *Decoder) apply(r *rule) (found bool) {
 	touched := false
 	for _, p := range r.remove {
 		touched = d.each(p, func() { found = d.removeListed(r) || found }) || touched
+		if d.removesZero(p) {
+			d.remove(d.prefixed(r.prefix, "0"))
+			d.tried(p, true)
+			touched, found = true, true
+		}
 	}
 	for i := range r.lists {
 		present, placed := d.list(r, &r.lists[i])
@@ -120,7 +125,7 @@ func (d *Decoder) remove(id string) {
 func (d *Decoder) list(r *rule, l *list) (present, placed bool) {
 	d.listings++
 	present = d.eachEntity(r, l, func() { placed = d.entity(r, l) || placed })
-	if !present || !r.full {
+	if present = present || r.full && d.emptied(r, l); !present || !r.full {
 		return present, placed
 	}
 	from := len(d.snapshot.Removed)

@@ -19,15 +19,16 @@ type Decoder struct {
 	mapping *Mapping
 	reader  message.Reader
 	memory
+	// unwrapped has a parser for each depth of nested messages.
+	unwrapped []*message.Parser
 
 	// The rest is reused from one record to the next.
-	message   *message.Message
-	scopes    []scope
-	scratch   []byte
-	cells     []value.Value
-	strings   value.Interner
-	unwrapped []*message.Parser
-	fault     string
+	message *message.Message
+	scopes  []scope
+	scratch []byte
+	cells   []value.Value
+	strings value.Interner
+	fault   string
 
 	packet   event.Packet
 	hello    event.Hello
@@ -65,6 +66,9 @@ func (d *Decoder) Reader() message.Reader { return d.reader }
 func (d *Decoder) Clone() *Decoder {
 	twin := &Decoder{mapping: d.mapping, reader: d.reader.Clone(), memory: d.memory}
 	twin.known, twin.used, twin.reached = maps.Clone(d.known), slices.Clone(d.used), slices.Clone(d.reached)
+	for _, parser := range d.unwrapped {
+		twin.unwrapped = append(twin.unwrapped, new(parser.Clone()))
+	}
 	return twin
 }
 
@@ -122,6 +126,9 @@ func (d *Decoder) split(m *message.Message) {
 	d.message, d.packet.Name = m, cmp.Or(d.packet.Name, m.Event)
 	d.scopes = append(d.scopes[:0], scope{Value: m.Root})
 	batch := d.get(d.mapping.batch)
+	if batch.Sparse() {
+		d.scopes[0].Value = batch // a batch of one
+	}
 	if !isList(batch) {
 		d.applyRules()
 		return
@@ -179,7 +186,7 @@ func (d *Decoder) unwrap(r *rule) bool {
 			var err error
 			if v, err = d.unwrapped[depth].Parse(data, false); err != nil {
 				if !d.mapping.lenient {
-					d.fail(r, "unwrap", "%s holds neither JSON nor MessagePack: %v", p.text, err)
+					d.fail(r, "unwrap", "%s holds no JSON, MessagePack or protobuf: %v", p.text, err)
 				}
 				return false
 			}

@@ -108,6 +108,12 @@ func component(v value.Value, i int) value.Value {
 	if v.Kind() == value.Array {
 		return v.Index(i)
 	}
+	if v.Sparse() {
+		if axis := v.Get("1234"[i : i+1]); axis.Given() {
+			return axis
+		}
+		return value.Zero()
+	}
 	return v.Get(axisNames[i])
 }
 
@@ -129,6 +135,9 @@ func (d *Decoder) vector(r *rule, key string, paths []*path) (v event.Vec, parts
 		}
 		n, ok := number(axis)
 		if ok {
+			if r.zigzag {
+				n = unzigzag(n)
+			}
 			v[i], parts = n, parts|event.PartX<<i
 		} else if axis.Given() {
 			d.fail(r, key, "%s holds %v that is no coordinate", paths[min(i, len(paths)-1)].text, axis.Kind())

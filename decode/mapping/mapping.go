@@ -76,6 +76,7 @@ type fields struct {
 	rotForm             rotationForm
 	teleport, ack       *path
 	teleportPast        float64
+	zigzag              bool
 	body, inWorld       bool
 	parent              *path
 	parentPrefix, until string

@@ -22,7 +22,7 @@ func Parse(source string) (*Mapping, error) {
 	top := entry{"rules", body.GetToken().Position.Line, body, &file{}}
 	top.read(map[string]func(entry){
 		"framing":     func(e entry) { m.Framing = message.Framing(e.oneOf("plain", "socketio", "colyseus")) },
-		"codec":       func(e entry) { m.Codec = message.Codec(e.oneOf("json", "msgpack")) },
+		"codec":       func(e entry) { m.Codec = message.Codec(e.oneOf("json", "msgpack", "protobuf")) },
 		"guessed":     func(e entry) { m.Guessed = e.flag() },
 		"unparsed":    func(e entry) { m.lenient = e.oneOf("skip", "report") == "skip" },
 		"batch":       func(e entry) { m.batch = e.path() },
@@ -109,6 +109,7 @@ func readRule(block entry) *rule {
 	before := len(block.found)
 	block.read(readers)
 	r.paths = block.found[before:]
+	r.markZeros()
 	r.excuseRarePaths()
 
 	if r.group > 0 && r.columns != nil {
@@ -142,6 +143,7 @@ func (f *fields) addReaders(readers map[string]func(entry)) {
 	readers["vel"] = func(e entry) { f.vel = readAxes(e) }
 	readers["scale"] = func(e entry) { readVec(e, &f.scale) }
 	readers["offset"] = func(e entry) { readVec(e, &f.offset) }
+	readers["zigzag"] = func(e entry) { f.zigzag = e.flag() }
 	readers["body"] = func(e entry) { f.body = e.flag() }
 	readers["coordinates"] = func(e entry) { f.inWorld = e.oneOf("local", "world") == "world" }
 	readers["rot"] = f.readRotation

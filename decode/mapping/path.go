@@ -34,6 +34,8 @@ type path struct {
 	steps []step
 	// optional is true if it is no mistake that the path never has a value.
 	optional bool
+	// zero is true if a protobuf field that is left out there is 0.
+	zero bool
 	// key and line are its place in the file. slot numbers it from 1, or is 0 if the file doesn't have it.
 	key        string
 	line, slot int
@@ -114,6 +116,9 @@ func (s step) into(v value.Value) value.Value {
 	if s.index >= 0 && v.Kind() == value.Array {
 		return v.Index(s.index)
 	}
+	if s.index == 0 && v.Sparse() {
+		return v // a list of one, because no field has the number 0
+	}
 	return v.Get(s.key)
 }
 
@@ -151,8 +156,12 @@ func (d *Decoder) get(p *path) value.Value {
 	if tuple := d.scopeOf(p).tuple; tuple != nil && p.anchor == atScope && len(steps) > 0 {
 		v, steps = steps[0].intoTuple(tuple), steps[1:]
 	}
+	var holder value.Value
 	for _, s := range steps {
-		v = s.into(v)
+		holder, v = v, s.into(v)
+	}
+	if v.Kind() == value.Missing && p.zero && holder.Sparse() {
+		v = value.Zero()
 	}
 	d.tried(p, v.Kind() != value.Missing)
 	return v
@@ -184,8 +193,19 @@ func (d *Decoder) text(p *path) string {
 // walk calls visit in the scope of each value that the steps lead to from v.
 // It reports whether the collection was there at all, even if empty.
 func (d *Decoder) walk(v value.Value, steps []step, visit func()) bool {
+	var holder value.Value
 	for ; len(steps) > 0 && !steps[0].every; steps = steps[1:] {
-		v = steps[0].into(v)
+		holder, v = v, steps[0].into(v)
+	}
+	if listOfOne := holder.Sparse() && v.Given() && v.Kind() != value.Array; listOfOne && len(steps) > 0 {
+		d.within(scope{Value: v}, func() {
+			if len(steps) == 1 {
+				visit()
+			} else {
+				d.walk(v, steps[1:], visit)
+			}
+		})
+		return true
 	}
 	if len(steps) == 0 {
 		if v.Kind() != value.Missing {

@@ -48,4 +48,5 @@ type Codec string
 const (
 	JSON        Codec = "json"
 	MessagePack Codec = "msgpack"
+	Protobuf    Codec = "protobuf"
 )

@@ -52,6 +52,16 @@ func (d *Doc) Root() (Value, error) {
 // Key names the next value, which is a member of an object.
 func (d *Doc) Key(name []byte) { d.key = d.keep(name) }
 
+// NumberKey is [Doc.Key] for a name that is a number.
+func (d *Doc) NumberKey(n uint32) {
+	if from := uint32(len(d.text)); n < 10 && from < maxText {
+		d.text, d.key = append(d.text, '0'+byte(n)), span{from, from + 1}
+		return
+	}
+	var digits [10]byte
+	d.Key(strconv.AppendUint(digits[:0], uint64(n), 10))
+}
+
 // Null adds a null.
 func (d *Doc) Null() { d.add(Null, 0, span{}) }
 
@@ -99,6 +109,13 @@ func (d *Doc) BeginArray() { d.begin(Array) }
 // BeginObject adds an object, which holds all that is added until its [Doc.End].
 func (d *Doc) BeginObject() { d.begin(Object) }
 
+// BeginSparse is [Doc.BeginObject] for an object that is [Value.Sparse].
+func (d *Doc) BeginSparse() {
+	if d.begin(Object); d.err == nil {
+		d.nodes[len(d.nodes)-1].sparse = true
+	}
+}
+
 // End closes the innermost array or object.
 func (d *Doc) End() {
 	last := len(d.open) - 1
@@ -135,7 +152,7 @@ func (d *Doc) add(kind Kind, number float64, text span) {
 	}
 	d.nodes = d.nodes[:at+1]
 	n := &d.nodes[at]
-	n.number, n.key, n.text, n.next, n.kind = number, d.key, text, uint32(at+1), kind
+	n.number, n.key, n.text, n.next, n.kind, n.sparse = number, d.key, text, uint32(at+1), kind, false
 	d.key = span{}
 }
 

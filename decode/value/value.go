@@ -39,6 +39,8 @@ type node struct {
 	// next is the index after this node and all that it holds.
 	next uint32
 	kind Kind
+	// sparse marks an object that leaves out its zeros.
+	sparse bool
 }
 
 // Value is a part of a [Doc], valid until that is reset. So are the slices that
@@ -48,6 +50,11 @@ type Value struct {
 	doc *Doc
 	at  uint32
 }
+
+var zero = Doc{nodes: []node{{kind: Number, next: 1}}}
+
+// Zero returns the number 0, which is always valid.
+func Zero() Value { return Value{doc: &zero} }
 
 func (v Value) node() *node { return &v.doc.nodes[v.at] }
 
@@ -61,6 +68,10 @@ func (v Value) Kind() Kind {
 
 // Given reports whether the value is neither missing nor null.
 func (v Value) Given() bool { return v.Kind() > Null }
+
+// Sparse reports whether the value is a protobuf message with no schema. Its keys are field numbers.
+// A member that is missing may be a zero or an empty list, and any member may be a list of one.
+func (v Value) Sparse() bool { return v.doc != nil && v.node().sparse }
 
 // Bool reports whether the value is true.
 func (v Value) Bool() bool { return v.Kind() == Bool && v.node().number != 0 }
