@@ -15,6 +15,7 @@ type Limit uint8
 const (
 	NotMinecraft Limit = iota
 	NotWebSocket
+	NeedsComponents
 	Unreadable
 	MostlyUnread
 	NothingPlaced
@@ -88,6 +89,7 @@ func rulesNotFor(game rule.Game) (names string) {
 var limits = [limitCount]LimitScope{
 	NotMinecraft:     scope(Foreign, "it is only for Minecraft", "ghosts", rulesNotFor(rule.WebSocket)),
 	NotWebSocket:     scope(Foreign, "it is only for WebSocket games", "hard_snaps buffered sampled evicted", rulesNotFor(rule.Minecraft)),
+	NeedsComponents:  {Class: Hidden, Why: "Vixen's snapshots can't be read without a --components FILE that fits them", All: true},
 	Unreadable:       {Class: Hidden, Why: "the traffic can't be decoded", All: true},
 	MostlyUnread:     {Class: Hidden, Why: "most movement messages weren't understood", All: true},
 	NothingPlaced:    {Class: Absent, Why: "no entity was ever placed", All: true},

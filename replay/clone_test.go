@@ -42,6 +42,8 @@ var sharedOnPurpose = map[string]sharing{
 	"*event.EntityType":  neverChanged,
 	"*mapping.Mapping":   neverChanged,
 	"*mapping.path":      neverChanged,
+	"*vixen.registry":    neverChanged,
+	"*vixen.Components":  neverChanged,
 	"*schema.Types":      neverChanged,
 	"*schema.Type":       neverChanged,
 	"*schema.form":       neverChanged,

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ticktap/decode"
+	"ticktap/decode/game"
 	"ticktap/internal/app/kind"
 	"ticktap/internal/helper/prose"
 	"ticktap/model"
@@ -64,6 +65,7 @@ func newConnection(r *record.Record, o Options, earlier []*Connection) (*Connect
 	c.decoder, c.World = k.Start(kind.Setup{
 		Opening: opening, Ledger: c.Ledger, Earlier: latestDecoders(earlier),
 		Client: o.Client, Mapping: o.Mapping, AsVersion: o.AsVersion, TeleportDuration: o.TeleportDuration, WhatIf: o.WhatIf,
+		Vixen: game.VixenSetup{Components: o.Components, TickRate: o.rates.of(r.Conn)},
 	})
 	c.emit = c.take
 	return c, nil
@@ -243,7 +245,8 @@ func (c *Connection) changeLink(at time.Duration, setting record.KeyValue) {
 // withSetting returns a new list, for clones share the old one. How to read the
 // game, or where a clip was cut, is no condition of play.
 func withSetting(settings []record.KeyValue, setting record.KeyValue) []record.KeyValue {
-	if setting.Key == record.MappingKey || setting.Key == record.ShapesKey || strings.HasPrefix(setting.Key, "clip.") {
+	howToRead := []string{record.MappingKey, record.ShapesKey, record.ComponentsKey, record.TickRatesKey}
+	if slices.Contains(howToRead, setting.Key) || strings.HasPrefix(setting.Key, "clip.") {
 		return settings
 	}
 	settings = slices.Clone(settings)

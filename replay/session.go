@@ -26,6 +26,8 @@ type Options struct {
 	Client snapshot.Choice
 	// Mapping reads WebSocket games. Without one, a session takes those that it meets in the recording.
 	Mapping *mapping.Mapping
+	// Components describes a Vixen game's types. Without it, a session takes the description that it meets in the recording.
+	Components *game.Components
 	// TeleportDuration, unless it is 0, replaces that of every Minecraft display that glides.
 	TeleportDuration int
 	// WhatIf, unless it is nil, replaces durations that a Minecraft server sent to displays.
@@ -40,6 +42,9 @@ type Options struct {
 	// met is true if a session met the mapping in the recording, at metAt.
 	met   bool
 	metAt time.Duration
+	// rates are the tick rates of Vixen's connections. Those that a recording stores after ratesAt replace them.
+	rates   tickRates
+	ratesAt time.Duration
 }
 
 // Session is the analysis of a recording up to one moment. It only moves forward.
@@ -275,6 +280,9 @@ func (s *Session) broadcast(r *record.Record) error {
 		if setting.Key == record.MappingKey && s.options.replacedBy(r) {
 			return s.restartWith(setting.Value)
 		}
+		if restarted, err := s.takeVixen(setting); restarted || err != nil {
+			return err
+		}
 		if setting.Key == record.ClipFromKey {
 			s.StartWindow(r.Time)
 		}
@@ -298,10 +306,14 @@ func (s *Session) restartWith(source string) (err error) {
 	if options.Mapping, err = parseStored(source); err != nil {
 		return err
 	}
-	fresh := NewSession(s.log, options)
+	s.restart(options)
+	return nil
+}
+
+func (s *Session) restart(o Options) {
+	fresh := NewSession(s.log, o)
 	fresh.observe, fresh.work = s.observe, s.work
 	*s = *fresh
-	return nil
 }
 
 const (

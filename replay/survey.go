@@ -39,6 +39,9 @@ type Surveyor struct {
 	// foreign counts the connections that have had messages and need a mapping.
 	foreign int
 	answers answers
+	// components is the first components file that the recording holds, and fits has its Vixen connections.
+	components string
+	fits       []*fitted
 	// Since is when the first message came that needs a mapping or a decoder.
 	Since time.Duration
 }
@@ -46,6 +49,9 @@ type Surveyor struct {
 type surveyed struct {
 	opening record.Opening
 	reader  message.Reader
+	// begun is true once a message has shown whether it is Vixen's, and fit is nil unless it is.
+	begun bool
+	fit   *fitted
 }
 
 // NewSurveyor returns a surveyor at the start of log.
@@ -86,6 +92,9 @@ func (s *Surveyor) take(r *record.Record) error {
 	switch r.Kind {
 	case record.Setting:
 		setting, err := record.Unmarshal[record.KeyValue](r.Data)
+		if setting.Key == record.ComponentsKey {
+			s.components = cmp.Or(s.components, setting.Value)
+		}
 		if setting.Key == record.MappingKey && !s.final {
 			m, err := mapping.Parse(setting.Value)
 			s.stored, s.final = setting.Value, err != nil || !m.Guessed
@@ -109,6 +118,7 @@ func (s *Surveyor) take(r *record.Record) error {
 			if !s.answers.asked {
 				s.answers.asked, s.Since = true, r.Time
 			}
+		case s.readVixen(c, r):
 		case !s.hasty || s.stored == "":
 			s.read(c, r)
 		}
@@ -160,16 +170,19 @@ func Survey(log *ttap.Log) (Surveyed, error) {
 }
 
 // For completes the options for a finished recording: unless they have a
-// mapping, they get the last that it holds, or else a guess.
+// mapping, they get the last that it holds, or else a guess. They also get what Vixen needs.
 func (o Options) For(log *ttap.Log) (Options, error) {
-	if o.Mapping != nil {
+	if o.ratesAt = ttap.MaxTime; o.Mapping != nil {
 		return o, nil
 	}
 	s := NewSurveyor(log)
 	s.hasty = true
 	_, err := s.Look()
 	found := s.Result()
-	o.decoderFault = s.DecoderFault()
+	o.decoderFault, o.rates = s.DecoderFault(), tickRates(s.TickRates(true))
+	if err == nil {
+		o, err = o.withComponents(s.components)
+	}
 	if text := cmp.Or(found.Stored, found.Guess); text != "" && err == nil {
 		o.Mapping, err = parseStored(text)
 	} else if !found.Known {

@@ -56,8 +56,8 @@ func (t *Timeline) Load(work int) (caughtUp bool, err error) {
 		if caughtUp, err = t.head.Play(ttap.MaxTime, n); err != nil {
 			return false, err
 		}
-		if t.head.options.Mapping != t.checkpoints[0].options.Mapping {
-			t.Restart(t.head.options) // all that went before was read without the mapping
+		if !t.head.options.ReadsLike(t.checkpoints[0].options) {
+			t.Restart(t.head.options) // all that went before was read in another way
 			caughtUp = false
 		} else if t.head.work >= due {
 			t.checkpoint()

@@ -25,7 +25,7 @@ func describeShapes(shapes []string) string {
 
 // unmapped raises its finding once, for a connection that has had messages but never an entity.
 func (c *Connection) unmapped(at time.Duration, shapes string) {
-	if !kind.Of(c.Opening.Game).Mapped {
+	if !kind.Of(c.Opening.Game).Mapped || c.isVixen() {
 		return
 	}
 	if c.Opening.External {

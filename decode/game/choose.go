@@ -3,6 +3,7 @@ package game
 import (
 	"ticktap/decode"
 	"ticktap/decode/colyseus"
+	"ticktap/decode/internal/vixen"
 	"ticktap/decode/mapping"
 	"ticktap/decode/message"
 	"ticktap/decode/native"
@@ -38,6 +39,9 @@ func startsPacked(first *record.Record) bool {
 
 // choose picks the protocol. The user's mapping wins over all; a guess only stands in where nothing else fits.
 func (d *Decoder) choose(first *record.Record) decode.Any {
+	if d.mayBeVixen() && BeginsVixen(first) {
+		return decode.Wrap(vixen.New(d.vixen))
+	}
 	m, framing := d.mapping, Detect(d.opening, first)
 	needsNoMapping := func() bool { return d.opening.External || framing == message.Colyseus || startsNative(first) }
 	if m != nil && m.Guessed && needsNoMapping() {

@@ -1,5 +1,5 @@
 // Package game picks the way to decode a WebSocket connection: as the native
-// stream, as Colyseus, through a mapping, or from an external decoder's output.
+// stream, as Colyseus or Vixen, through a mapping, or from an external decoder's output.
 package game
 
 import (
@@ -15,6 +15,9 @@ import (
 type Decoder struct {
 	opening record.Opening
 	mapping *mapping.Mapping
+	vixen   VixenSetup
+	// packet is for the messages that come before inner.
+	packet event.Packet
 	// inner is nil until the first message has shown what the game speaks.
 	inner decode.Any
 	// earlier is a copy of the decoder of the socket that this one reconnects, or nil.
@@ -51,6 +54,11 @@ func (d *Decoder) Clone() *Decoder {
 func (d *Decoder) Decode(r *record.Record, number int, emit func(*event.Packet)) {
 	if d.inner == nil {
 		if !r.IsMessage() && r.Kind != record.Derived {
+			return
+		}
+		if d.mayBeVixen() && PrecedesVixen(r) {
+			d.packet = skipped(r, number)
+			emit(&d.packet)
 			return
 		}
 		d.inner = d.choose(r)

@@ -24,7 +24,12 @@ func Append(dst []byte, e event.Event) ([]byte, error) {
 			Quiet    bool    `json:"quiet,omitzero"`
 			Sparse   bool    `json:"sparse,omitzero"`
 			Guessed  bool    `json:"guessed,omitzero"`
-		}{version, e.TickRate, e.Self, e.Client, e.Settings, e.Unit, e.Quiet, e.Sparse, e.Guessed})
+			Vixen    bool    `json:"vixen,omitzero"`
+		}{version, e.TickRate, e.Self, e.Client, e.Settings, e.Unit, e.Quiet, e.Sparse, e.Guessed, e.Vixen})
+	case *event.RoundTrip:
+		return appendJSON(dst, struct {
+			RoundTrip *event.RoundTrip `json:"round_trip"`
+		}{e})
 	case *event.Snapshot:
 		return appendJSON(dst, struct {
 			Tick     *float64       `json:"tick,omitzero"`

@@ -21,6 +21,7 @@ type Decoder struct {
 	packet     event.Packet
 	hello      event.Hello
 	snapshot   event.Snapshot
+	roundTrip  event.RoundTrip
 	input      event.Input
 	correction event.Correction
 	mark       event.Mark

@@ -2,6 +2,7 @@ package native
 
 import (
 	"cmp"
+	"math"
 
 	"ticktap/decode/value"
 	"ticktap/model/event"
@@ -23,6 +24,7 @@ type message struct {
 	root                          value.Value
 	tick, time, entities, removed value.Value
 	input, pos, correction, mark  value.Value
+	roundTrip                     value.Value
 	// foreign is true if there is any other key.
 	foreign bool
 }
@@ -53,6 +55,8 @@ func split(root value.Value) (m message) {
 			m.correction = v
 		case "mark":
 			m.mark = v
+		case "round_trip":
+			m.roundTrip = v
 		case "t", "dir": // an external decoder's
 		default:
 			m.foreign = true
@@ -84,6 +88,9 @@ func (d *Decoder) message(root value.Value) {
 	// A mark comes early, so that the rest of its message falls in its segment.
 	if present(m.mark) && d.readMark(m.mark) {
 		d.packet.Events = append(d.packet.Events, &d.mark)
+	}
+	if !fromClient && d.readRoundTrip(m.roundTrip) {
+		d.add(&d.roundTrip, true)
 	}
 	if !fromClient && m.isSnapshot() {
 		d.add(&d.snapshot, d.readSnapshot(&m))
@@ -126,8 +133,19 @@ func (d *Decoder) readHello(m *message) bool {
 	if h := &d.hello; m.version.Given() {
 		h.Client, h.Settings, h.Unit = d.r.name(m.root.Get("client")), d.r.name(m.root.Get("set")), d.r.name(m.root.Get("unit"))
 		h.Quiet, h.Sparse, h.Guessed = m.root.Get("quiet").Bool(), m.root.Get("sparse").Bool(), m.root.Get("guessed").Bool()
+		h.Vixen = m.root.Get("vixen").Bool()
 	}
 	return d.r.faults == 0 || d.hello != event.Hello{}
+}
+
+// readRoundTrip takes a value of any other form to be the game's own.
+func (d *Decoder) readRoundTrip(v value.Value) bool {
+	ms, tick := v.Get("ms"), v.Get("tick")
+	if !isNumber(ms) || !isNumber(tick) {
+		return false
+	}
+	d.roundTrip = event.RoundTrip{Millis: ms.Float(), Tick: tick.Float()}
+	return ms.Float() >= 0 && max(ms.Float(), math.Abs(tick.Float())) <= event.MaxNumber
 }
 
 func (d *Decoder) readMark(v value.Value) bool {

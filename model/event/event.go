@@ -61,6 +61,8 @@ const (
 	// UnknownVersion and Encrypted are said once: nothing after them is decoded.
 	UnknownVersion TroubleKind = "unknown-version"
 	Encrypted      TroubleKind = "encrypted"
+	// UnknownComponents is said once, of Vixen's snapshots: no position is known after it.
+	UnknownComponents TroubleKind = "unmapped"
 	// OpenBundle is a bundle that grew past what the client accepts.
 	OpenBundle TroubleKind = "open-bundle"
 	// UnusedRule is a rule of a mapping that never did anything.

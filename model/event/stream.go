@@ -29,6 +29,8 @@ type Hello struct {
 	Quiet bool `json:"quiet,omitzero"`
 	// Sparse streams tell of each entity in messages of its own, which say nothing of the others.
 	Sparse bool `json:"sparse,omitzero"`
+	// Vixen is true for that engine's own wire, whose client sets its clock by each [RoundTrip].
+	Vixen bool `json:"vixen,omitzero"`
 	// Decoding says how the stream is read, such as "Colyseus 0.16", and Guessed that this may be wrong.
 	Decoding string `json:"decoding,omitzero"`
 	Guessed  bool   `json:"guessed,omitzero"`
@@ -36,6 +38,16 @@ type Hello struct {
 
 // Kind implements [Event].
 func (*Hello) Kind() string { return "hello" }
+
+// RoundTrip is the server's answer to a client that times it.
+type RoundTrip struct {
+	// Millis is how long the answer took, and Tick the server's as it answered.
+	Millis float64 `json:"ms"`
+	Tick   float64 `json:"tick"`
+}
+
+// Kind implements [Event].
+func (*RoundTrip) Kind() string { return "round_trip" }
 
 // StampUnit says what a snapshot's stamp counts.
 type StampUnit string

@@ -72,7 +72,9 @@ func (w *World) Apply(p *event.Packet) {
 		case *event.Hello:
 			w.hello(e)
 		case *event.Trouble:
-			ledger.Trouble(p, e)
+			if ledger.Trouble(p, e); e.What == event.UnknownComponents {
+				w.Forget()
+			}
 		}
 	}
 	c.Redraw()

@@ -49,6 +49,7 @@ type importer struct {
 type connection struct {
 	opening        record.Opening
 	socketIO       bool
+	vixen          credential.Vixen
 	opened         int64
 	number, remain int
 }
@@ -270,6 +271,9 @@ func (im *importer) write(sink record.Sink) error {
 }
 
 func (m message) masked() []byte {
+	if m.kind == record.Binary {
+		m.data = m.conn.vixen.Mask(m.data, m.dir == record.ToServer)
+	}
 	switch {
 	case m.dir == record.ToServer:
 		return socketio.Mask(m.data, m.kind == record.Text)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"ticktap/internal/helper/credential"
 	"ticktap/internal/helper/hint"
 	"ticktap/internal/helper/textfile"
 	"ticktap/replay/record"
@@ -39,7 +40,7 @@ func Recognise(head []byte) bool {
 // Import appends the records of a JSON-lines file to sink, and ends every
 // connection with a Close. An error names the line at fault.
 func Import(r io.Reader, sink record.Sink) (warnings []string, err error) {
-	im := importer{sink: sink, closed: map[int]bool{}}
+	im := importer{sink: sink, closed: map[int]bool{}, secrets: map[int]credential.Vixen{}}
 	lines := bufio.NewScanner(textfile.NewReader(r))
 	lines.Buffer(make([]byte, 64<<10), maxLine)
 	var splitter lineSplitter
@@ -125,6 +126,8 @@ type importer struct {
 	// closed has an entry for each connection that has begun.
 	closed           map[int]bool
 	backward, quoted oddity
+	// secrets has an entry for each connection with binary messages.
+	secrets map[int]credential.Vixen
 }
 
 func (im *importer) line(text []byte) error {
@@ -151,6 +154,11 @@ func (im *importer) line(text []byte) error {
 		if err := im.admit(&r); err != nil {
 			return err
 		}
+	}
+	if r.Kind == record.Binary {
+		secrets := im.secrets[r.Conn]
+		r.Data = secrets.Mask(r.Data, r.Dir == record.ToServer)
+		im.secrets[r.Conn] = secrets
 	}
 	return im.sink.Append(r)
 }

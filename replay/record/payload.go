@@ -83,6 +83,10 @@ const (
 	MappingKey = "mapping"
 	// ShapesKey holds the shapes of the messages, a line each, while no mapping has been found.
 	ShapesKey = "shapes"
+	// ComponentsKey holds the text of a Vixen game's components file.
+	ComponentsKey = "components"
+	// TickRatesKey holds the tick rates that a live tap has fitted to Vixen connections.
+	TickRatesKey = "tick_rates"
 )
 
 // The settings that make a recording a clip.
@@ -120,10 +124,13 @@ func Unmarshal[P Payload](data []byte) (P, error) {
 }
 
 // SaysHowToRead reports whether r holds a mapping, or the shapes that stand in for one.
-func (r *Record) SaysHowToRead() bool {
+func (r *Record) SaysHowToRead() bool { return r.Sets(MappingKey) || r.Sets(ShapesKey) }
+
+// Sets reports whether r is the setting of that key.
+func (r *Record) Sets(key string) bool {
 	if r.Kind != Setting {
 		return false
 	}
 	setting, err := Unmarshal[KeyValue](r.Data)
-	return err == nil && (setting.Key == MappingKey || setting.Key == ShapesKey)
+	return err == nil && setting.Key == key
 }

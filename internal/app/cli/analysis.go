@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ticktap/decode/game"
 	"ticktap/decode/mapping"
 	"ticktap/decode/minecraft/protocol"
 	"ticktap/internal/app/assume"
@@ -30,6 +31,8 @@ type analysis struct {
 	changes []string
 	mapFile string
 	decoder string
+	// components is the path of a Vixen game's components file.
+	components string
 	// asVersion is a release or a protocol number.
 	asVersion string
 	// onePass is set by a command that uses nothing of a recording until [input.finish] has played it.
@@ -42,6 +45,7 @@ func (a *analysis) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&a.changes, "set", nil, "recompute with `KEY=VALUE`: a client's delay=100ms, or for displays 'interpolation_duration=3 [where EXPR]' (repeatable)")
 	cmd.Flags().StringVar(&a.mapFile, "map", "", "read a WebSocket game through this mapping `FILE`, in place of a guess")
 	cmd.Flags().StringVar(&a.decoder, "decoder", "", "read a WebSocket game through this `COMMAND`: JSON lines in, the native stream out")
+	cmd.Flags().StringVar(&a.components, "components", "", "read a Vixen game with the replicated types in this `FILE`")
 	cmd.Flags().StringVar(&a.asVersion, "as-version", "", "decode Minecraft as this `RELEASE` or protocol number, whatever the client says it is")
 }
 
@@ -55,6 +59,9 @@ func (a *analysis) options() (replay.Options, error) {
 	o, err := assume.With(replay.Options{Conn: a.conn}, a.client, a.changes)
 	if err == nil && a.mapFile != "" {
 		o.Mapping, err = readMapping(a.mapFile)
+	}
+	if err == nil && a.components != "" {
+		o.Components, err = readComponents(a.components)
 	}
 	if err == nil && a.asVersion != "" {
 		o.AsVersion, err = knownVersion(a.asVersion)
@@ -83,6 +90,19 @@ func readMapping(path string) (*mapping.Mapping, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return m, nil
+}
+
+func readComponents(path string) (*game.Components, error) {
+	const advice = "--components takes a JSON file that a Vixen game prints from its registry: see docs/vixen.md"
+	text, err := readText(path, advice)
+	if err != nil {
+		return nil, err
+	}
+	c, err := game.ParseComponents(text)
+	if err != nil {
+		return nil, hint.With(fmt.Errorf("%s: %w", path, err), advice)
+	}
+	return c, nil
 }
 
 // input is a recording that is open for analysis.

@@ -37,7 +37,7 @@ func checkOutput(cmd *cobra.Command) error {
 // spareInputs fails if path is a file that the command line names for reading or running.
 func spareInputs(cmd *cobra.Command, path string) error {
 	inputs := slices.Clone(cmd.Flags().Args())
-	for _, name := range []string{"map", "script", "token-file", "ca", "decoder"} {
+	for _, name := range []string{"map", "components", "script", "token-file", "ca", "decoder"} {
 		if flag := cmd.Flags().Lookup(name); flag != nil {
 			inputs = append(append(inputs, flag.Value.String()), strings.Fields(flag.Value.String())...)
 		}

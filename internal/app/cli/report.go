@@ -77,6 +77,7 @@ func givenFlags(a analysis) (args []string) {
 		add("--set", change)
 	}
 	add("--map", a.mapFile)
+	add("--components", a.components)
 	add("--decoder", a.decoder)
 	add("--as-version", a.asVersion)
 	return args

@@ -21,13 +21,16 @@ func copyOriginal(sink record.Sink, log *ttap.Log, o replay.Options, w Window) (
 		// A guess from the shorter file might differ.
 		err = sink.Append(record.NewSetting(0, record.MappingKey, o.Mapping.Source))
 	}
+	if err == nil {
+		err = o.StoreComponents(sink)
+	}
 	opened := false
 	var r record.Record
 	for cursor, more := log.Cursor(ttap.Position{}), true; more && err == nil; {
 		more, err = cursor.Next(&r, w.To)
 		kept := o.Conn == 0 || r.Conn == 0 || slices.Contains(conns, r.Conn)
 		if more && kept {
-			if o.Mapping != nil && r.SaysHowToRead() {
+			if o.Mapping != nil && r.SaysHowToRead() || o.Replaces(&r) {
 				continue
 			}
 			wanted := o.Conn == 0 || r.Conn == o.Conn

@@ -49,6 +49,8 @@ func (s *stream) remember(it *item, _ *replay.Connection) {
 	case *event.Hello:
 		s.lasting, s.nextPulse = append(s.lasting, it), 0
 		return
+	case *event.RoundTrip:
+		keep = stamps // the client's averages remember many
 	case *event.Snapshot:
 		for _, id := range e.Removed {
 			delete(s.updates, id)

@@ -132,12 +132,12 @@ func (d *Debugger) load() {
 	}
 	// Asked first, so that a recording that ends meanwhile gets one more load.
 	d.live = d.timeline.Live()
-	mapping := d.timeline.Options().Mapping
+	before := d.timeline.Options()
 	if d.caughtUp, d.broken = d.timeline.Load(slice); d.broken != nil {
 		d.caughtUp, d.live = true, false
 		d.notify("the rest can't be read: " + d.broken.Error())
 	}
-	if d.timeline.Options().Mapping != mapping {
+	if !d.timeline.Options().ReadsLike(before) {
 		d.revision++
 		d.session = nil
 	}

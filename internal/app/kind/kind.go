@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"ticktap/decode"
+	"ticktap/decode/game"
 	"ticktap/decode/mapping"
 	"ticktap/decode/minecraft/protocol"
 	"ticktap/model"
@@ -67,6 +68,7 @@ type Setup struct {
 	// These are the user's choices, as in replay.Options.
 	Client           snapshot.Choice
 	Mapping          *mapping.Mapping
+	Vixen            game.VixenSetup
 	AsVersion        *protocol.Version
 	TeleportDuration int
 	WhatIf           *vanilla.WhatIf

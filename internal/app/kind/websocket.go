@@ -19,13 +19,15 @@ var webSocketKind = Kind{
 		return strings.TrimSpace("WebSocket " + cmp.Or(o.URL, o.Server))
 	},
 	Label: func(model.Status) string { return "WebSocket" },
-	Flags: []string{"client", "set", "map", "decoder"},
+	Flags: []string{"client", "set", "map", "decoder", "components"},
 
 	Mapped:        true,
 	AssumedClient: true,
 	ChildOffsets:  true,
 	MayBeFlat:     true,
-	Packets:       Packets{Open: true, Names: func() []string { return strings.Fields("hello snapshot input correction mark message") }},
+	Packets: Packets{Open: true, Names: func() []string {
+		return append(strings.Fields("hello correction mark round_trip"), game.VixenNames()...)
+	}},
 
 	Tuning:    TuneSnapshotClient,
 	Redaction: AsNativeStream,
@@ -36,6 +38,7 @@ var webSocketKind = Kind{
 func startWebSocket(s Setup) (decode.Any, model.World) {
 	s.Ledger.SetLimit(model.NoMapping, s.Mapping == nil || s.Mapping.Guessed)
 	d := game.New(s.Opening, s.Mapping)
+	d.SetVixen(s.Vixen)
 	for earlier := range s.Earlier {
 		if before, ok := decode.As[*game.Decoder](earlier); ok && d.Follow(before) {
 			break

@@ -25,6 +25,8 @@ type guesser struct {
 	notify              func(error)
 	surveyor            *replay.Surveyor
 	done, guessed, told bool
+	// rates are the tick rates of Vixen's connections that it wrote last.
+	rates string
 }
 
 // watch looks until ctx ends or nothing more can be learnt. Guesses go to set.
@@ -51,6 +53,10 @@ func (g *guesser) look(set func(key, value string), last bool) {
 		g.done = true
 		g.notify(err)
 		return
+	}
+	if rates := g.surveyor.TickRates(last); rates != g.rates {
+		g.rates = rates
+		set(record.TickRatesKey, rates)
 	}
 	if guess, ok := g.surveyor.Next(last); ok {
 		if set(record.MappingKey, guess); g.guessed {

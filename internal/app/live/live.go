@@ -105,6 +105,9 @@ func (p *Pipeline) tap(ctx context.Context) error {
 	if m := p.options.Analysis.Mapping; m != nil {
 		recorder.Set(record.MappingKey, m.Source)
 	}
+	if c := p.options.Analysis.Components; c != nil {
+		recorder.Set(record.ComponentsKey, c.Source)
+	}
 	guess := guesser{log: p.options.Log, notify: p.notify, surveyor: replay.NewSurveyor(p.options.Log), done: p.options.Analysis.Mapping != nil}
 	watching, stopWatching := context.WithCancel(ctx)
 	var watcher sync.WaitGroup

@@ -18,8 +18,6 @@ func ColyseusJoin(data []byte) []byte {
 		return data
 	}
 	masked := bytes.Clone(data)
-	for i := range masked[2:end] {
-		masked[2+i] = Mask[i%len(Mask)]
-	}
+	fill(masked[2:end])
 	return masked
 }

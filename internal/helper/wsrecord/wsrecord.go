@@ -33,6 +33,7 @@ type Messages struct {
 	Opening  record.Opening
 	started  [2]bool
 	socketIO bool
+	vixen    credential.Vixen
 }
 
 // Mask gives the next message a copy of its data if that holds a secret.
@@ -45,6 +46,8 @@ func (m *Messages) Mask(r *record.Record) {
 	case m.socketIO:
 		r.Data = socketio.Mask(r.Data, r.Kind == record.Text)
 	case r.Kind == record.Binary && r.Dir == record.ToClient:
-		r.Data = credential.ColyseusJoin(r.Data)
+		r.Data = credential.ColyseusJoin(m.vixen.Mask(r.Data, false))
+	case r.Kind == record.Binary:
+		r.Data = m.vixen.Mask(r.Data, true)
 	}
 }

@@ -1,0 +1,55 @@
+package vixen
+
+import "encoding/binary"
+
+// reader takes values from a message, lowest bit first. Past the end it gives zeros, and sets bad.
+type reader struct {
+	data []byte
+	// at counts bits.
+	at  int
+	bad bool
+}
+
+func (r *reader) left() int { return 8*len(r.data) - r.at }
+
+// bits reads up to 32.
+func (r *reader) bits(n uint8) uint32 {
+	if int(n) > r.left() {
+		r.at, r.bad = 8*len(r.data), true
+		return 0
+	}
+	rest := r.data[r.at/8:]
+	if len(rest) < 8 {
+		var padded [8]byte
+		copy(padded[:], rest)
+		rest = padded[:]
+	}
+	word := binary.LittleEndian.Uint64(rest) >> (r.at % 8)
+	r.at += int(n)
+	return uint32(word & (1<<n - 1))
+}
+
+func (r *reader) flag() bool { return r.bits(1) == 1 }
+
+// varint reads an unsigned LEB128 of at most 32 bits.
+func (r *reader) varint() uint32 {
+	var v uint64
+	for shift := 0; shift < 32; shift += 7 {
+		group := r.bits(8)
+		if v |= uint64(group&0x7f) << shift; group < 0x80 {
+			r.bad = r.bad || v>>32 != 0
+			return uint32(v)
+		}
+	}
+	r.bad = true
+	return 0
+}
+
+// skipBlob steps over a length and that many bytes.
+func (r *reader) skipBlob() {
+	if size := int64(r.varint()); size > int64(r.left()/8) {
+		r.bad = true
+	} else {
+		r.at += 8 * int(size)
+	}
+}
