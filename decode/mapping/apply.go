@@ -140,6 +140,9 @@ func (d *Decoder) list(r *rule, l *list) (present, placed bool) {
 
 // identify returns the id of the entity in scope, or "".
 func (d *Decoder) identify(r *rule) string {
+	if r.isSelf() {
+		return d.selfID()
+	}
 	paths := r.id
 	if paths == nil {
 		paths = byKey
@@ -160,6 +163,17 @@ func (d *Decoder) identify(r *rule) string {
 	}
 	d.scratch = text
 	return d.strings.String(text)
+}
+
+// isSelf reports whether the rule's entity is the local player.
+func (r *rule) isSelf() bool { return len(r.id) == 1 && r.id[0].anchor == atSelf }
+
+// selfID returns the local player's id. In a game that never tells it, that is "self".
+func (d *Decoder) selfID() string {
+	if d.self == "" && !slices.ContainsFunc(d.mapping.rules, func(r *rule) bool { return r.self != nil }) {
+		d.self = "self"
+	}
+	return d.self
 }
 
 // Without an id in the rule, it is the field "id", or else the key or index.

@@ -85,6 +85,12 @@ func TestLanguage(t *testing.T) {
 		"maps by key, with deletes": {`rules: [{seconds: s, entities: p.*, prefix: p, type: man, pos: at, scale: 1/2, offset: [0, 10, 0]}]`, []string{
 			`{"s":1.5,"p":{"a":{"at":[2,"4",6]},"b":null}}`, `1500ms -pb {id:pa,type:man,pos:[1,12,3]}`,
 		}},
+		"the client moves its own player": {`rules: [{self: me, prefix: p}, {dir: c2s, id: $self, pos: [0, 1]}]`, []string{
+			`>[1,2]`, ``, `{"me":7}`, `self=p7`, `>[3,4]`, `{id:p7,pos:{x:3,y:4}}`,
+		}},
+		"an own player that is never named": {`rules: [{dir: c2s, id: $self, pos: [0, 1]}]`, []string{
+			`>[3,4]`, `self=self {id:self,pos:{x:3,y:4}}`,
+		}},
 		"one tuple or a batch": {"batch: $\nunparsed: skip\nrules: [{when: {0: [2, 4]}, id: 1, pos: [2, 3]}, {when: {0: 3}, remove: 1}]", []string{
 			`[4,7,1,2]`, `{id:7,pos:{x:1,y:2}}`,
 			`[[2,8,1,1],[4,7,2,2],[4,7,3,3],[3,8],[9,7,0,0]]`, `-8 {id:7,pos:{x:3,y:3}}`,

@@ -21,9 +21,10 @@ const (
 	atKey
 	atSocket
 	atCount
+	atSelf
 )
 
-var anchors = map[string]anchor{"$": atMessage, "$args": atArgs, "$key": atKey, "$socket": atSocket, "$count": atCount}
+var anchors = map[string]anchor{"$": atMessage, "$args": atArgs, "$key": atKey, "$socket": atSocket, "$count": atCount, "$self": atSelf}
 
 // path leads to values in a message.
 type path struct {
@@ -60,7 +61,7 @@ func parsePath(text string) (*path, error) {
 	if len(parts) > 0 && strings.HasPrefix(parts[0], "$") {
 		var known bool
 		if p.anchor, known = anchors[strings.ToLower(parts[0])]; !known {
-			return nil, fmt.Errorf("a path can start with $, $args, $key, $socket or $count, but not %s", parts[0])
+			return nil, fmt.Errorf("a path can start with $, $args, $key, $socket, $self or $count, but not %s", parts[0])
 		}
 		if parts = parts[1:]; p.anchor >= atKey && len(parts) > 0 {
 			return nil, fmt.Errorf("nothing can follow %s", text[:strings.LastIndex(text, "."+parts[0])])
@@ -177,6 +178,8 @@ func (d *Decoder) appendText(dst []byte, p *path) []byte {
 		return strconv.AppendInt(dst, int64(d.scopeOf(p).index), 10)
 	case atSocket:
 		return append(dst, d.message.Socket...)
+	case atSelf:
+		return append(dst, d.self...)
 	}
 	v := d.get(p)
 	if v.Kind() == value.Bool {
