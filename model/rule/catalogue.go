@@ -31,7 +31,7 @@ var contents = []entry{
 	{"rider-moved", minecraft},
 	{"pile-up", everyGame},
 	{"orphan", everyGame},
-	{"respawn-flicker", minecraft},
+	{"respawn-flicker", everyGame},
 	{"id-reused", everyGame},
 	{"late-data", minecraft},
 	{"head-twisted", minecraft},

@@ -27,7 +27,7 @@ var (
 		Name: "parent-dropped", Severity: Warning, Certainty: Heuristic,
 		Sees:     "A name tag or a sitting player comes off, and hangs in the air or trails.",
 		Cause:    "A passenger list left out a rider, and nothing placed it: in 3 ticks for a display, and 25 for others. A player or mob is info until its vehicle moves. Or a display or armour stand was left out, and then teleported beside the vehicle for 5 blocks. Each list replaces the one before, and the server's own doesn't know of entities that a plugin faked.",
-		Harmless: "A rider that is removed, remounted or sent a position in time, as in a real dismount. The local player, whose dismount looks the same, is not checked.",
+		Harmless: "A rider that is removed, remounted or sent a position in time, as in a real dismount. The local player, whose dismount looks the same, is only checked if that list seats a new display or armour stand.",
 		Fix:      "Mount a real entity with Entity#addPassenger, or add your ids to every ClientboundSetPassengersPacket for that vehicle.",
 	}
 	Orphan = &Rule{
@@ -40,9 +40,9 @@ var (
 	RespawnFlicker = &Rule{
 		Name: "respawn-flicker", Severity: Warning, Certainty: Heuristic,
 		Sees:     "An entity blinks.",
-		Cause:    "An entity of the same type was spawned within 5 ticks after a removal, or in the same tick before it, in the same place to a quarter of a block, three times in 10 s. Slower flicker has gaps of up to 2 s, three times in a minute. It is a warning within 30 blocks, if the id stays the same, or the entity is shown for 2 s and three times as long as it is gone. Otherwise it is info.",
-		Harmless: "Items and projectiles, unless they are near and keep their id. A model that is replaced once, however many parts it has, or whose successor comes a tick or more before it goes, as with damage numbers and particles.",
-		Fix:      "Keep the entity and change its data (TextDisplay#text, Display#setTransformation). At the edge of a range, remove it some blocks further out than you spawn it.",
+		Cause:    "In Minecraft: an entity of the same type was spawned within 5 ticks after a removal, or in the same tick before it, in the same place to a quarter of a block, three times in 10 s. Slower flicker has gaps of up to 2 s, three times in a minute. It is a warning within 30 blocks, if the id stays the same, or the entity is shown for 2 s and three times as long as it is gone. Otherwise it is info. A moving entity counts if it comes back further along its way, within 30 blocks.\nIn WebSocket games: an id was removed, and came back within 500 ms where it would have been, three times in 10 s.",
+		Harmless: "In Minecraft: items and projectiles, unless they are near and keep their id. A model that is replaced once, however many parts it has, or whose successor comes a tick or more before it goes, as with damage numbers and particles.\nIn WebSocket games: an id from a pool that starts anew elsewhere, and a flash that is gone for longer than it is shown.",
+		Fix:      "In Minecraft: keep the entity and change its data (TextDisplay#text, Display#setTransformation). At the edge of a range, remove it some blocks further out than you spawn it.\nIn WebSocket games: keep the entity in every snapshot while it exists. At the edge of a range, remove it further out than you add it.",
 	}
 	UnknownEntity = &Rule{
 		Name: "unknown-entity", Severity: Info, Certainty: Exact,

@@ -12,7 +12,7 @@ var (
 	StreamStopped = &Rule{
 		Name: "stream-stopped", Severity: Warning, Certainty: Heuristic,
 		Sees:     "Everything freezes for good.",
-		Cause:    "The updates end in mid-motion, and the connection stays open for seconds more.\nIn Minecraft: no game time and no motion for the last 5 s, or no packet for 20 s from a server without a game time. It is raised when the connection or recording ends.",
+		Cause:    "The updates end in mid-motion, and the connection stays open for seconds more.\nIn Minecraft: no game time and no motion for the last 5 s, or no packet for 20 s from a server without a game time. While the connection is open it is raised after 10 s, and it becomes info if the server goes on.",
 		Harmless: "A world at rest, and a recording or connection that ends with the updates. A silence that ends is starved.\nIn Minecraft: even a world at rest must send its game time. It is info if other packets still come and nothing was moving, or if the client fell silent too.",
 		Fix:      "Look in the server's log at that time for an exception, a deadlock or an endless loop in its tick. Let the client time out and say so.",
 	}

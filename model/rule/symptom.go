@@ -22,7 +22,7 @@ var Unexplained = &Rule{
 	Name: "unexplained", Severity: Info, Certainty: Heuristic,
 	Sees: "Something freezes, jumps, judders or comes apart.",
 	Cause: "ticktap follows where each entity is drawn, how it is turned and how large it is. It found a symptom there, and no other rule explains it. " +
-		"The finding is a warning when that happens to one entity 3 times within 30 s, or when a model comes apart.",
+		"The finding is a warning when that happens to one entity 3 times within 30 s, or when a part is left behind by its model.",
 	Harmless: "A start, a stop, a pause of over a second, a turn, a declared teleport, and a snap from rest. Updates that come one tick early or late.",
 	Fix:      "Read the finding's packets, which are from just before and after, and find what made the server send them.",
 }

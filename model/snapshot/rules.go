@@ -18,6 +18,7 @@ func newRules() []detector {
 		&unresolvedParent{},
 		&orphan{},
 		&pileUp{},
+		&respawnFlicker{},
 		&idReused{},
 		badRotation{},
 		&spinAliased{},

@@ -15,6 +15,9 @@ import (
 // plainDelay is the ticks by which the server's own repeat must slow a glide for a player to notice.
 const plainDelay = 5
 
+// shortGlide is the longest teleport_duration that only smooths, as the game does for every mob.
+const shortGlide = 3
+
 // blendRestarted finds a blend or glide that is started again, or timed wrongly, and so takes longer than it should.
 type blendRestarted struct{ displays slot.Table[restarts] }
 
@@ -30,10 +33,11 @@ type restarts struct {
 
 // lastMove is the last packet that gave a display a new position.
 type lastMove struct {
-	at       time.Duration
-	packet   int
-	absolute bool
-	distance float64
+	at     time.Duration
+	packet int
+	// everyTick is true if the move before came about a tick earlier.
+	absolute, everyTick bool
+	distance            float64
 	// glide is the duration that it took, and prepared is true if that changed just before the move.
 	glide    int
 	prepared bool
@@ -52,7 +56,8 @@ func (r *blendRestarted) onDisplayMove(w *env, p *event.Packet, e *client.Entity
 	s.late, s.glides = lateGlide{}, 0 // a new duration was meant for this move
 	s.move = lastMove{
 		at: p.At, packet: p.Number, absolute: m.absolute, distance: m.step.Len(), glide: e.TeleportDuration,
-		prepared: e.Display.Packets.TeleportDuration > 0 && w.Clock.Together(s.glideAt, p.At),
+		everyTick: s.move.packet > 0 && p.At-s.move.at < w.Clock.Length*3/2,
+		prepared:  e.Display.Packets.TeleportDuration > 0 && w.Clock.Together(s.glideAt, p.At),
 	}
 }
 
@@ -123,7 +128,9 @@ func (s *restarts) checkGlide(w *env, p *event.Packet, e *client.Entity, repeat 
 	// at most once. Jitter can do the same to a repeat that was sent after the end.
 	s.glides++
 	resync := s.glides == 1 && (!repeat.absolute || !m.absolute)
-	slight := s.glides == 1 && left == 1 || resync && takes-left < plainDelay
+	// What is moved in every tick with a short glide eases out like this at each stop, as it eases all its motion.
+	easesOut := m.everyTick && takes <= shortGlide
+	slight := easesOut || s.glides == 1 && left == 1 || resync && takes-left < plainDelay
 	f := w.raiseRated(e, secondVariant, model.Sighting{Rule: rule.BlendRestarted, At: p.At, Size: float64(takes - left), Packets: [3]int{m.packet, p.Number}}, !slight)
 	if f == nil {
 		return

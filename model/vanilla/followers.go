@@ -219,7 +219,8 @@ func (f *followerSearch) judge(w *env, t *tracing) {
 	c := follower.Conditions{Ping: pingTicks(w), Glide: w.GlideLength(e)}
 	verdict := follower.Strays
 	for _, l := range f.candidates(w, e, t) {
-		if l == nil {
+		// A vehicle carries its rider, and doesn't follow it.
+		if l == nil || w.ByID(l.id).Root() == e {
 			continue
 		}
 		found := t.reading.Found()

@@ -37,8 +37,8 @@ type bodyTurn struct {
 	entity slot.Key
 	at     time.Duration
 	packet int
-	// walking is true if the turn came with a relative step.
-	spawn, walking bool
+	// walking is true if the turn came with a relative step, and teleported if with an absolute position.
+	spawn, walking, teleported bool
 }
 
 func (r *headTwisted) clone() detector {
@@ -54,7 +54,7 @@ func twist(e *client.Entity, yaw float64) (float64, bool) {
 // onSpawn looks only at players: a mob that has looked round is spawned with any two yaws.
 func (r *headTwisted) onSpawn(_ *env, p *event.Packet, e *client.Entity) {
 	if _, far := twist(e, e.Pose.Yaw); far && e.IsPlayer() {
-		r.await(bodyTurn{e.Slot, p.At, p.Number, true, false})
+		r.await(bodyTurn{e.Slot, p.At, p.Number, true, false, false})
 	}
 }
 
@@ -69,7 +69,7 @@ func (r *headTwisted) onAim(w *env, p *event.Packet, e *client.Entity, aim *clie
 	tended := !e.IsPlayer() && p.At-e.Head.At < twistTicks*w.Clock.Length
 	if far && turns && !tended {
 		m, relative := p.Events[0].(*event.Move)
-		r.await(bodyTurn{e.Slot, p.At, p.Number, false, relative && m.HasPos})
+		r.await(bodyTurn{e.Slot, p.At, p.Number, false, relative && m.HasPos, !relative})
 	}
 }
 
@@ -106,7 +106,7 @@ func (*headTwisted) judge(w *env, e *client.Entity, t bodyTurn) {
 		return
 	}
 	// Where no head has ever been turned, walkers show only that the source leaves heads out, as mock servers and filters do.
-	severity, walks := rule.Warning, t.walking || e.Track.At > t.at && e.Track.Step != event.Vec{}
+	severity, walks := rule.Warning, t.walking || !t.teleported && e.Track.At > t.at && e.Track.Step != event.Vec{}
 	if walks && !w.TurnsHeads {
 		severity = rule.Info
 	}

@@ -32,6 +32,29 @@ type parentDropped struct {
 	drops slot.Table[drop]
 	// Each wait has the number of the list that dropped the rider.
 	displays, others waitlist[int]
+	pushedOff        selfDrop
+}
+
+// selfDrop is the local player left out of a list that seats a new decoration. A real dismount only takes a rider away.
+type selfDrop struct {
+	drop
+	open bool
+}
+
+func seatsDecoration(w *env, list *event.Passengers) bool {
+	return slices.ContainsFunc(list.Riders, func(id int32) bool {
+		e := w.ByID(id)
+		return e != nil && e.IsDecoration() && (e.Vehicle == nil || e.Vehicle.ID != list.ID)
+	})
+}
+
+func (d *selfDrop) judge(w *env) {
+	if !d.open || w.Clock.Count-d.tick < remountTicks {
+		return
+	}
+	if d.open = false; w.Self != nil && w.Self.Vehicle == nil && w.BySlot(d.vehicle) != nil {
+		d.raise(w, w.Self, true, ", and seated a decoration in its place")
+	}
 }
 
 // drop is a rider that a passenger list left out.
@@ -50,7 +73,7 @@ type drop struct {
 }
 
 func (r *parentDropped) clone() detector {
-	return &parentDropped{r.drops.Clone(), r.displays.clone(), r.others.clone()}
+	return &parentDropped{r.drops.Clone(), r.displays.clone(), r.others.clone(), r.pushedOff}
 }
 
 func (r *parentDropped) onForget(*env) { *r = parentDropped{} }
@@ -70,9 +93,15 @@ func leftOut(w *env, said event.Event) (riders []*client.Entity) {
 }
 
 func (r *parentDropped) onEvent(w *env, p *event.Packet, said event.Event) {
+	if _, placed := said.(*event.PlayerTeleport); placed {
+		r.pushedOff.open = false
+	}
 	for _, e := range leftOut(w, said) {
 		// The client moves these itself, and the server says nothing when they get off.
 		if e == w.Self || e.Steered {
+			if e == w.Self && seatsDecoration(w, said.(*event.Passengers)) {
+				r.pushedOff = selfDrop{drop{vehicle: e.Vehicle.Slot, name: e.Vehicle.Name(), at: p.At, tick: w.Clock.Count, mounted: e.MountPacket, dropped: p.Number}, true}
+			}
 			continue
 		}
 		v := e.Vehicle
@@ -132,6 +161,7 @@ func (r *parentDropped) onAim(w *env, _ *event.Packet, e *client.Entity, aim *cl
 }
 
 func (r *parentDropped) onTick(w *env) {
+	r.pushedOff.judge(w)
 	r.displays.settle(w, w.Clock.Count, r.judge)
 	r.others.settle(w, w.Clock.Count, r.judge)
 }

@@ -28,12 +28,17 @@ const (
 	spotGrid = 4
 )
 
-// respawnFlicker finds an entity that keeps being removed and spawned again in one place.
-type respawnFlicker struct{ spots map[spot]blinking }
+// respawnFlicker finds an entity that keeps being removed and spawned again, in one place or along its way.
+type respawnFlicker struct {
+	spots  map[spot]blinking
+	moving movingBlinks
+}
 
-func (r *respawnFlicker) clone() detector { return &respawnFlicker{maps.Clone(r.spots)} }
+func (r *respawnFlicker) clone() detector {
+	return &respawnFlicker{maps.Clone(r.spots), r.moving.clone()}
+}
 
-func (r *respawnFlicker) onEmpty(*env) { clear(r.spots) }
+func (r *respawnFlicker) onEmpty(*env) { *r = respawnFlicker{} }
 
 func (r *respawnFlicker) set(at spot, b blinking) {
 	if r.spots == nil {
@@ -76,6 +81,7 @@ func (r *respawnFlicker) onDespawn(w *env, p *event.Packet, e *client.Entity) {
 	if e == w.Self || tooSmallToSee || len(r.spots) >= maxSpots {
 		return
 	}
+	r.moving.leave(w, p, e)
 	at := spotOf(e.Kind, e.Track.Pos)
 	b := r.spots[at]
 	next := successor(w, e, b.newest)
@@ -106,7 +112,9 @@ func (r *respawnFlicker) onSpawn(w *env, p *event.Packet, e *client.Entity) {
 		b.newest, b.spawned = e.Slot, p.At
 		r.set(at, b)
 	}
-	r.checkFlicker(w, p, e)
+	if !r.moving.arrive(w, p, e) {
+		r.checkFlicker(w, p, e)
+	}
 }
 
 func (r *respawnFlicker) checkFlicker(w *env, p *event.Packet, e *client.Entity) {

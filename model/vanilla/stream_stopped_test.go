@@ -61,3 +61,17 @@ func TestStreamStoppedLookAlikes(t *testing.T) {
 		})
 	}
 }
+
+func TestAHangShowsWhileItLasts(t *testing.T) {
+	bothSides(t, "a live silence", 9*time.Second, 12*time.Second, func(d time.Duration) bool {
+		s := walking(t)
+		s.wait(d)
+		return s.hasFound(rule.StreamStopped)
+	})
+	s := walking(t)
+	s.wait(12 * time.Second)
+	s.run(60, normalTick)
+	if f := s.raised(rule.StreamStopped, "Then the server went on"); f.Severity != rule.Info {
+		t.Errorf("%+v", f)
+	}
+}

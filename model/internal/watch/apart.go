@@ -26,6 +26,8 @@ const (
 	leastDrift, driftShare = 8, 0.4
 	// straight is the least cosine between two steps that go the same way.
 	straight = 0.87
+	// A model has burst if two parts fly apart, and each step has changed by burstShare. Its other parts follow within burstTicks.
+	burstShare, burstTicks = 0.5, 30
 )
 
 // bond ties an entity to the nearest one that set off with it.
@@ -61,12 +63,14 @@ type models struct {
 	starters []starter
 	// since is the tick of the first starter.
 	since int64
+	// burst is the last tick in which a model was seen to burst, or 0.
+	burst int64
 	// moving are the entities whose bond has an end that moves.
 	moving []slot.Key
 }
 
 func (m models) clone() models {
-	return models{slices.Clone(m.starters), m.since, slices.Clone(m.moving)}
+	return models{slices.Clone(m.starters), m.since, m.burst, slices.Clone(m.moving)}
 }
 
 func (m *models) setOff(w *Watcher, s *Sample, t *track, step float64) {
@@ -193,7 +197,15 @@ func (w *Watcher) comeApart(key slot.Key, t, other *track, steps *[2]event.Vec, 
 	if other.bond.partner == key {
 		other.bond = bond{}
 	}
+	// What is thrown goes its own way. A part that is at fault stops, runs on, or keeps a wrong place.
+	moving, sizes := !stopped[0] && !stopped[1], length(&steps[0])*length(&steps[1])
+	thrown := moving && dot(&steps[0], &steps[1]) < straight*sizes && drift > b.mover.reach
+	if thrown && min(change(0), change(1)) > burstShare*length(&b.joint) {
+		w.models.burst = w.tick
+	}
+	debris := w.models.burst > 0 && w.tick-w.models.burst <= burstTicks
 	w.note(&Sample{Key: culprit}, blamed, symptom{
+		mild: b.mover.scripted && (thrown || debris), movesOn: w.tick-blamed.judder.tick < strainTicks,
 		kind: rule.Apart, from: w.tick - strainTicks - leastDrift, until: w.tick, size: drift, related: with, packets: [3]int{t.packet, other.packet},
 	})
 }

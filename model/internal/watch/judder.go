@@ -16,6 +16,8 @@ const (
 	evenShare = 0.25
 	// leastUpdates must have been sent for that to be known.
 	leastUpdates = 4
+	// leastRepeats updates in one window that each repeat a position between two steps are no player's doing.
+	leastRepeats = 4
 )
 
 // judder measures how much an entity's speed changes from tick to tick.
@@ -25,6 +27,8 @@ type judder struct {
 	size, sentSize float64
 	// total is for all its life.
 	total unevenness
+	// rests counts the last updates in a row without a step.
+	rests int32
 	window
 }
 
@@ -32,6 +36,9 @@ type judder struct {
 type window struct {
 	drawn, updates      unevenness
 	ticks, still, count int32
+	// repeats counts the single updates without a step between two with one.
+	repeats int32
+	shake   shake
 }
 
 // unevenness sums the sizes of some steps, and the changes from each to the next.
@@ -68,13 +75,38 @@ func (j *judder) add(tick int64, size float64) bool {
 func (j *judder) sent(size float64) {
 	j.updates.add(size, math.Abs(size-j.sentSize))
 	j.sentSize = size
-	j.count++
+	if j.count++; size == 0 {
+		j.rests++
+		return
+	}
+	if j.rests == 1 && !isRounding(size) {
+		j.repeats++
+	}
+	j.rests = 0
+}
+
+// isRounding reports whether a step may be the last digit of a rounded position, on one, two or three axes.
+func isRounding(size float64) bool {
+	for axes := 1.0; axes <= 3; axes++ {
+		if digit := math.Log10(size / math.Sqrt(axes)); digit < 0.5 && math.Abs(digit-math.Round(digit)) < 1e-3 {
+			return true
+		}
+	}
+	return false
 }
 
 func (j *judder) overall() float64 { return math.Round(j.total.share()*1000) / 1000 }
 
 func (w *Watcher) judgeJudder(s *Sample, t *track) {
 	j := &t.judder
+	if s.Mover == Sprite && j.repeats >= leastRepeats {
+		w.note(s, t, symptom{
+			kind: rule.Judder, from: w.tick - int64(j.ticks), until: w.tick, packets: [3]int{t.packet, s.Packet},
+			// A step in every second update may be the beat of a game on a grid.
+			ratio: j.drawn.share(), repeated: float64(j.repeats) / float64(j.count), mild: 2*j.repeats >= j.count-2,
+		})
+		return
+	}
 	sentEvenly := j.count >= leastUpdates && j.updates.share() <= evenShare
 	if drawn := j.drawn.share(); drawn > s.Mover.judder && sentEvenly {
 		w.note(s, t, symptom{

@@ -20,6 +20,8 @@ const (
 	leastDetour = 2.5
 	// A jump at under plainRatio times the usual speed can come from a bad link alone.
 	plainRatio = 3.5
+	// In an unknown game, an entity may dash at up to dashRatio times its usual speed.
+	dashRatio = 8
 	// A stop of under one part in shortOfSpan of a long glide is the server's unsteady clock.
 	shortOfSpan = 4
 	// exactRejoin is the share of a detour that is left when the motion goes on as if nothing had happened.
@@ -67,6 +69,7 @@ func (w *Watcher) judge(s *Sample, m *Mover, t *track, l *line, of aspect) {
 		found.kind, found.frozen, found.mild = rule.Freeze, frozen, frozen > hiccup || o.still*shortOfSpan < int64(o.span)
 	case o.shifts():
 		found.kind, found.size, found.ratio = rule.Jump, min(o.off.Len(), o.peak*float64(o.fast)), o.peak/o.speed
+		found.mild = m == Sprite && o.dashes()
 	default:
 		if stopped {
 			l.run = learnTicks // it has rested, and this is a new motion
@@ -121,4 +124,9 @@ func (o *outcome) shifts() bool {
 	}
 	far := o.off.Len() >= (o.mover.jumpTicks+doubt-speedDoubt*float64(o.fast+1))*o.speed
 	return brief && far && o.peak >= o.mover.jumpRatio*o.speed
+}
+
+// dashes reports whether its surge was several updates' work: it outlasted one, or built up. One update is fastest at once.
+func (o *outcome) dashes() bool {
+	return o.peak < dashRatio*o.speed && (int(o.fast) > o.span+1 || o.peakAt > 2)
 }

@@ -52,8 +52,8 @@ type disturbance struct {
 	meant bool
 	// turnedBack is true if a step in it went against the one before.
 	turnedBack bool
-	// fast counts the ticks of surge.
-	fast int8
+	// fast counts the ticks of surge, and peakAt is the one of them with the longest step.
+	fast, peakAt int8
 	// from is the last tick before it, and until its own last. still is its longest stop.
 	from, until, still int64
 	// before and course are the way of the motion before it and now, of length 1. entry is the size of the last step before it.
@@ -159,10 +159,13 @@ func (l *line) disturb(w *Watcher, s *Sample, now *step, surge bool) {
 	}
 	l.follow(now, gap)
 	d.calm, d.until, d.turnedBack = 0, w.tick, d.turnedBack || dot(&now.by, &l.step) < 0
-	d.still, d.peak, d.meant = max(d.still, gap), max(d.peak, now.size), d.meant || now.meant
 	if surge && now.size > doubleShare*l.speed {
 		d.fast++
 	}
+	if now.size > (1+speedDoubt)*d.peak {
+		d.peakAt = d.fast
+	}
+	d.still, d.peak, d.meant = max(d.still, gap), max(d.peak, now.size), d.meant || now.meant
 	if d.until-d.from-d.still > maxSurge || gap > w.ticks(longestFreeze) {
 		l.restart(now.size)
 	}

@@ -6,7 +6,6 @@ import (
 
 	"ticktap/model/event"
 	"ticktap/model/internal/slot"
-	"ticktap/model/rule"
 )
 
 // shape is the rotation and size of an entity that has them.
@@ -15,7 +14,8 @@ type shape struct {
 	size, offset event.Vec
 	// shift is its offset from what carries it.
 	turn, grow, shift line
-	blip              blip
+	// blips are those of the three lines.
+	blips [3]blip
 }
 
 // The least turn, in radians, and the least change of size in a tick that count as motion.
@@ -28,14 +28,29 @@ func (w *Watcher) seeShape(s *Sample, t *track, fresh bool) {
 		return
 	}
 	if h.rot != s.Rot {
-		w.changed(s, t, &h.turn, rotation, chord(&h.rot, &s.Rot), leastTurn)
+		by := chord(&h.rot, &s.Rot)
+		if b := &h.blips[rotation]; b.add(w, s, by, t.packet, roughReturn) && b.furthest >= plainTurn {
+			w.noteBlip(s, t, b, rotation, w.tick-b.from > int64(2*max(1, s.Span)))
+		}
+		w.changed(s, t, &h.turn, rotation, by, leastTurn)
 	}
 	if h.size != s.Size {
-		w.changed(s, t, &h.grow, scale, s.Size.Sub(h.size), leastGrowth)
+		// A pulse or a wink is meant. But a packet that forgot the scale gives exactly 1, and a flash starts from next to nothing.
+		by := growth(s.Size.Sub(h.size))
+		reset := h.size == event.Vec{1, 1, 1} && length(&s.Size) >= leastShown
+		if b := &h.blips[scale]; b.add(w, s, by, t.packet, exactReturn) && reset && b.furthest >= plainGrowth {
+			w.noteBlip(s, t, b, scale, false)
+		}
+		w.changed(s, t, &h.grow, scale, by, leastGrowth)
 	}
 	offset := s.Pos.Sub(s.Anchor)
 	if by := offset.Sub(h.offset); dot(&by, &by) > leastGrowth*leastGrowth {
-		w.seeBlip(s, t, h, offset)
+		// One such motion may be a part of the animation, however often it comes. It is worth a note in what otherwise only spins.
+		b := &h.blips[position]
+		back := b.add(w, s, by, s.Packet, exactReturn) && b.furthest > s.Mover.least
+		if back && h.turn.run >= learnTicks && h.turn.moved >= b.from {
+			w.noteBlip(s, t, b, position, true)
+		}
 		// The uneven motion of what carries it would hide a fault of its own transform.
 		if s.Carrier != (slot.Key{}) {
 			w.changed(s, t, &h.shift, position, by, s.Mover.least)
@@ -54,43 +69,25 @@ func (w *Watcher) changed(s *Sample, t *track, l *line, of aspect, by event.Vec,
 	}
 }
 
+// shortChord is the length up to which a chord is its angle, to within 1%.
+const shortChord = 0.4
+
 // chord is the shortest turn from a to b, as an axis whose length is near enough to the angle.
 func chord(a, b *event.Quat) event.Vec {
 	twice := math.Copysign(2, a[0]*b[0]+a[1]*b[1]+a[2]*b[2]+a[3]*b[3])
-	return event.Vec{
+	by := event.Vec{
 		twice * (a[3]*b[0] - b[3]*a[0] + a[1]*b[2] - a[2]*b[1]),
 		twice * (a[3]*b[1] - b[3]*a[1] + a[2]*b[0] - a[0]*b[2]),
 		twice * (a[3]*b[2] - b[3]*a[2] + a[0]*b[1] - a[1]*b[0]),
 	}
+	if size := dot(&by, &by); size > shortChord*shortChord {
+		size = math.Sqrt(size)
+		return by.Mul(2 * math.Asin(min(1, size/2)) / size)
+	}
+	return by
 }
 
-// blipReturn is the share of the way out that may be left of a blip.
-const blipReturn = 0.05
-
-// blip is a change of offset after a rest. Such a motion has no usual speed to be judged against.
-type blip struct {
-	// from is the last tick of the rest, and changed that of the last change.
-	from, changed int64
-	home          event.Vec
-	furthest      float64
-	packet        int
-}
-
-// seeBlip finds a steadily spinning entity that leaves its place for one update.
-func (w *Watcher) seeBlip(s *Sample, t *track, h *shape, offset event.Vec) {
-	b := &h.blip
-	if w.tick-b.changed > restBetweenMotions {
-		*b = blip{from: w.tick - 1, home: h.offset, packet: s.Packet}
-	}
-	b.changed = w.tick
-	if w.tick-b.from > int64(2*max(1, s.Span)+1) {
-		return
-	}
-	away := offset.Sub(b.home).Len()
-	b.furthest = max(b.furthest, away)
-	spins := h.turn.run >= learnTicks && h.turn.moved >= b.from
-	if spins && b.furthest > s.Mover.least && away < blipReturn*b.furthest {
-		// One such motion may be a part of the animation, however often it comes.
-		w.note(s, t, symptom{kind: rule.Jump, from: b.from, until: w.tick, size: b.furthest, caughtUp: true, mild: true, packets: [3]int{b.packet, s.Packet}})
-	}
+// growth is a change of size, as long as its largest axis, so that a scale from 1 to 3 changes by 2.
+func growth(by event.Vec) event.Vec {
+	return by.Mul(max(math.Abs(by[0]), math.Abs(by[1]), math.Abs(by[2])) / length(&by))
 }

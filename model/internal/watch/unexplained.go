@@ -40,8 +40,14 @@ type symptom struct {
 	packets     [3]int
 	frozen      time.Duration
 	caughtUp    bool
+	// shakes is true for jumps to and fro between two places.
+	shakes bool
 	// size is in the aspect's unit, and ratio against the entity's usual motion.
 	size, ratio float64
+	// repeated is the share of its updates that repeated a position, if that is why it judders.
+	repeated float64
+	// movesOn is true for a part that was still moving when it had come apart.
+	movesOn bool
 	// mild is true if it may well be meant, however often it happens.
 	mild bool
 
@@ -95,6 +101,16 @@ func (w *Watcher) hold(names Names) {
 	w.found = w.found[:0]
 }
 
+// excuseRemoved takes a part that is removed soon after it has left its model for a shot, or for debris.
+func (w *Watcher) excuseRemoved(names Names) {
+	for i := range w.waiting {
+		if s := &w.waiting[i]; s.kind == rule.Apart && !s.mild && s.movesOn {
+			id, _ := names.Name(s.key)
+			s.mild = id == ""
+		}
+	}
+}
+
 // settle reports the symptoms that ended by a time, unless a rule claims them.
 func (w *Watcher) settle(by time.Duration, ledger *model.Ledger) {
 	n := 0
@@ -113,7 +129,7 @@ func (w *Watcher) raise(s *symptom, ledger *model.Ledger) {
 	severity := rule.Info
 	t := w.tracks.Find(s.key)
 	habit := t != nil && !s.mild && t.repeats.add(s.at)
-	if habit || s.kind == rule.Apart {
+	if habit || s.kind == rule.Apart && !s.mild {
 		severity = rule.Warning
 	}
 	size := s.ratio + s.frozen.Seconds()
@@ -142,6 +158,10 @@ func (s *symptom) describe() (message, fix string, numbers []model.Figure) {
 		return fmt.Sprintf("%s stops %s for %d ms, and then %s", s.title, what, ms, then),
 			"Find why the server held back or skipped this entity's updates." + look, []model.Figure{{Name: "frozen_ms", Value: float64(ms)}}
 	case rule.Jump:
+		if s.shakes {
+			return fmt.Sprintf("%s shakes between two places that are %.3g %s apart", s.title, s.size, s.unit),
+				"Look for two pieces of code that each set its position, or for one that steps past its target and back.", []model.Figure{{Name: "distance", Value: s.size}}
+		}
 		what, figure := fmt.Sprintf("jumps %.3g %s", s.size, s.unit), model.Figure{Name: "distance", Value: s.size}
 		switch s.of {
 		case position:
@@ -160,6 +180,11 @@ func (s *symptom) describe() (message, fix string, numbers []model.Figure) {
 		}
 		return s.title + " " + what, "Look for a wrong value, or an update that was repeated or came out of order." + look, numbers
 	case rule.Judder:
+		if s.repeated > 0 {
+			return fmt.Sprintf("%s moves in jerks: %.0f%% of its updates repeat the last position in mid-motion", s.title, 100*s.repeated),
+				"Send each position once, stamped with the time when it was made. Look for a send timer that is faster than the simulation, or than the client whose positions it passes on.",
+				[]model.Figure{{Name: "repeated_share", Value: s.repeated}}
+		}
 		return fmt.Sprintf("%s moves in jerks, though even steps were sent: from tick to tick its speed changes by %.0f%%", s.title, 100*s.ratio),
 			"Send its updates at an even pace, and let the client blend each one until the next is due.", []model.Figure{{Name: "judder", Value: s.ratio}}
 	}

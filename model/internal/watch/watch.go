@@ -69,6 +69,7 @@ type track struct {
 	pos, anchor     event.Vec
 	packet          int
 	place           line
+	blip            blip
 	judder          judder
 	bond            bond
 
@@ -78,7 +79,7 @@ type track struct {
 }
 
 // Bytes is about what a clone takes for each entity that has moved.
-const Bytes = 800
+const Bytes = 900
 
 // Begin starts a tick. The ticks that are left out are ones in which nothing changed.
 func (w *Watcher) Begin(tick int64, at, length time.Duration) {
@@ -129,8 +130,20 @@ func (w *Watcher) moved(s *Sample, t *track, now *step) {
 		if rest := w.tick - t.judder.tick - 1; rest >= restBetweenMotions && s.Carrier == (slot.Key{}) {
 			w.models.setOff(w, s, t, now.size)
 		}
-		if t.judder.add(w.tick, now.size) && !s.Hidden {
+		full := t.judder.add(w.tick, now.size)
+		if s.Anchor != t.anchor { // a transform may flap at will
+			t.judder.shake.add(now, &t.place.step)
+		}
+		if full && !s.Hidden {
+			w.judgeShake(s, t)
 			w.judgeJudder(s, t)
+		}
+	}
+	// The line judges what is in steady motion, or has a will of its own.
+	resting := t.place.run < learnTicks || w.tick-t.place.moved > blipRest || t.blip.open
+	if placed := s.Mover.scripted && !s.Hidden && s.Anchor != t.anchor; placed && resting {
+		if t.blip.add(w, s, now.by, t.packet, exactReturn) && t.blip.furthest >= plainWay {
+			w.noteBlip(s, t, &t.blip, position, s.Span > 1)
 		}
 	}
 	if !s.Hidden && t.place.add(w, s, s.Mover, now) {
@@ -154,6 +167,7 @@ func (w *Watcher) End(names Names, ledger *model.Ledger) (waiting bool) {
 		w.hold(names)
 	}
 	if len(w.waiting) > 0 {
+		w.excuseRemoved(names)
 		w.settle(w.at-claimTime, ledger)
 	}
 	return len(w.waiting) > 0
