@@ -100,6 +100,8 @@ func (d *Decoder) field(e *event.Metadata, f protocol.Field) {
 		}
 	case event.FieldPose:
 		e.Pose = r.varInt()
+	case event.FieldNoGravity:
+		e.NoGravity = r.bool()
 	case event.FieldBaby:
 		e.Baby = r.bool()
 	case event.FieldBaby | event.FieldMarker:

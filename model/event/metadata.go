@@ -47,6 +47,8 @@ const (
 	FieldRightArmPose
 	FieldLeftLegPose
 	FieldRightLegPose
+
+	FieldNoGravity
 )
 
 // FlagInvisible is the bit of [Metadata.Flags] that hides an entity, though not its name or equipment.
@@ -124,9 +126,10 @@ type Metadata struct {
 	// Name is the custom name as plain text.
 	Name string
 	// Pose is 0 for standing and 5 for crouching.
-	Pose   int32
-	Baby   bool
-	Marker bool
+	Pose      int32
+	Baby      bool
+	Marker    bool
+	NoGravity bool
 	// Arms and NoBasePlate are the other flags of an armour stand. They come with FieldMarker.
 	Arms, NoBasePlate bool
 	StandPose         StandPose
@@ -177,6 +180,7 @@ type Changes struct {
 	Pose             *int32     `json:"pose,omitzero"`
 	Baby             *bool      `json:"baby,omitzero"`
 	Marker           *bool      `json:"marker,omitzero"`
+	NoGravity        *bool      `json:"no_gravity,omitzero"`
 	Arms             *bool      `json:"arms,omitzero"`
 	NoBasePlate      *bool      `json:"no_base_plate,omitzero"`
 	HeadPose         *Vec       `json:"head_pose,omitzero"`
@@ -220,6 +224,7 @@ func (m *Metadata) Changes() Changes {
 		Pose:             ifSet(m, FieldPose, &m.Pose),
 		Baby:             ifSet(m, FieldBaby, &m.Baby),
 		Marker:           ifSet(m, FieldMarker, &m.Marker),
+		NoGravity:        ifSet(m, FieldNoGravity, &m.NoGravity),
 		Arms:             ifSet(m, FieldMarker, &m.Arms),
 		NoBasePlate:      ifSet(m, FieldMarker, &m.NoBasePlate),
 		HeadPose:         ifSet(m, FieldHeadPose, &m.StandPose.Head),

@@ -15,6 +15,9 @@ import (
 // easeTime is about how long a client without a buffer takes to close on a new position.
 const easeTime = 200 * time.Millisecond
 
+// spanDoubt is the ticks by which jitter may lengthen the usual gap between snapshots.
+const spanDoubt = 0.1
+
 // unexplained shows the watcher what the client draws. The watcher raises what no other rule claims.
 type unexplained struct {
 	watcher watch.Watcher
@@ -80,7 +83,7 @@ func (r *unexplained) tick(in *env, t *client.Tick) (waiting bool) {
 	if !c.HasBuffers() {
 		span += easeTime.Seconds() * c.Rate()
 	}
-	r.sample.Mover, r.sample.Span, r.sample.Size = watch.Sprite, int(min(math.Ceil(span), math.MaxInt16)), event.Vec{1, 1, 1}
+	r.sample.Mover, r.sample.Span, r.sample.Size = watch.Sprite, int(min(math.Ceil(span-spanDoubt), math.MaxInt16)), event.Vec{1, 1, 1}
 	r.changing = slices.DeleteFunc(r.changing, func(key slot.Key) bool {
 		e := c.BySlot(key)
 		if e == nil {

@@ -78,6 +78,14 @@ func likenessOf(e *client.Entity) likeness {
 	return l
 }
 
+// onMetadata takes an item that floats, as a shop shows it. It stays where it was spawned, unlike one that is dropped.
+func (r *pileUp) onMetadata(w *env, p *event.Packet, e *client.Entity, m *event.Metadata) {
+	floats := m.Set.Has(event.FieldNoGravity) && m.NoGravity && e.Track.Step == event.Vec{}
+	if floats && e.Kind.Name == "item" && p.At-e.Born <= dressTicks*w.Clock.Length {
+		r.fresh.add(e, w.Clock.Count+dressTicks, struct{}{})
+	}
+}
+
 // onSpawn leaves out items and projectiles: the client moves them, so where they lie is unknown.
 func (r *pileUp) onSpawn(w *env, _ *event.Packet, e *client.Entity) {
 	if e.Class != client.Simulated {

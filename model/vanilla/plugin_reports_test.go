@@ -3,10 +3,16 @@ package vanilla
 import (
 	"math"
 	"testing"
+
+	"ticktap/model/event"
 )
 
 // pluginReports are faults as a plugin's author would report them, and healthy plugins, which have no rule.
 var pluginReports = []pluginReport{
+	{"shop item piles up", "pile-up", "10", func(s plugin) { spawnItems(s, true) }},
+	{"generator drops items", "", "", func(s plugin) { spawnItems(s, false) }},
+	{"level arrow that the client lets fall", "velocity-mismatch", "5", func(s plugin) { shootLevel(s, false) }},
+	{"level arrow without gravity", "", "", func(s plugin) { shootLevel(s, true) }},
 	{"npc patrols without head", "head-twisted", "5", func(s plugin) {
 		s.put(5, "zombie", onRing(0, 5, .04))
 		s.run(300, func(n int) { s.moveFacing(5, onRing(n, 5, .04), math.Remainder(float64(n)*.04*180/math.Pi, 360)) })
@@ -258,4 +264,25 @@ func TestPluginReports(t *testing.T) {
 	for _, c := range pluginReports {
 		t.Run(c.name, c.run)
 	}
+}
+
+func spawnItems(s plugin, floating bool) {
+	s.run(200, func(n int) {
+		if id := int32(10 + n); n%20 == 0 {
+			s.put(id, "item", vec{3.5, 1, 3.5})
+			s.server(&event.Metadata{ID: id, Set: event.FieldItem | event.FieldNoGravity, Content: "diamond", Count: 1, NoGravity: floating})
+		}
+	})
+}
+
+func shootLevel(s plugin, told bool) {
+	pos, vel := vec{0, 10}, vec{1.5}
+	s.server(&event.Spawn{ID: 5, Type: &event.EntityType{Name: "arrow"}, Pos: pos, Vel: vel}, &event.Metadata{ID: 5, Set: event.FieldNoGravity, NoGravity: told})
+	s.run(80, func(n int) {
+		if pos, vel = pos.Add(vel), vel.Mul(airDrag); n%20 == 19 {
+			s.server(&event.Velocity{ID: 5, Vel: vel})
+			s.moveTo(5, pos)
+		}
+	})
+	s.remove(5)
 }

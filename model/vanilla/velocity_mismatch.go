@@ -18,6 +18,10 @@ const (
 	airDrag = 0.99
 	// mostGravity is an experience bottle's. An arrow has 0.05, a snowball 0.03, and metadata can turn it off.
 	mostGravity = 0.07
+	// A flight is level if its drop is under levelShare of what leastGravity, a snowball's, would make, and that is leastDrop blocks or more.
+	leastGravity, levelShare, leastDrop = 0.03, 0.25, 1
+	// A flight that has gone within fullShare of its due way was not cut short.
+	fullShare = 0.2
 	// A position may be flightSlack blocks, and flightShare of the way, from where the velocity leads.
 	flightSlack, flightShare = 2, 0.15
 	// timingTicks allows for jitter between a velocity and a position.
@@ -64,6 +68,8 @@ type flight struct {
 	// steered is true once it has flown by a velocity. The last one came at steeredAt.
 	steered   bool
 	steeredAt time.Duration
+	// weightless is true if its metadata has turned gravity off, or may have.
+	weightless bool
 	// resting is true while the projectile is stuck or held.
 	resting bool
 	// missed is true if the last leg contradicted the velocity. shortPace is its speed, if it fell short.
@@ -82,6 +88,12 @@ func (r *velocityMismatch) onSpawn(_ *env, p *event.Packet, e *client.Entity) {
 		f := r.flights.Of(e.Slot)
 		*f = flight{projectile: kind, vel: e.Track.Step}
 		f.begin(p, e.Base)
+	}
+}
+
+func (r *velocityMismatch) onMetadata(_ *env, _ *event.Packet, e *client.Entity, m *event.Metadata) {
+	if f := r.flights.Find(e.Slot); f != nil {
+		f.weightless = f.weightless || m.Partial || m.Set.Has(event.FieldNoGravity) && m.NoGravity
 	}
 }
 
@@ -159,6 +171,10 @@ func (f *flight) judge(w *env, p *event.Packet, e *client.Entity, way event.Vec,
 		return
 	}
 	got, due := math.Hypot(way[0], way[2]), math.Hypot(f.moved[0], f.moved[2])
+	if f.staysLevel(way, got, due) && !w.server.slow {
+		f.raiseLevel(w, p, e)
+		return
+	}
 	off, since := f.beyond(way, ticks), f.since
 	if f.missed = off > flightSlack+flightShare*f.moved.Len(); !f.missed {
 		// A hit ends a flight and water all but ends it, so one that falls short twice at one pace is in the air.
@@ -179,6 +195,34 @@ func (f *flight) judge(w *env, p *event.Packet, e *client.Entity, way event.Vec,
 	w.grade(rule.VelocityMismatch, group, !pushed || missedBefore)
 	if found != nil {
 		f.describe(found, e, way, ticks, off)
+	}
+}
+
+// drop is the least that the client lets it fall in this leg.
+func (f *flight) drop() float64 { return f.fall * leastGravity / mostGravity }
+
+// staysLevel reports whether the server flew it the whole way without the gravity that the client applies.
+func (f *flight) staysLevel(way event.Vec, got, due float64) bool {
+	whole := due > flightSlack && math.Abs(got-due) <= fullShare*due
+	if f.weightless || !whole || f.drop() < leastDrop {
+		return false
+	}
+	return math.Abs(way[1]-f.moved[1]*got/due) < levelShare*f.drop()
+}
+
+func (f *flight) raiseLevel(w *env, p *event.Packet, e *client.Entity) {
+	group := e.Kind.Name + " level"
+	found := w.raiseUntil(model.Sighting{
+		Rule: rule.VelocityMismatch, Group: group, Entity: e.Key, At: f.since, Size: f.drop(), Packets: [3]int{f.packet, p.Number},
+	}, w.after(p.At, 1))
+	// One such leg can be chance, such as a push.
+	if latest := w.ledger.Amend(rule.VelocityMismatch, group); latest != nil {
+		w.grade(rule.VelocityMismatch, group, latest.Count > 1)
+	}
+	if found != nil {
+		found.Message = fmt.Sprintf("%s drops by %.1f blocks or more and is put back: the server flies it without gravity, but the client isn't told", e.Title(), f.drop())
+		found.Fix = "Turn its gravity off with Entity#setGravity, or send no_gravity (metadata index 5) with the spawn."
+		found.Numbers = []model.Figure{{Name: "error", Value: f.drop()}}
 	}
 }
 

@@ -20,6 +20,9 @@ type shot struct {
 func (c shot) play(t *testing.T) *scene {
 	s, pos, vel := newScene(t, 769), vec{}, c.vel
 	s.server(&event.Spawn{ID: 2, Type: &event.EntityType{Name: c.kind}, Vel: vel.Mul(c.scale)})
+	if c.gravity == 0 {
+		s.server(&event.Metadata{ID: 2, Set: event.FieldNoGravity, NoGravity: true})
+	}
 	for tick := 1; tick <= 60; tick++ {
 		s.ticks(1)
 		drag := 0.99

@@ -121,8 +121,10 @@ var unreadFields = []Field{
 	{Name: "air", Index: 1, Serializer: Int},
 	{Name: "custom_name_visible", Index: 3, Serializer: Boolean},
 	{Name: "silent", Index: 4, Serializer: Boolean},
-	{Name: "no_gravity", Index: 5, Serializer: Boolean},
 }
+
+// noGravity is shared by all entities from 1.10 on.
+var noGravity = Field{Name: "no_gravity", Index: 5, Serializer: Boolean, Sets: event.FieldNoGravity}
 
 // CertainField returns what an index must hold, which is the zero Field if it must hold nothing. That is known of
 // displays, interactions and armour stands, and of the fields that all entities share. Mods add fields to mobs and shift the rest.

@@ -141,6 +141,9 @@ func (v *Version) load() {
 	for _, row := range rows["shared fields"] {
 		v.sharedFields = append(v.sharedFields, parseField(row))
 	}
+	if !v.Layout.FixedPoint {
+		v.sharedFields = append(v.sharedFields, noGravity)
+	}
 	for _, row := range rows["entities"] {
 		v.entities = append(v.entities, parseEntity(row, v.sharedFields))
 	}

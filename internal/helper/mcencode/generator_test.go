@@ -164,6 +164,7 @@ func (g generator) metadata(of *event.Spawn) *event.Metadata {
 		"flags":                  func() { e.Flags = uint8(g.between(0, 255)) },
 		"custom_name":            func() { e.Name = g.pick("", g.text()) },
 		"pose":                   func() { e.Pose = int32(g.between(0, 14)) },
+		"no_gravity":             func() { e.NoGravity = g.flag() },
 		"baby":                   func() { e.Baby = g.flag() },
 		"armor_stand_flags":      func() { e.Baby, e.Marker, e.Arms, e.NoBasePlate = g.flag(), g.flag(), g.flag(), g.flag() },
 		"stack":                  stack,

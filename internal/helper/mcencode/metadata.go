@@ -74,7 +74,11 @@ func (w *writer) value(f protocol.Field, e *event.Metadata) {
 	case protocol.Int, protocol.Pose:
 		w.put(pk.VarInt(integerOf(f.Sets, e)))
 	case protocol.Boolean:
-		w.put(pk.Boolean(e.Baby))
+		if f.Sets == event.FieldNoGravity {
+			w.put(pk.Boolean(e.NoGravity))
+		} else {
+			w.put(pk.Boolean(e.Baby))
+		}
 	case protocol.Float:
 		w.put(pk.Float(floatOf(f.Sets, e)))
 	case protocol.Vector3:
