@@ -54,9 +54,9 @@ var (
 	BlendDeforms = &Rule{
 		Name: "blend-deforms", Severity: Warning, Certainty: Modelled,
 		Sees:     "A model wobbles or bends in mid-blend, though both ends are right.",
-		Cause:    "The client blends translation, scale and the two rotations separately. So a model that is turned about its middle by a rotation and a translation leaves its place on the way, and one whose ends are split otherwise between left and right rotation turns or bends.",
+		Cause:    "The client blends translation, scale and the two rotations separately. So a model that is turned about its middle by a rotation and a translation leaves its place on the way, and one whose ends are split differently between left and right rotation turns or bends.",
 		Harmless: "A turn about the model's origin, small steps, and a duration of 0.",
-		Fix:      "Turn in smaller steps, or about the model's origin. Set the four parts yourself (Display#setTransformation): a matrix may be split otherwise each time.",
+		Fix:      "Turn in smaller steps, or about the model's origin. Set the four parts yourself (Display#setTransformation): a matrix may be split differently each time.",
 	}
 	CulledWhileVisible = &Rule{
 		Name: "culled-while-visible", Severity: Warning, Certainty: Heuristic,

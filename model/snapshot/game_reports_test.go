@@ -49,7 +49,7 @@ func TestGameReports(t *testing.T) {
 		}},
 		{"wasd player", "", "", func() func(int) ([]event.Update, []string) {
 			var p, v vec
-			return func(n int) ([]event.Update, []string) {
+			return func(int) ([]event.Update, []string) {
 				if rng.IntN(7) == 0 {
 					v = vec{float64(rng.IntN(3) - 1), float64(rng.IntN(3) - 1)}.Mul(8)
 				}

@@ -114,10 +114,10 @@ func checkSplit(w *env, e *client.Entity, u *update, half *event.Transform) bool
 	}
 	s := model.Sighting{Rule: rule.BlendDeforms, At: u.At, Size: bend, Packets: [3]int{u.Old.Packet, u.Starter}}
 	if f := w.raiseRated(e, mainVariant, s, true); f != nil {
-		f.Message = fmt.Sprintf("%s bends by %.2f blocks in mid-blend: its ends are split otherwise between scale, left_rotation (which turns %.0f degrees) and right_rotation (%.0f)",
+		f.Message = fmt.Sprintf("%s bends by %.2f blocks in mid-blend: its start and end are split differently between scale, left_rotation (which turns %.0f degrees) and right_rotation (%.0f)",
 			e.Title(), bend, left/degree, right/degree)
 		f.Numbers = []model.Figure{{Name: "distance", Value: bend}, {Name: "left_degrees", Value: left / degree}, {Name: "right_degrees", Value: right / degree}}
-		f.Fix = "Keep right_rotation fixed, and set the parts yourself (Display#setTransformation). A matrix (#setTransformationMatrix) may be split otherwise each time."
+		f.Fix = "Keep right_rotation fixed, and set the parts yourself (Display#setTransformation). A matrix (#setTransformationMatrix) may be split differently each time."
 	}
 	return true
 }

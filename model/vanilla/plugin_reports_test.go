@@ -20,17 +20,17 @@ var pluginReports = []pluginReport{
 	{"local player dropped from seat", "parent-dropped", "1", func(s plugin) {
 		s.put(5, "armor_stand", vec{})
 		s.mount(5, me)
-		s.run(60, func(n int) { s.walk(5, vec{.2 * float64(n)}) })
+		s.run(60, func(n int) { s.walk(vec{.2 * float64(n)}) })
 		s.display(6, vec{12}, 0)
 		s.mount(5, 6)
-		s.run(80, func(n int) { s.walk(5, vec{12 + .2*float64(n)}) })
+		s.run(80, func(n int) { s.walk(vec{12 + .2*float64(n)}) })
 	}},
 	{"wheel left behind", "unexplained", "12", func(s plugin) {
-		for _, id := range idRange(10, 4) {
+		for _, id := range parts(4) {
 			s.display(id, vec{0, 0, .5 * float64(id)}, 2)
 		}
 		s.run(200, func(n int) {
-			for _, id := range idRange(10, 4) {
+			for _, id := range parts(4) {
 				if id != 12 || n < 80 {
 					s.moveTo(id, vec{.3 * float64(n), 0, .5 * float64(id)})
 				}
@@ -95,15 +95,15 @@ var pluginReports = []pluginReport{
 	}},
 	{"attack swings on a walking mob", "", "", func(s plugin) {
 		s.put(5, "pig", vec{})
-		for _, id := range idRange(10, 6) {
+		for _, id := range parts(6) {
 			s.display(id, vec{}, 0)
 		}
-		s.mount(5, idRange(10, 6)...)
+		s.mount(5, parts(6)...)
 		s.run(400, func(n int) {
 			if n%3 == 0 {
-				s.walk(5, vec{.15 * float64(n)})
+				s.walk(vec{.15 * float64(n)})
 			}
-			for _, id := range idRange(10, 6) {
+			for _, id := range parts(6) {
 				a := math.Sin(float64(n)*.3) * .3
 				if id == 12 {
 					if k := n % 40; k < 10 {
@@ -144,12 +144,12 @@ var pluginReports = []pluginReport{
 	}},
 	{"model explodes", "", "", func(s plugin) {
 		v := map[int32]vec{}
-		for _, id := range idRange(10, 10) {
+		for _, id := range parts(10) {
 			s.display(id, vec{0, .2 * float64(id)}, 1)
 			v[id] = vec{s.rng.Float64() - .5, s.rng.Float64() * .6, s.rng.Float64() - .5}
 		}
 		s.run(100, func(n int) {
-			for _, id := range idRange(10, 10) {
+			for _, id := range parts(10) {
 				if n < 70 {
 					s.moveTo(id, vec{.2 * float64(n), .2 * float64(id)})
 				} else {
@@ -158,14 +158,14 @@ var pluginReports = []pluginReport{
 				}
 			}
 		})
-		s.remove(idRange(10, 10)...)
+		s.remove(parts(10)...)
 	}},
 	{"turret fires a part", "", "", func(s plugin) {
-		for _, id := range idRange(10, 5) {
+		for _, id := range parts(5) {
 			s.display(id, vec{0, .2 * float64(id)}, 1)
 		}
 		s.run(120, func(n int) {
-			for _, id := range idRange(10, 5) {
+			for _, id := range parts(5) {
 				p := vec{.3 * float64(n), .2 * float64(id)}
 				if id == 14 && n > 70 {
 					p[2] = 1.5 * float64(n-70)
@@ -201,22 +201,22 @@ var pluginReports = []pluginReport{
 		})
 	}},
 	{"pooled particles fountain", "", "", func(s plugin) {
-		for _, id := range idRange(10, 8) {
+		for _, id := range parts(8) {
 			s.display(id, vec{}, 0)
 		}
 		s.run(300, func(n int) {
-			for _, id := range idRange(10, 8) {
+			for _, id := range parts(8) {
 				k := float64((n + 3*int(id)) % 24)
 				s.moveTo(id, vec{math.Cos(float64(id)) * .08 * k, .5*k - .02*k*k, math.Sin(float64(id)) * .08 * k})
 			}
 		})
 	}},
 	{"conveyor wraps", "", "", func(s plugin) {
-		for _, id := range idRange(10, 5) {
+		for _, id := range parts(5) {
 			s.display(id, vec{float64((8*int(id))%40) * .125}, 1)
 		}
 		s.run(300, func(n int) {
-			for _, id := range idRange(10, 5) {
+			for _, id := range parts(5) {
 				k := (n + 8*int(id)) % 40
 				if k == 0 {
 					s.glide(id, 0)
@@ -236,13 +236,13 @@ var pluginReports = []pluginReport{
 			if n == 60 {
 				s.mount(5, 6)
 			}
-			s.walk(5, vec{.2 * float64(n)})
+			s.walk(vec{.2 * float64(n)})
 		})
 	}},
 	{"bouncing ball", "", "", func(s plugin) {
 		s.display(5, vec{0, 5}, 1)
 		p, v := vec{0, 5}, vec{.3}
-		s.run(300, func(n int) {
+		s.run(300, func(int) {
 			v[1] -= .05
 			p = p.Add(v)
 			if p[1] < 0 {
@@ -256,7 +256,7 @@ var pluginReports = []pluginReport{
 	}},
 	{"shaking block", "", "", func(s plugin) {
 		s.display(5, vec{3}, 0)
-		s.run(120, func(n int) { s.keyframe(5, 1, shifted(s.rng.Float64()*.1, 0, s.rng.Float64()*.1)) })
+		s.run(120, func(int) { s.keyframe(5, 1, shifted(s.rng.Float64()*.1, 0, s.rng.Float64()*.1)) })
 	}},
 }
 

@@ -74,7 +74,9 @@ func (s plugin) moveFacing(id int32, pos vec, yaw float64) {
 	}
 }
 
-func (s plugin) walk(id int32, to vec) {
+// walk moves entity 5 by a delta.
+func (s plugin) walk(to vec) {
+	const id = 5
 	m := &event.Move{ID: id, HasPos: true, OnGround: true}
 	for i := range to {
 		m.Delta[i] = int32(math.Round(to[i]*event.DeltaScale) - math.Round(s.sent[id][i]*event.DeltaScale))
@@ -94,9 +96,10 @@ func onRing(tick int, radius, turn float64) vec {
 	return vec{10 + radius*cos, 0, 10 + radius*sin}
 }
 
-func idRange(first, count int32) (ids []int32) {
+// parts are the ids of a model, from 10 on.
+func parts(count int32) (ids []int32) {
 	for i := range count {
-		ids = append(ids, first+i)
+		ids = append(ids, 10+i)
 	}
 	return ids
 }
