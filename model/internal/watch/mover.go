@@ -23,8 +23,8 @@ type Mover struct {
 }
 
 // A client that plays each update from its next tick on draws no step in one tick and two in
-// the next whenever jitter moves an update across a tick. At its worst that makes a judder of 1.
-const tickedJudder = 1.3
+// the next whenever jitter moves an update across a tick. That makes a judder of about 1, and by chance of up to 1.4.
+const tickedJudder = 1.45
 
 // The kinds of entity.
 var (
