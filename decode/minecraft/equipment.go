@@ -8,14 +8,15 @@ const maxEquipped = 64
 // equipment reads what an entity holds and wears.
 func (d *Decoder) equipment() {
 	r, e := &d.r, &d.out.equipment
-	var early bool
-	d.readItems(func() bool {
+	d.beginItems()
+	early := d.readSlots()
+	misread := r.failed() || r.left() > 0
+	if early {
+		misread = r.failed() || len(e.BadSlots) > 0
+	}
+	if misread && d.rewindItems() {
 		early = d.readSlots()
-		if early {
-			return !r.failed() && len(e.BadSlots) == 0
-		}
-		return !r.failed() && r.left() == 0
-	})
+	}
 	if early {
 		d.finishEarly(e)
 	} else {

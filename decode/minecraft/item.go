@@ -34,6 +34,9 @@ type itemNames struct {
 
 // itemReading is the state of reading items.
 type itemReading struct {
+	// start and modded are the reader's position and the world's flag before the items.
+	start  int
+	modded bool
 	// passed is true once the packet at hand has been read past an item's components.
 	passed bool
 	// distrusted makes the first item with components end the packet.
@@ -54,7 +57,11 @@ func (d *Decoder) item(names *itemNames) stack {
 	case d.layout.ItemComponents:
 		if count := int(r.varInt()); count > 0 {
 			s.id, s.count = r.varInt(), count
-			s.whole = d.components(names)
+			if r.left() >= 2 && r.data[r.pos]|r.data[r.pos+1] == 0 {
+				r.pos += 2 // most items add and remove nothing
+			} else {
+				s.whole = d.components(names)
+			}
 		}
 	case d.layout.ShortItems:
 		if id := int32(int16(r.u16())); id >= 0 {
@@ -84,16 +91,24 @@ func (d *Decoder) components(names *itemNames) bool {
 	return whole
 }
 
-// readItems runs read, which reports whether the packet made sense. If it didn't after an item's components, their
-// table may be at fault as well as the server. The packet is then read again, as far as those components.
-func (d *Decoder) readItems(read func() bool) {
-	start, modded, state := d.r.pos, d.world.modded, &d.out.items
-	state.passed = false
-	if !read() && state.passed {
-		d.r, d.world.modded, state.distrusted = reader{data: d.r.data, pos: start}, modded, true
-		read()
-		state.distrusted = false
+// beginItems comes before the part of a packet that may hold items.
+func (d *Decoder) beginItems() {
+	state := &d.out.items
+	state.start, state.modded, state.passed, state.distrusted = d.r.pos, d.world.modded, false, false
+}
+
+// rewindItems follows a packet that made no sense. If that was after an item's components, their table may be at
+// fault as well as the server. It then reports that the packet is to be read again, as far as those components.
+func (d *Decoder) rewindItems() bool {
+	state := &d.out.items
+	if state.passed {
+		d.r, d.world.modded, state.distrusted = reader{data: d.r.data, pos: state.start}, state.modded, true
 	}
+	return state.passed
+}
+
+func (n *itemNames) found() bool {
+	return n.hasNumber || len(n.model)+len(n.variant)+len(n.customName)+len(n.itemName) > 0
 }
 
 // note takes a component's value, which is well formed.
@@ -153,9 +168,9 @@ func (r *reader) namesInNBT(names *itemNames, inDisplay bool) {
 }
 
 // label is an item's model, or else the string of its custom model data. Failing those it is
-// its given name or its kind, and then "#" and the number of its custom model data. It is empty for a plain item.
+// its given name or its kind, and then "#" and the number of its custom model data.
 func (d *Decoder) label(item int32, n *itemNames) string {
-	if len(n.model)+len(n.variant)+len(n.customName)+len(n.itemName) == 0 && !n.hasNumber || d.r.failed() {
+	if d.r.failed() {
 		return ""
 	}
 	key := labelKey{item: item, number: math.Float64bits(n.number), hasNumber: n.hasNumber}

@@ -26,12 +26,11 @@ func (d *Decoder) metadata() { d.values(d.r.varInt()) }
 // values reads an entity's metadata.
 func (d *Decoder) values(entity int32) {
 	r, e := &d.r, &d.out.metadata
-	var misread bool
-	d.readItems(func() bool {
-		d.readValues(entity)
-		misread = r.failed() || r.left() > 0 || e.Partial
-		return !misread
-	})
+	d.beginItems()
+	misread := d.readValues(entity)
+	if misread && d.rewindItems() {
+		misread = d.readValues(entity)
+	}
 	if len(e.Mismatches) > 0 && misread {
 		// With a serializer id from another version the value isn't of the type
 		// that it claims, so what seemed to follow it can't be trusted.
@@ -46,7 +45,7 @@ func (d *Decoder) values(entity int32) {
 }
 
 // readValues reads until the end, or until a value whose length is unknown.
-func (d *Decoder) readValues(entity int32) {
+func (d *Decoder) readValues(entity int32) (misread bool) {
 	r, e := &d.r, &d.out.metadata
 	*e = event.Metadata{ID: entity}
 	entityType := d.world.typeOf(e.ID)
@@ -75,6 +74,7 @@ func (d *Decoder) readValues(entity int32) {
 			e.Partial = !d.skipValue(serializer)
 		}
 	}
+	return r.failed() || r.left() > 0 || e.Partial
 }
 
 // certainField allows for mods, which add fields to all living entities and so shift an armour stand's own.
@@ -169,7 +169,10 @@ func (d *Decoder) content(e *event.Metadata, f protocol.Field) {
 	default:
 		var names itemNames
 		s := d.item(&names)
-		e.Content, e.ItemLabel, e.Count, e.Partial = d.version.ItemName(s.id), d.label(s.id, &names), s.count, !s.whole
+		e.Content, e.ItemLabel, e.Count, e.Partial = d.version.ItemName(s.id), "", s.count, !s.whole
+		if names.found() {
+			e.ItemLabel = d.label(s.id, &names)
+		}
 	}
 	end := r.pos
 	if e.Partial {
