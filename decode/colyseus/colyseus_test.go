@@ -161,6 +161,23 @@ func TestAMissedHandshakeIsSaidOnce(t *testing.T) {
 	expect(t, d, "", patch)
 }
 
+func TestVersionsWithoutAToken(t *testing.T) {
+	m, _ := fixture(t, "0.15")
+	join := "0a" + strings.TrimPrefix(m[0], "0a0178")
+	if !Recognise(record.Opening{}, binary(t, join)) {
+		t.Error("the join isn't recognised")
+	}
+	d := New(opening)
+	expect(t, d, "Colyseus 0.14 me 0", join)
+	expect(t, d, "me [3 2] Ann", m[1:4]...)
+
+	// Version 0.5 of @colyseus/schema wrote this reflection.
+	d = New(opening)
+	expect(t, d, "Colyseus 0.13 or older me 0; join (s2c): "+errTooOld.Error(), "0a 06736368656d61 0001010000000101010000a17801a66e756d626572c1c10100")
+	expect(t, d, "", "0e 0001")
+	expect(t, New(opening), `Colyseus me 0; join (s2c): the room uses the serializer "fossil-delta", and only "schema" can be read`, "0a 0c666f7373696c2d64656c7461")
+}
+
 func TestRoomMessageWithRecords(t *testing.T) {
 	var got string
 	err := NewReader(opening).Read(binary(t, ">0d a46d6f7665 d47240 91a178 cb3ff8000000000000"), func(m *message.Message) {

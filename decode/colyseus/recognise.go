@@ -1,4 +1,4 @@
-// Package colyseus decodes the rooms of Colyseus 0.15 to 0.18, which describe
+// Package colyseus decodes the rooms of Colyseus 0.14 to 0.18, which describe
 // their own state and so need no mapping.
 package colyseus
 
@@ -19,7 +19,7 @@ func Recognise(o record.Opening, first *record.Record) bool {
 		return false
 	}
 	if r := (wire.Reader{Rest: first.Data}); r.Skip(codeJoin) {
-		if name := serializer(&r); name == "schema" || name == "none" {
+		if name, _ := serializer(&r); isSerializer(name) {
 			return true
 		}
 	}
@@ -48,8 +48,14 @@ func Address(o record.Opening) (room, session string) {
 	return parts[len(parts)-1], u.Query().Get("sessionId")
 }
 
-// serializer reads the start of a join message.
-func serializer(r *wire.Reader) string {
-	r.Take(int(r.Uint(1))) // the reconnection token
-	return string(r.Take(int(r.Uint(1))))
+// serializer reads the start of a join message. From 0.15 on, a reconnection token comes before the name.
+func serializer(r *wire.Reader) (name string, hasToken bool) {
+	if first := string(r.Take(int(r.Uint(1)))); isSerializer(first) {
+		return first, false
+	}
+	return string(r.Take(int(r.Uint(1)))), true
+}
+
+func isSerializer(name string) bool {
+	return name == "schema" || name == "none" || name == "fossil-delta"
 }

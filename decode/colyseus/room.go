@@ -41,6 +41,7 @@ const (
 
 var (
 	errNoHandshake = errors.New("the Colyseus handshake was missed, and only it describes the state; start recording before the client joins the room")
+	errTooOld      = errors.New("this is Colyseus 0.13 or older, which is not supported; ticktap reads 0.14 to 0.18")
 	errNoTypes     = errors.New("this Colyseus client skipped the handshake that describes the state; record from its first join, and join without a root schema class")
 )
 
@@ -143,15 +144,21 @@ func (f *frame) roomMessage(r *wire.Reader) {
 func (m *room) join(r *wire.Reader) error {
 	// Up to 0.17 a reflection starts at once, with the operation that adds its first field.
 	const bareReflection = 0x80
-	name := serializer(r)
+	name, hasToken := serializer(r)
 	m.joined, m.counted, m.input = true, true, 0
 	reflection, candidates := r.Rest, []schema.Dialect{schema.V3, schema.V2}
-	if len(r.Rest) > 0 && r.Rest[0] != bareReflection {
+	switch bare := len(r.Rest) == 0 || r.Rest[0] == bareReflection; {
+	case !hasToken && !bare && name == "schema":
+		m.decoding, m.types, m.state, m.told = "Colyseus 0.13 or older", nil, nil, true
+		return errTooOld
+	case !hasToken:
+		candidates = []schema.Dialect{schema.V1}
+	case !bare:
 		reflection, candidates = r.Take(r.Index()), []schema.Dialect{schema.V5}
 		m.decoding = "Colyseus " + schema.V5.String()
 		m.sections(r)
 	}
-	if len(reflection) == 0 {
+	if len(reflection) == 0 && name != "fossil-delta" {
 		return nil
 	}
 	if name != "schema" {
@@ -169,7 +176,7 @@ func (m *room) join(r *wire.Reader) error {
 		first = cmp.Or(first, err)
 	}
 	m.types, m.state, m.told = nil, nil, true
-	return fmt.Errorf("the description of the state can't be read: %w", first)
+	return fmt.Errorf("the description of the state can't be read, and may be of a Colyseus newer than %v: %w", schema.V5, first)
 }
 
 func (m *room) sections(r *wire.Reader) {

@@ -43,6 +43,16 @@ func Recognise(o record.Opening, first *record.Record) bool {
 // Text packets are slices of body.
 func Split(body []byte) iter.Seq2[[]byte, bool] {
 	return func(yield func([]byte, bool) bool) {
+		if isBinaryBody(body) {
+			for rest := body; len(rest) > 0; {
+				text := rest[0] == markText
+				var packet []byte
+				if packet, rest, _ = cutMarked(rest); len(packet) > 0 && !yield(packet, text) {
+					return
+				}
+			}
+			return
+		}
 		for rest := body; len(rest) > 0; {
 			packet, after, ok := cutCounted(rest)
 			if !ok {
@@ -53,6 +63,37 @@ func Split(body []byte) iter.Seq2[[]byte, bool] {
 			}
 		}
 	}
+}
+
+// In Engine.IO 3's binary body, a packet has one of the first two marks, its
+// length in bytes with a byte for each decimal digit, and the third mark.
+const (
+	markText   = 0
+	markBinary = 1
+	markEnd    = 0xff
+)
+
+// isBinaryBody reports whether the whole of body is packets in that form.
+func isBinaryBody(body []byte) (ok bool) {
+	for ok = len(body) > 0; ok && len(body) > 0; {
+		_, body, ok = cutMarked(body)
+	}
+	return ok
+}
+
+func cutMarked(body []byte) (packet, rest []byte, ok bool) {
+	if body[0] != markText && body[0] != markBinary {
+		return nil, nil, false
+	}
+	n, at := 0, 1
+	for ; at < len(body) && body[at] <= 9 && n <= len(body); at++ {
+		n = n*10 + int(body[at])
+	}
+	rest, ended := bytes.CutPrefix(body[at:], []byte{markEnd})
+	if !ended || at == 1 || n > len(rest) {
+		return nil, nil, false
+	}
+	return rest[:n], rest[n:], true
 }
 
 // cutCounted cuts Engine.IO 3's "length:packet", whose length is in UTF-16 units.

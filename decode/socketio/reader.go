@@ -2,6 +2,7 @@ package socketio
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -62,15 +63,28 @@ func (s *side) await(p packet) {
 }
 
 func (r *reader) Read(rec *record.Record, yield func(*message.Message)) error {
-	s, data := &r.sides[rec.Dir], rec.Data
+	mayBeAttachment := rec.Kind == record.Binary && r.sides[rec.Dir].waiting.attachments > 0
+	if mayBeAttachment || !isBinaryBody(rec.Data) {
+		return r.packet(rec.Dir, rec.Data, rec.Kind != record.Binary, yield)
+	}
+	// Older recordings hold a binary polling body as one record.
+	var first error
+	for data, text := range Split(rec.Data) {
+		first = cmp.Or(first, r.packet(rec.Dir, data, text, yield))
+	}
+	return first
+}
+
+func (r *reader) packet(dir record.Dir, data []byte, text bool, yield func(*message.Message)) error {
+	s := &r.sides[dir]
 	switch {
-	case rec.Kind == record.Binary && s.waiting.attachments > 0:
-		return r.attach(rec.Dir, data, yield)
-	case rec.Kind == record.Binary:
-		return r.packed(rec.Dir, data, yield)
+	case !text && s.waiting.attachments > 0:
+		return r.attach(dir, data, yield)
+	case !text:
+		return r.packed(dir, data, yield)
 	case len(data) == 0 || data[0] < engineOpen || data[0] > engineNoop:
 		return errors.New("not an Engine.IO packet")
-	case data[0] == engineOpen && rec.Dir == record.ToClient:
+	case data[0] == engineOpen && dir == record.ToClient:
 		open, err := s.parser.Parse(data[1:], true)
 		r.session = string(open.Get("sid").Bytes())
 		return err
@@ -79,7 +93,7 @@ func (r *reader) Read(rec *record.Record, yield func(*message.Message)) error {
 	}
 	missing := s.waiting.attachments - len(s.ends)
 	s.await(packet{})
-	err := r.text(rec.Dir, data[1:], yield)
+	err := r.text(dir, data[1:], yield)
 	if err == nil && missing > 0 {
 		err = fmt.Errorf("the Socket.IO packet before this one lacks %d of its attachments", missing)
 	}

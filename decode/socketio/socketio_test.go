@@ -30,6 +30,9 @@ func play(body string) string {
 
 const snap = `451-["snap",{"b":{"_placeholder":true,"num":0}}]`
 
+// binaryBody opens a session of Socket.IO 2, and sends an attachment that holds the separator of later versions.
+const binaryBody = "\x00\x02\xff40" + "\x00\x04\x08\xff" + snap + "\x01\x03\xff\x04h\x1e"
+
 var bodies = map[string]string{
 	"0{\"sid\":\"e\"}\x1e2\x1e3probe\x1e6\x1e430[1]\x1e41":      "",
 	"40/game,{\"sid\":\"me\"}\x1e42/game,7[\"in\",{\"b\":1},2]": "me /game in 2 1",
@@ -37,7 +40,9 @@ var bodies = map[string]string{
 	snap + "\x1e42[\"next\"]":                                   " / next 0 ;error",
 	"bg6R0eXBlAqNuc3ChL6RkYXRhkqFlgaFiAQ==":                     " / e 1 1",
 	`12:0{"sid":"e"}2:4008:42["😀"]48:` + snap + `6:b4aGk=`:      "e / 😀 0 ;e / snap 1 hi",
-	"42{}\x1e45[]\x1ehello":                                     "error;error;error",
+	binaryBody:              " / snap 1 h\x1e",
+	"\x00\x09\xff40":        "error",
+	"42{}\x1e45[]\x1ehello": "error;error;error",
 }
 
 func TestPackets(t *testing.T) {
@@ -45,6 +50,14 @@ func TestPackets(t *testing.T) {
 		if got := play(body); got != want {
 			t.Errorf("%q: got %q, want %q", body, got, want)
 		}
+	}
+}
+
+func TestABinaryBodyThatWasRecordedWhole(t *testing.T) {
+	var got string
+	err := NewReader().Read(&record.Record{Kind: record.Text, Data: []byte(binaryBody)}, func(m *message.Message) { got = string(m.Root.Get("b").Bytes()) })
+	if err != nil || got != "h\x1e" {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 

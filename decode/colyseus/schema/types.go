@@ -1,4 +1,4 @@
-// Package schema decodes the state of a Colyseus room, as versions 2 to 5 of
+// Package schema decodes the state of a Colyseus room, as versions 1 to 5 of
 // @colyseus/schema write it: a graph of objects and collections that messages change.
 package schema
 
@@ -12,6 +12,7 @@ const (
 	V2 Dialect = iota
 	V3
 	V5
+	V1
 )
 
 // traits are the ways in which dialects differ.
@@ -27,6 +28,7 @@ type traits struct {
 }
 
 var dialects = [...]traits{
+	V1: {lines: "0.14", keyedArrays: true, typeFields: []string{"id", "fields"}},
 	V2: {lines: "0.15", keyedArrays: true, typeFields: []string{"id", "fields"}},
 	V3: {lines: "0.16 or 0.17", typeFields: []string{"id", "extendsId", "fields"}},
 	V5: {lines: "0.18", insertsAnywhere: true, typeFields: []string{"id", "extendsId", "fields"}},

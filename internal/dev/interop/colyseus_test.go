@@ -18,7 +18,7 @@ func TestColyseus(t *testing.T) {
 	for _, c := range []struct {
 		line, mode string
 		sockets    int
-	}{{"0.15", "direct", 1}, {"0.16", "public", 1}, {"0.17", "direct", 1}, {"0.18", "public", 2}} {
+	}{{"0.14", "direct", 1}, {"0.15", "direct", 1}, {"0.16", "public", 1}, {"0.17", "direct", 1}, {"0.18", "public", 2}} {
 		t.Run(c.line, func(t *testing.T) {
 			server := interop.Peer(t, "colyseus/server.js", c.line, c.mode)
 			tap, address, file := tapPeer(t, server)

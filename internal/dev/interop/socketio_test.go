@@ -40,6 +40,20 @@ func TestSocketIO(t *testing.T) {
 	}
 }
 
+// Version 2 packs a polling body that holds bytes in a binary form, or in base64 if asked to.
+func TestSocketIO2(t *testing.T) {
+	for _, mode := range []string{"binary", "base64", "upgrade"} {
+		t.Run(mode, func(t *testing.T) {
+			tap, address, file := tapPeer(t, interop.Peer(t, "socketio2.js"))
+			want := interop.Result[struct{ Got []emitted }](interop.Peer(t, "socketio2.js", "http://"+address, mode)).Got
+			tap.Interrupt()
+			if got := recordedEvents(t, file); len(want) != 12 || !reflect.DeepEqual(got, want) {
+				t.Errorf("recorded %v, but the client got %v", got, want)
+			}
+		})
+	}
+}
+
 // tapPeer starts ticktap in front of a server, with a little lag so that messages cross.
 func tapPeer(t *testing.T, server *interop.Process) (tap *interop.Process, address, file string) {
 	t.Helper()

@@ -13,7 +13,7 @@ new Client(endpoint).joinOrCreate('arena').then(room => {
   let dropping = false
   room.onStateChange(state => {
     states.push(JSON.parse(JSON.stringify(state)))
-    tokens.add(room.reconnectionToken.split(':').pop())
+    if (room.reconnectionToken) tokens.add(room.reconnectionToken.split(':').pop())
     if (state.step === asked || dropping) return
     asked = state.step
     if (input && asked === 30) {

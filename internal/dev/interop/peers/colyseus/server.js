@@ -43,7 +43,7 @@ const script = [
     a => a.splice(1, 2),
     a => a.shift(),
     // In 0.16 and 0.17, unshifting an object leaves the real client with a state that contains itself.
-    (a, of) => (latest || line === '0.15' || !(a[0] instanceof Schema)) && a.unshift(of(9)),
+    (a, of) => (latest || line < '0.16' || !(a[0] instanceof Schema)) && a.unshift(of(9)),
     a => a.sort((p, q) => (p.weight ?? p) - (q.weight ?? q)),
     a => a.pop(),
     a => a.clear()
