@@ -23,6 +23,8 @@ const (
 
 // sample is a message that was kept.
 type sample struct {
+	// serial numbers the message. The parts of a batch share one.
+	serial int
 	conn   int
 	at     time.Duration
 	socket string
@@ -48,6 +50,10 @@ type Guesser struct {
 	nodes   int
 	copier  copier
 	trimmed bool
+	raw rawLog
+	// added counts the messages, and found is what they gave, until the next comes.
+	added int
+	found *verdict
 
 	ready    bool
 	now      time.Duration
@@ -75,7 +81,8 @@ func (g *Guesser) Add(conn int, at time.Duration, m *message.Message) {
 	if g.nodes >= maxNodes {
 		g.trim()
 	}
-	s := &sample{conn: conn, at: at, socket: m.Socket, channel: c, form: formOf(c, root), stands: 1}
+	g.added, g.found = g.added+1, nil
+	s := &sample{serial: g.added, conn: conn, at: at, socket: m.Socket, channel: c, form: formOf(c, root), stands: 1}
 	s.root, s.size = g.copier.copy(root)
 	g.samples, g.nodes, g.fresh = append(g.samples, s), g.nodes+s.size, g.fresh+s.size
 }
@@ -109,17 +116,15 @@ func (g *Guesser) Ready() bool {
 		return g.ready
 	}
 	g.lookedAt, g.fresh = g.now, 0
-	for _, s := range findMovers(sortKinds(g.samples).kinds) {
-		// The messages of a crowded world fill the memory in less than the usual time.
-		crowded := g.trimmed && len(s.rows)*len(s.columns) > maxNodes/8
-		g.ready = g.ready || s.movingTime() >= enough || crowded
-	}
+	best := g.look().best
+	// The messages of a crowded world fill the memory in less than the usual time.
+	g.ready = best != nil && (best.moving >= enough || g.trimmed && best.cells > maxNodes/8)
 	return g.ready
 }
 
-// Guess returns the best mapping file so far, or false if nothing seems to move.
+// Guess returns the best mapping file so far, or false if none passes the test.
 func (g *Guesser) Guess() (yaml string, ok bool) {
-	if r := read(g.samples); r != nil {
+	if r := g.look().best; r != nil {
 		return r.write(), true
 	}
 	return "", false

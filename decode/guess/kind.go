@@ -19,8 +19,8 @@ const (
 // stream is the messages sorted into kinds.
 type stream struct {
 	kinds []*kind
-	// batch is the path of the lists that were split into messages, if batched.
-	batch   string
+	// batchKey leads to the lists that were split into messages, if batched.
+	batchKey string
 	batched bool
 }
 
@@ -35,6 +35,8 @@ type kind struct {
 	// sites starts with the message itself. Its collections follow.
 	sites    []*site
 	packings map[string]packing
+	// doubt says why its likeliest candidate failed.
+	doubt string
 }
 
 type tag struct{ path, value string }
@@ -48,10 +50,13 @@ func (k *kind) title() string {
 	return strings.TrimSpace(strings.Join(parts, " "))
 }
 
+// sortings returns the ways to sort messages into kinds, the likeliest first.
+func sortings(samples []*sample) []stream { return []stream{sortKinds(samples)} }
+
 func sortKinds(samples []*sample) stream {
 	var st stream
-	if st.batch, st.batched = findBatch(samples); st.batched {
-		samples = splitBatches(samples, st.batch)
+	if st.batchKey, st.batched = findBatch(samples); st.batched {
+		samples = splitBatches(samples, st.batchKey)
 	}
 	for _, group := range groupBy(samples, func(s *sample) channel { return s.channel }) {
 		st.divide(&kind{channel: group[0].channel, samples: group})

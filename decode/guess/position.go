@@ -157,13 +157,13 @@ func (a axes) disowned() bool {
 }
 
 // motion is how a group of columns changes along the tracks.
-type motion struct {
+type oldMotion struct {
 	moves, onward, turns, together float64
 	travel                         vector
 	falls                          [3]bool
 }
 
-func (s *site) motion(columns []*column) (m motion) {
+func (s *site) motion(columns []*column) (m oldMotion) {
 	var last vector
 	eachStep(s.tracks, columns, func(st step) {
 		if st.first {

@@ -16,30 +16,64 @@ const (
 	rateMatters = 0.003
 )
 
+// withdrawn takes the place of a guess that later messages have disproved. It reads nothing.
+const withdrawn = `# Later messages disproved the guess, so nothing is read.
+guessed: true
+confidence: none
+unparsed: skip
+rules:
+  - {event: withdrawn guess, remove: id}
+`
+
 // Next returns a mapping file for a game that is still going on: the first once enough has moved,
-// and another whenever later messages clearly give a better one. The last call waits for nothing.
+// and another whenever later messages clearly give a better one. One that they disprove is replaced by
+// a file that reads nothing. The last call waits for nothing.
 func (g *Guesser) Next(last bool) (yaml string, ok bool) {
 	if g.Settled() || !last && !g.due() {
 		return "", false
 	}
 	g.lookedAt, g.fresh = g.now, 0
-	next := read(g.samples)
-	if next == nil || g.given != nil && !g.given.revise(next, g.trimmed) {
+	next := g.look().best
+	switch {
+	case g.given != nil && g.disproved():
+		if g.given, g.revisions = nil, g.revisions+1; next == nil {
+			return withdrawn, true
+		}
+	case next == nil:
 		return "", false
+	case g.given != nil:
+		revised := g.given.clone()
+		if !revised.revise(next, g.trimmed) {
+			g.given = revised
+			return "", false
+		}
+		// A mix of two readings is a new candidate.
+		if revised.outcome = g.try(revised); revised.fault != "" {
+			return "", false
+		}
+		next, g.revisions = revised, g.revisions+1
 	}
-	if g.given == nil {
-		g.given = next
-	} else {
-		g.revisions++
-	}
+	g.given = next.clone()
 	return g.given.write(), true
+}
+
+// disproved reports whether the guess in use now makes nonsense of the messages. A pause disproves nothing.
+func (g *Guesser) disproved() bool {
+	o := g.try(g.given)
+	return (o.fault == jumping || o.fault == notLater) && o.tried >= levels[0].moves
+}
+
+func (g *reading) clone() *reading {
+	twin := *g
+	twin.parts, twin.borrowed = maps.Clone(g.parts), maps.Clone(g.borrowed)
+	return &twin
 }
 
 // Settled reports whether [Guesser.Next] has given all the revisions that it may.
 func (g *Guesser) Settled() bool { return g.revisions >= maxRevisions }
 
 func (g *Guesser) due() bool {
-	if g.given == nil {
+	if g.given == nil && g.revisions == 0 {
 		return g.Ready()
 	}
 	return g.fresh > 0 && g.now-g.lookedAt >= reviseEvery+2*reviseEvery*time.Duration(g.nodes)/maxNodes
@@ -51,12 +85,12 @@ func (g *reading) revise(later *reading, partial bool) bool {
 	was := *g
 	changed := true
 	switch {
-	case !partial && !maps.Equal(g.parts, later.parts):
-		*g = *later
+	case (g.file == "") != (later.file == ""), !partial && !maps.Equal(g.parts, later.parts):
+		*g = *later.clone()
 	case partial && g.lacks(later):
 		g.extend(later)
 	default:
-		changed = false
+		changed = g.confidence == low && later.confidence == high
 	}
 	// A longer measurement of the rate wins. A later one that is no longer may show a server that has slowed.
 	if !changed && was.ticks.akin(later.ticks) && later.ticks.span >= 2*was.ticks.span {

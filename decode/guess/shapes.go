@@ -17,7 +17,7 @@ const (
 // Shapes describes the kinds of message seen, one line each, the most frequent
 // first. Of the game's values, they hold only event names and tags.
 func (g *Guesser) Shapes() []string {
-	kinds := sortKinds(g.samples).kinds
+	kinds := slices.Clone(g.look().kinds)
 	slices.SortStableFunc(kinds, func(a, b *kind) int { return b.count() - a.count() })
 	lines := make([]string, len(kinds))
 	for i, k := range kinds {
@@ -36,7 +36,9 @@ func (g *Guesser) Shapes() []string {
 		if runes := []rune(text); len(runes) > shownRunes {
 			text = string(runes[:shownRunes]) + "…"
 		}
-		lines[i] = text
+		if lines[i] = text; k.doubt != "" {
+			lines[i] += " (no guess: " + k.doubt + ")"
+		}
 	}
 	return lines
 }

@@ -53,17 +53,3 @@ func eachStep(tracks [][]*row, axes []*column, visit func(step)) {
 	}
 }
 
-// movingTime is for how long something moved. Pauses count for little.
-func (s *site) movingTime() (total time.Duration) {
-	var times []time.Duration
-	eachStep(s.tracks, s.pos, func(st step) {
-		if st.Len() > 0 {
-			times = append(times, st.to.at)
-		}
-	})
-	slices.Sort(times)
-	for i := 1; i < len(times); i++ {
-		total += min(times[i]-times[i-1], lookEvery)
-	}
-	return total
-}

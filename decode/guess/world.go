@@ -13,18 +13,9 @@ type world struct {
 	sites []*site
 	// seen lists each entity's positions in order of time.
 	seen map[entity][]sighting
-	// stride is a long step, and speed a usual one in units a second. interval is the usual time between updates.
-	stride, speed float64
-	interval      time.Duration
-	// events is true if no message tells of the whole world.
-	events     bool
+	habits
 	removals   []removal
 	input, ack *field
-}
-
-type sighting struct {
-	at  time.Duration
-	pos vector
 }
 
 // removal is a place where a kind of message names entities that are gone.
@@ -47,30 +38,22 @@ func (w *world) infer() {
 }
 
 func (w *world) measure() {
-	var lengths, speeds, gaps []float64
-	var steps []step
-	w.events = true
+	var moves []move
+	stride, events := 0.0, true
 	for _, s := range w.sites {
-		w.stride = max(w.stride, s.steadyStride())
+		stride = max(stride, s.steadyStride())
 		s.moving(func(st step) {
-			if st.Len() > 0 && st.duration() > 0 {
-				lengths, gaps = append(lengths, st.Len()), append(gaps, float64(st.duration()))
-				steps = append(steps, st)
+			if st.Len() > 0 {
+				moves = append(moves, move{vector: st.vector, took: st.duration()})
 			}
 		})
-		lists := len(s.kind.sites) > 1 && slices.ContainsFunc(w.sites, func(o *site) bool { return o.kind == s.kind && o.listed })
-		if lists && !s.relayed() || !s.listed && (s.id == nil || selfWords.has(s.key)) {
-			w.events = false
-		}
+		lists := slices.ContainsFunc(w.sites, func(o *site) bool { return o.kind == s.kind && o.listed })
+		apart := !s.listed && (s.id == nil || selfWords.has(s.key))
+		events = events && !apart && (!lists || s.relayed())
 	}
-	// The upper quartile, because a link that bunches messages shortens most gaps.
-	w.stride, w.interval = max(w.stride, quantile(lengths, 0.98)), time.Duration(quantile(gaps, 0.75))
-	for _, st := range steps {
-		if st.duration() >= w.interval/4 {
-			speeds = append(speeds, st.Len()/st.duration().Seconds())
-		}
-	}
-	w.speed = quantile(speeds, 0.5)
+	pos := w.sites[0].pos
+	w.habits = habitsOf(moves, len(pos) == 2)
+	w.stride, w.events, w.grid = max(w.stride, stride), events, pos[0].whole() && pos[1].whole()
 }
 
 // relayed is true for lists that take turns, as when each client sends its own entities.
@@ -113,7 +96,7 @@ func (w *world) note(s *site) {
 		e := s.entity(track[0])
 		for _, r := range track {
 			if pos, ok := r.vector(s.pos); ok {
-				w.seen[e] = append(w.seen[e], sighting{r.at, pos})
+				w.seen[e] = append(w.seen[e], sighting{r.at, pos, r.serial})
 			}
 		}
 		slices.SortStableFunc(w.seen[e], func(a, b sighting) int { return int(a.at - b.at) })

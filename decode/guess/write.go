@@ -57,6 +57,9 @@ func (g *reading) write() string {
 	for _, l := range g.header() {
 		l.write(&b, "")
 	}
+	if g.file != "" {
+		return b.String() + g.file
+	}
 	b.WriteString("rules:\n")
 	for _, r := range g.rules {
 		if b.Len() > maxFile {
@@ -77,6 +80,9 @@ func (r rule) has(keys ...string) bool {
 
 func (g *reading) header() []line {
 	lines := []line{{"guessed", "true", "delete this line once you have checked the rest"}}
+	if g.confidence != "" {
+		lines = append(lines, g.line())
+	}
 	if g.batch != "" {
 		lines = append(lines, line{"batch", quote(g.batch), "a list of tagged messages"})
 	}

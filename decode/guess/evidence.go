@@ -1,0 +1,134 @@
+package guess
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+)
+
+// leastScore is what a candidate needs. A plain path with no names gets about 12, and noise or a pair of counters under 9.
+const leastScore = 9.25
+
+// facts are what is known of one candidate for an id and a position.
+type facts struct {
+	motion
+	// axes are those that change, the one that travels furthest first.
+	axes []axis
+	// named is true if the keys say x and y, or position.
+	named bool
+	// The rest comes from the fields around it, so a candidate that is only a mapping has none. Each is from 0 to 1.
+	placed, isVelocity, hasVelocity, isAngle, mixed, apart, third, late float64
+	positionName, otherName                                             float64
+	hasID, idName, idFar, idChanges, idLate                             float64
+}
+
+func factsOf(m motion) facts {
+	f := facts{motion: m}
+	for i := range len(vector{}) {
+		if a := axisIn(m.early(), i); a.travel > 0 {
+			f.axes = append(f.axes, a)
+		}
+	}
+	slices.SortStableFunc(f.axes, func(a, b axis) int { return cmp.Compare(b.travel, a.travel) })
+	return f
+}
+
+// evidence is one reason for or against a candidate.
+type evidence struct {
+	name string
+	// bare and named are its points, for a candidate without and with the names of a position.
+	// Names answer some doubts, such as whether two rising numbers are counters. They never outweigh jumps.
+	bare, named float64
+	// strength is from 0 to 1.
+	strength func(*facts) float64
+}
+
+// allEvidence is the whole score. It sees only the early moves. It is never changed.
+var allEvidence = []evidence{
+	{"takes plausible steps", 4, 4, func(f *facts) float64 { return ramp(plausibleShare(f.early()), 0.4, 0.9) }},
+	{"gets somewhere", 3, 1, func(f *facts) float64 { return max(f.placed, 1-f.worst(axis.staysPut)) }},
+	{"has a velocity beside it", 2.5, 2.5, func(f *facts) float64 { return f.hasVelocity }},
+	{"lasts", 2, 2, func(f *facts) float64 { return f.lasting() }},
+	{"is where another message puts it", 1, 1, func(f *facts) float64 { return f.placed }},
+	{"moves alike on two axes", 1.5, 1.5, func(f *facts) float64 { return math.Sqrt(f.balance()) }},
+	{"keeps its direction", 1, 1, func(f *facts) float64 { return max(0, mean(f.early(), func(m move) float64 { return m.turn })) }},
+	{"changes on all axes at once", 0.5, 0.5, (*facts).together},
+	{"changes often", 0.5, 0.5, func(f *facts) float64 { return ratio(len(f.moves), f.steps) }},
+	{"has a third axis", 0.4, 0, func(f *facts) float64 { return f.third }},
+
+	{"is twice in one message", -6, -6, func(f *facts) float64 { return ratio(f.twice, f.sightings) }},
+	{"has moved too little to rule out chance", -12, 0, func(f *facts) float64 { return 1 - ramp(float64(f.held), 0, 5) }},
+	{"is the velocity of other numbers", -6, -6, func(f *facts) float64 { return f.isVelocity }},
+	{"counts one way, like a score or a clock", -4, -0.5, func(f *facts) float64 { return f.worst(axis.counts) }},
+	{"holds an angle", -3, -1, func(f *facts) float64 { return f.isAngle }},
+	{"moves on one axis only", -3, 0, func(f *facts) float64 { return 1 - ramp(f.balance(), 0.02, 0.08) }},
+	{"mixes whole numbers and fractions", -2, 0, func(f *facts) float64 { return f.mixed }},
+	{"has another field between its axes", -0.8, 0, func(f *facts) float64 { return f.apart }},
+	{"comes late among the fields", -0.3, -0.3, func(f *facts) float64 { return f.late }},
+
+	{"has an id", 0.3, 0.3, func(f *facts) float64 { return f.hasID }},
+	{"changes its id while it moves on", -1, -1, func(f *facts) float64 { return f.idChanges }},
+	{"has its id in another object", -0.25, -0.25, func(f *facts) float64 { return f.idFar }},
+	{"has its id late among the fields", -0.04, -0.04, func(f *facts) float64 { return f.idLate }},
+
+	{"is named as axes", 0, 4, func(*facts) float64 { return 1 }},
+	{"is named as a position", 0.5, 1, func(f *facts) float64 { return f.positionName }},
+	{"has an id by name", 1, 1, func(f *facts) float64 { return f.idName }},
+	{"is named as something else", -5, -5, func(f *facts) float64 { return f.otherName }},
+}
+
+func (e evidence) points(f *facts) float64 {
+	if f.named {
+		return e.named * e.strength(f)
+	}
+	return e.bare * e.strength(f)
+}
+
+func (f *facts) score() (sum float64) {
+	for _, e := range allEvidence {
+		sum += e.points(f)
+	}
+	return sum
+}
+
+// reasons names the strongest evidence in favour.
+func (f *facts) reasons() string {
+	const shown = 3
+	best := slices.Clone(allEvidence)
+	slices.SortStableFunc(best, func(a, b evidence) int { return cmp.Compare(b.points(f), a.points(f)) })
+	var names []string
+	for _, e := range best[:shown] {
+		names = append(names, e.name)
+	}
+	return strings.Join(names, ", ")
+}
+
+// worst is the greatest doubt about any axis.
+func (f *facts) worst(doubt func(axis) float64) (most float64) {
+	for _, a := range f.axes {
+		most = max(most, doubt(a))
+	}
+	return most
+}
+
+// balance is the second axis's travel as a share of the first's.
+func (f *facts) balance() float64 {
+	if len(f.axes) < 2 {
+		return 0
+	}
+	return f.axes[1].travel / f.axes[0].travel
+}
+
+// together is the share of the moves in which the quietest axis changes.
+func (f *facts) together() float64 {
+	return yes(len(f.axes) > 1) * (1 - f.worst(func(a axis) float64 { return 1 - ratio(a.rises+a.falls, f.held) }))
+}
+
+// staysPut is 1 for noise around a fixed value, and 0 for a random walk or a path.
+func (a axis) staysPut() float64 { return 1 - ramp(a.reach, 1.25, 1.75) }
+
+// counts is 1 for a number that only rises or only falls. One entity with fractions may just be walking a line.
+func (a axis) counts() float64 {
+	return yes(!a.fractional || a.entities > 1) * ramp(ratio(max(a.rises, a.falls), a.rises+a.falls), 0.9, 0.98)
+}
