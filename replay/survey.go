@@ -137,6 +137,7 @@ func (s *Surveyor) read(c *surveyed, r *record.Record) {
 		}
 		s.foreign++
 	}
+	s.guesser.AddRecord(c.opening, r)
 	native := false
 	// What doesn't parse has no shape; the analysis counts it.
 	_ = c.reader.Read(r, func(m *message.Message) {

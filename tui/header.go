@@ -31,7 +31,7 @@ func (a *app) header() string {
 		}
 		parts = append(parts, first, t.dim.Render("ping ")+measure(s.conn.Ledger.Ping, 0, " ms"))
 		if s.status.Guessed {
-			parts = slices.Insert(parts, 1, t.warning.Render("guessed mapping"))
+			parts = slices.Insert(parts, 1, t.warning.Render(inert(cmp.Or(s.status.Decoding, "guessed mapping"))))
 		} else if s.status.Decoding != "" {
 			parts = append(parts, inert(s.status.Decoding))
 		}

@@ -50,7 +50,7 @@ type Guesser struct {
 	nodes   int
 	copier  copier
 	trimmed bool
-	raw rawLog
+	raw     rawLog
 	// added counts the messages, and found is what they gave, until the next comes.
 	added int
 	found *verdict

@@ -21,7 +21,7 @@ type stream struct {
 	kinds []*kind
 	// batchKey leads to the lists that were split into messages, if batched.
 	batchKey string
-	batched bool
+	batched  bool
 }
 
 // kind is the messages that one rule would choose.

@@ -12,7 +12,7 @@ type reading struct {
 	outcome
 	rules []rule
 	// file and score are those of a finder's candidate, which has no rules here.
-	file string
+	file  string
 	score float64
 	// first is the kind of the main moving things, until the test is done. cells is the size of the largest table of them.
 	first *kind
@@ -27,13 +27,13 @@ type reading struct {
 
 // habits are what holds for the whole stream.
 type habits struct {
-	batch                     string
+	batch string
 	// events is true if no message tells of the whole world.
 	events, idle, plane, grid bool
 	ticks                     rise
 	// stride is a long step, and speed a usual one in units a second. interval is the usual time between updates.
 	stride, speed float64
-	interval                  time.Duration
+	interval      time.Duration
 }
 
 func (h habits) snapDistance() float64 { return roundUp(10 * h.stride) }

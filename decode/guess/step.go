@@ -1,7 +1,6 @@
 package guess
 
 import (
-	"slices"
 	"time"
 
 	"ticktap/model/event"
@@ -52,4 +51,3 @@ func eachStep(tracks [][]*row, axes []*column, visit func(step)) {
 		}
 	}
 }
-

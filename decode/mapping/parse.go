@@ -20,10 +20,12 @@ func Parse(source string) (*Mapping, error) {
 	}
 	m := &Mapping{Source: source, firstInput: 1}
 	top := entry{"rules", body.GetToken().Position.Line, body, &file{}}
+	confidence := ""
 	top.read(map[string]func(entry){
 		"framing":     func(e entry) { m.Framing = message.Framing(e.oneOf("plain", "socketio", "colyseus")) },
 		"codec":       func(e entry) { m.Codec = message.Codec(e.oneOf("json", "msgpack", "protobuf")) },
 		"guessed":     func(e entry) { m.Guessed = e.flag() },
+		"confidence":  func(e entry) { confidence = e.oneOf("high", "medium", "low", "none") },
 		"unparsed":    func(e entry) { m.lenient = e.oneOf("skip", "report") == "skip" },
 		"batch":       func(e entry) { m.batch = e.path() },
 		"first_input": func(e entry) { m.firstInput = int64(e.number()) },
@@ -45,6 +47,9 @@ func Parse(source string) (*Mapping, error) {
 	m.hello.Decoding = "mapping"
 	if m.hello.Guessed = m.Guessed; m.Guessed {
 		m.hello.Decoding = "guessed mapping"
+		if confidence != "" {
+			m.hello.Decoding += " (confidence: " + confidence + ")"
+		}
 	}
 	m.paths = len(top.found)
 	return m, top.err

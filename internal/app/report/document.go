@@ -95,13 +95,21 @@ func newChapter(c Connection, most limits) chapter {
 
 func (c Connection) knows(counter string) bool { return !slices.Contains(c.Unknown, counter) }
 
+// guess names a guessed mapping, with its confidence if that is known.
+func (c Connection) guess() string {
+	if strings.HasPrefix(c.Decoding, "guessed") {
+		return "a " + c.Decoding
+	}
+	return "a guessed mapping"
+}
+
 func (c Connection) facts() []fact {
 	client, decoding := c.Client, c.Decoding
 	if c.Assumes != "" {
 		client += " (" + c.Assumes + ")"
 	}
 	if c.Guessed {
-		decoding = "a guessed mapping"
+		decoding = c.guess()
 	}
 	facts := []fact{
 		{"Game", kind.Of(c.Kind).Label(model.Status{Version: c.Version, Protocol: c.Protocol})}, {"Client assumed", client}, {"Source", string(c.Source)}, {"Read through", decoding},
