@@ -27,6 +27,9 @@ func (hardSnap) snapped(in *env, e *client.Entity, s client.Snap) {
 		f.Message = fmt.Sprintf("%s jumped %.4g between two snapshots, past snap_distance %.4g, with no teleport declared", e.ID(), s.Distance, s.Limit)
 		return
 	}
+	if in.client.GuessesSpring() {
+		f.Severity = rule.Info
+	}
 	const degrees = 180 / math.Pi
 	f.Numbers = append(f.Numbers, model.Figure{Name: "angle_degrees", Value: s.Angle * degrees})
 	f.Message = fmt.Sprintf("%s was drawn %.4g from its new position, past hard_snap_distance %.4g", e.ID(), s.Distance, s.Limit)

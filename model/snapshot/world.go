@@ -71,6 +71,8 @@ func (w *World) Apply(p *event.Packet) {
 			}
 		case *event.Hello:
 			w.hello(e)
+		case *event.RoundTrip:
+			c.RoundTrip(p, e)
 		case *event.Trouble:
 			if ledger.Trouble(p, e); e.What == event.UnknownComponents {
 				w.Forget()

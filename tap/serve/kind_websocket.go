@@ -22,6 +22,7 @@ func (webSocketKind) take(s *Show, r *record.Record) {
 	if s.messages == 0 {
 		s.socketIO, s.colyseus = socketio.Recognise(s.Opening, r), game.Detect(s.Opening, r) == message.Colyseus
 	}
+	s.vixen = s.vixen || game.BeginsVixen(r)
 	s.messages++
 	s.playable, s.end = s.messages, r.Time
 }
@@ -29,6 +30,9 @@ func (webSocketKind) take(s *Show, r *record.Record) {
 func (webSocketKind) playable(*Show) error { return nil }
 
 func (webSocketKind) lacks(s *Show) []string {
+	if s.vixen {
+		return []string{"a Vixen client gets the recorded answers to its pings, so its clock and delay may differ from the recorded client's"}
+	}
 	if !s.redacted {
 		return nil
 	}

@@ -39,7 +39,7 @@ type Show struct {
 	// knewPacks is true if the server left out registry data that the recorded client had already.
 	knewPacks bool
 
-	socketIO, colyseus bool
+	socketIO, colyseus, vixen bool
 }
 
 // Choose looks through log for connection conn or, when conn is 0, for the

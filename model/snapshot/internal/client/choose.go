@@ -112,8 +112,8 @@ func parseExtrapolate(text string) (func(*settings), error) {
 
 func parseClock(text string) (func(*settings), error) {
 	kind := clockKind(text)
-	if !slices.Contains([]clockKind{clockFirst, clockMin, clockArrival, clockResync, clockAverage}, kind) {
-		return nil, errors.New("the clocks are first, min, arrival, resync and average")
+	if !slices.Contains([]clockKind{clockFirst, clockMin, clockArrival, clockResync, clockAverage, clockPing}, kind) {
+		return nil, errors.New("the clocks are first, min, arrival, resync, average and ping")
 	}
 	return func(s *settings) { s.clock = kind }, nil
 }

@@ -41,6 +41,7 @@ type Client struct {
 
 	now    time.Duration
 	clock  clock
+	pings  pings
 	stream stream
 	ticker ticker
 	snaps  snapLimits
@@ -62,7 +63,7 @@ type Client struct {
 
 // New returns a client with no entities.
 func New(choice Choice, observer Observer, player Player) *Client {
-	c := &Client{observer: observer, player: player, choice: choice, set: choice.over(Choice{}), rate: defaultRate, byID: map[string]*Entity{}}
+	c := &Client{observer: observer, player: player, choice: choice, set: choice.over(Choice{}, false), rate: defaultRate, byID: map[string]*Entity{}}
 	c.step, c.snaps.byType = c.tickLength(), map[string]float64{}
 	return c
 }
@@ -87,8 +88,9 @@ func (c *Client) learn(h *event.Hello) {
 		Client: cmp.Or(h.Client, was.Client), Settings: cmp.Or(h.Settings, was.Settings),
 		Unit: cmp.Or(h.Unit, was.Unit), Decoding: cmp.Or(h.Decoding, was.Decoding),
 		Quiet: h.Quiet || h.Sparse || was.Quiet, Sparse: h.Sparse || was.Sparse, Guessed: h.Guessed || was.Guessed,
+		Vixen: h.Vixen || was.Vixen,
 	}
-	if c.habits.Client == was.Client && c.habits.Settings == was.Settings {
+	if c.habits.Client == was.Client && c.habits.Settings == was.Settings && c.habits.Vixen == was.Vixen {
 		return
 	}
 	suggested, err := Choice{}.With(c.habits.Client, strings.FieldsFunc(c.habits.Settings, func(r rune) bool { return r == ',' }))
@@ -96,7 +98,7 @@ func (c *Client) learn(h *event.Hello) {
 		c.observer.Trouble(&event.Packet{At: c.now}, &event.Trouble{What: event.Undecoded, Detail: "hello: " + err.Error()})
 		return
 	}
-	c.set = c.choice.over(suggested)
+	c.set = c.choice.over(suggested, c.habits.Vixen)
 	c.restart()
 }
 

@@ -19,6 +19,8 @@ const (
 	clockResync clockKind = "resync"
 	// clockAverage follows a moving average.
 	clockAverage clockKind = "average"
+	// clockPing is set by round trips. Without them it is clockMin.
+	clockPing clockKind = "ping"
 )
 
 const (
@@ -56,7 +58,7 @@ func (c *clock) observe(kind clockKind, arrival time.Duration, stamp float64) {
 	c.jitter += (math.Abs(offset-c.mean) - c.jitter) * jitterWeight
 	c.mean += (offset - c.mean) * meanWeight
 	switch kind {
-	case clockMin:
+	case clockMin, clockPing:
 		c.offset = c.floor.least
 	case clockAverage:
 		c.offset += (offset - c.offset) * averageWeight
@@ -96,6 +98,9 @@ func (f *floor) add(at time.Duration, v float64) {
 
 // DelayTicks is how far behind the server the client draws.
 func (c *Client) DelayTicks() float64 {
+	if c.set.autoDelay && c.UsesPings() {
+		return math.RoundToEven(delayJitters*c.pings.jitter*c.rate) + 1
+	}
 	if c.set.autoDelay {
 		return math.Round(delayJitters*c.clock.jitter*c.rate) + 1
 	}
@@ -104,6 +109,9 @@ func (c *Client) DelayTicks() float64 {
 
 // RenderTick is the server tick that the client draws at a moment.
 func (c *Client) RenderTick(at time.Duration) float64 {
+	if c.UsesPings() {
+		return tidy(c.serverTick(at) - c.DelayTicks())
+	}
 	offset := c.clock.offset
 	if c.set.clock == clockArrival {
 		offset = 0

@@ -58,7 +58,7 @@ func (c *Client) takeSample(a *Arrival, e *Entity, pace float64) {
 	had := e.buffer.len() > 0
 	if !had {
 		c.buffered++
-	} else if silent := pace > 0 && a.tick-e.buffer.newest().tick > restGap*pace; silent && c.habits.Quiet {
+	} else if silent := pace > 0 && a.tick-e.buffer.newest().tick > restGap*pace; silent && c.KnowsRest() {
 		// It stood still through the silence, and didn't creep across it.
 		held := *e.buffer.newest()
 		held.tick, held.jump, held.far = a.tick-pace, false, false
@@ -70,9 +70,10 @@ func (c *Client) takeSample(a *Arrival, e *Entity, pace float64) {
 	if ranDry {
 		before = e.buffer.read(a.render, c.limits()).pose().Pos
 	}
-	if !e.buffer.add(&s, c.set.capacity) {
-		// Messages that share a tick make one sample.
+	// Messages that share a tick make one sample. In the Vixen engine, so do those that arrive together.
+	if together := had && c.set.engine && a.ArrivalGap < ClumpGap; together || !e.buffer.add(&s, c.set.capacity) {
 		newest := e.buffer.newest()
+		newest.tick = max(newest.tick, s.tick)
 		newest.Pose, newest.parent, newest.jump = s.Pose, s.parent, s.jump || newest.jump
 		newest.far, newest.span = s.far || newest.far, s.span+newest.span
 	}
@@ -94,7 +95,7 @@ func (c *Client) clearBuffer(e *Entity) {
 func (c *Client) read(e *Entity, render float64, l limits) reading {
 	r := e.buffer.read(render, l)
 	mayRest := r.beyond || e.buffer.len() < c.set.capacity
-	if c.habits.Quiet && r.state == model.Starved && mayRest {
+	if c.KnowsRest() && r.state == model.Starved && mayRest {
 		r.state = model.Interpolated
 	}
 	return r

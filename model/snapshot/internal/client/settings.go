@@ -53,6 +53,8 @@ type settings struct {
 	snapGiven, bodySnapGiven bool
 	// needsNewer draws nothing new on the newest sample's own tick.
 	needsNewer bool
+	// engine is true for Vixen's own client, which its preset stands for on its own wire.
+	engine bool
 
 	share, fps, speed float64
 	body              body.Settings
@@ -120,8 +122,11 @@ type Choice struct {
 }
 
 // over returns the settings of c, on top of what a stream suggests.
-func (c Choice) over(stream Choice) settings {
+func (c Choice) over(stream Choice, vixenWire bool) settings {
 	s, _ := presetNamed(cmp.Or(c.preset, stream.preset, defaultPreset))
+	if s.engine = vixenWire && s.preset == defaultPreset; s.engine {
+		s.clock, s.snapDistance = clockPing, math.Inf(1)
+	}
 	for _, changes := range [][]func(*settings){stream.changes, c.changes} {
 		for _, change := range changes {
 			change(&s)
