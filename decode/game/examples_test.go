@@ -94,6 +94,11 @@ func TestExamples(t *testing.T) {
 			`{"match_data":{"presence":{"user_id":"a"},"op_code":"1","data":"eyJ4IjoxLCJ5IjoyfQ=="}}`, "a@1,2",
 			`{"match_presence_event":{"leaves":[{"user_id":"a"}]}}`, "-a",
 		},
+		"ogar": {
+			"0x10" + "0000" + "07000000" + "9afdffff" + "29000000" + "0a00" + "0e" + "ffe610" + "00" + "416e6e00" + "00000000" + "0000", "7@-614,41",
+			"0x2007000000", "", "0x31ffff", "",
+			"0x10" + "0100" + "0700000008000000" + "00000000" + "0100" + "09000000", "-8 -9",
+		},
 		"networked-aframe": {
 			`42["send",{"type":"u","data":{"networkId":"a","parent":null,"components":{"0":{"x":1,"y":2,"z":3}}}}]`, "a@1,2",
 			`42["broadcast",{"type":"um","data":{"d":[{"networkId":"b","parent":"a","components":{"0":{"x":4,"y":5,"z":6}}}]}}]`, "b@4,5^a",

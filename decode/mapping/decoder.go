@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"ticktap/decode/internal/layout"
 	"ticktap/decode/message"
 	"ticktap/decode/value"
 	"ticktap/model/event"
@@ -29,6 +30,10 @@ type Decoder struct {
 	cells   []value.Value
 	strings value.Interner
 	fault   string
+	// layout is the one that read the message, if any did. The second reader is for unwrap.
+	layout        *layout.Layout
+	layoutReaders [2]layout.Reader
+	raw           message.Message
 
 	packet   event.Packet
 	hello    event.Hello
@@ -94,7 +99,9 @@ func (d *Decoder) read(r *record.Record) {
 	d.snapshot = event.Snapshot{Entities: d.snapshot.Entities[:0], Removed: d.snapshot.Removed[:0]}
 	d.snapshotted, d.inputs, d.mark, d.fault = false, d.inputs[:0], nil, ""
 	self := d.self
-	if err := d.reader.Read(r, d.split); err != nil && !d.mapping.lenient {
+	if d.mapping.raw && r.Kind == record.Binary {
+		d.readRaw(r)
+	} else if err := d.reader.Read(r, d.split); err != nil && !d.mapping.lenient {
 		d.fault = err.Error()
 	}
 
@@ -121,10 +128,21 @@ func (d *Decoder) read(r *record.Record) {
 	}
 }
 
-// split takes a message, which may be a batch.
+// split takes a message of the framing, which may be an attachment for a layout to read.
 func (d *Decoder) split(m *message.Message) {
-	d.message, d.packet.Name = m, cmp.Or(d.packet.Name, m.Event)
-	d.scopes = append(d.scopes[:0], scope{Value: m.Root})
+	root := m.Root
+	d.layout, d.packet.Name = nil, cmp.Or(d.packet.Name, m.Event)
+	if root.Kind() == value.Bytes {
+		if tree, matched := d.layOut(m, root.Bytes()); matched {
+			root = tree
+		}
+	}
+	d.dispatch(m, root)
+}
+
+// dispatch applies the rules to a message, which may be a batch.
+func (d *Decoder) dispatch(m *message.Message, root value.Value) {
+	d.message, d.scopes = m, append(d.scopes[:0], scope{Value: root})
 	batch := d.get(d.mapping.batch)
 	if batch.Sparse() {
 		d.scopes[0].Value = batch // a batch of one
@@ -139,15 +157,16 @@ func (d *Decoder) split(m *message.Message) {
 	}
 }
 
+// listensTo reports whether the rule is for a message's direction, event and namespace.
+func (r *rule) listensTo(m *message.Message) bool {
+	otherEvent := r.events != nil && !slices.Contains(r.events, m.Event)
+	otherNamespace := r.namespace != "" && r.namespace != m.Namespace
+	return r.fromClient == m.FromClient && !otherEvent && !otherNamespace
+}
+
 func (d *Decoder) applyRules() {
-	m := d.message
 	for i, r := range d.mapping.rules {
-		if r.fromClient != m.FromClient {
-			continue
-		}
-		otherEvent := r.events != nil && !slices.Contains(r.events, m.Event)
-		otherNamespace := r.namespace != "" && r.namespace != m.Namespace
-		if otherEvent || otherNamespace || !d.holds(r.when) {
+		if r.rootLayout() != d.layout || !r.listensTo(d.message) || !d.holds(r.when) {
 			continue
 		}
 		d.used[i] = max(d.used[i], matchedInVain)
@@ -184,7 +203,11 @@ func (d *Decoder) unwrap(r *rule) bool {
 				data = decoded
 			}
 			var err error
-			if v, err = d.unwrapped[depth].Parse(data, false); err != nil {
+			if r.layout != nil && depth == len(r.unwrap)-1 {
+				if v, _ = d.readLayout(&d.layoutReaders[1], r.layout, data); !v.Given() {
+					return false
+				}
+			} else if v, err = d.unwrapped[depth].Parse(data, false); err != nil {
 				if !d.mapping.lenient {
 					d.fail(r, "unwrap", "%s holds no JSON, MessagePack or protobuf: %v", p.text, err)
 				}

@@ -3,6 +3,7 @@
 package mapping
 
 import (
+	"ticktap/decode/internal/layout"
 	"ticktap/decode/message"
 	"ticktap/model/event"
 )
@@ -24,6 +25,8 @@ type Mapping struct {
 	batch      *path
 	firstInput int64
 	rules      []*rule
+	// raw is true if some rule reads WebSocket messages by a layout, and onlyRaw if all do.
+	raw, onlyRaw bool
 	// paths counts the paths in the file.
 	paths int
 }
@@ -38,6 +41,9 @@ type rule struct {
 	namespace  string
 	when       []condition
 	unwrap     []*path
+	// layout reads the last bytes of unwrap, or else the message. layoutKey names it until the file is read.
+	layout    *layout.Layout
+	layoutKey *entry
 
 	stamp      *path
 	stampUnit  event.StampUnit

@@ -21,9 +21,12 @@ func Parse(source string) (*Mapping, error) {
 	m := &Mapping{Source: source, firstInput: 1}
 	top := entry{"rules", body.GetToken().Position.Line, body, &file{}}
 	confidence := ""
+	var binary layouts
 	top.read(map[string]func(entry){
 		"framing":     func(e entry) { m.Framing = message.Framing(e.oneOf("plain", "socketio", "colyseus")) },
 		"codec":       func(e entry) { m.Codec = message.Codec(e.oneOf("json", "msgpack", "protobuf")) },
+		"byte_order":  func(e entry) { binary.big = e.oneOf("little", "big") == "big" },
+		"layouts":     func(e entry) { binary.defined = e.entries() },
 		"guessed":     func(e entry) { m.Guessed = e.flag() },
 		"confidence":  func(e entry) { confidence = e.oneOf("high", "medium", "low", "none") },
 		"unparsed":    func(e entry) { m.lenient = e.oneOf("skip", "report") == "skip" },
@@ -44,6 +47,7 @@ func Parse(source string) (*Mapping, error) {
 	if len(m.rules) == 0 {
 		top.fail(seeManual, "a mapping needs at least one rule")
 	}
+	binary.link(m)
 	m.hello.Decoding = "mapping"
 	if m.hello.Guessed = m.Guessed; m.Guessed {
 		m.hello.Decoding = "guessed mapping"
@@ -94,6 +98,7 @@ func readRule(block entry) *rule {
 		"when":      func(e entry) { r.when = readConditions(e) },
 		"where":     func(e entry) { r.where = readConditions(e) },
 		"unwrap":    func(e entry) { r.unwrap = e.paths(entry.path) },
+		"layout":    func(e entry) { r.layoutKey = &e },
 		"time":      stamp(event.Millis, 1),
 		"seconds":   stamp(event.Millis, 1000),
 		"tick":      stamp(event.Ticks, 1),

@@ -1,0 +1,86 @@
+package mapping
+
+import (
+	"strings"
+	"testing"
+
+	"ticktap/decode/message"
+	"ticktap/decode/socketio"
+	"ticktap/model/event"
+	"ticktap/replay/record"
+)
+
+func TestLayoutsInRules(t *testing.T) {
+	const layouts = `
+byte_order: big
+layouts:
+  move: {op: u8 = 1, id: u8, x: i16, y: i16}
+  many:
+    op: u8 = 2
+    all list u8: {kind: u8, id: u8, _ if kind = 1: {x: u8, y: u8}}
+`
+	const attachment = `451-["m",{"_placeholder":true,"num":0}]`
+	for name, c := range map[string]struct {
+		mapping string
+		reader  message.Reader
+		// exchange alternates messages, which are binary after "#" and the client's after ">", with names and meanings.
+		exchange []string
+	}{
+		"raw": {`rules: [{layout: move, pos: [x, y]}, {layout: move, dir: c2s, input: id}]`, message.NewPlain(""), []string{
+			"#\x01\x07\xff\xfe\x00\x03", "move {id:7,pos:{x:-2,y:3}}",
+			">#\x01\x09\x00\x00\x00\x00", "move input=9 [0 0 0]",
+			"#\x31\xc1", "0x31", "#", "message",
+			"#\x01\x07\xff", "move move (s2c): layout move, field x at byte 2: it needs 2 bytes, and the rest has 1",
+		}},
+		"a batch, beside JSON": {"batch: all\nrules: [{layout: many, when: {kind: 1}, pos: [x, y]}, {layout: many, when: {kind: 2}, remove: id}, {self: id}]", message.NewPlain(""), []string{
+			"#\x02\x02\x01\x07\x03\x04\x02\x08", "many -8 {id:7,pos:{x:3,y:4}}", `{"id":7}`, "message self=7",
+		}},
+		"an attachment": {`rules: [{event: m, layout: move, pos: [x, y]}]`, socketio.NewReader(), []string{
+			attachment, "message", "#\x01\x07\x00\x02\x00\x03", "m {id:7,pos:{x:2,y:3}}",
+			attachment, "message", "#\x05", "m",
+		}},
+		"a nested attachment, or base64": {`rules: [{unwrap: b, layout: move, time: ^.t, pos: [x, y], id: id}]`, socketio.NewReader(), []string{
+			`451-["m",{"t":5,"b":{"_placeholder":true,"num":0}}]`, "message", "#\x01\x07\x00\x02\x00\x03", "m 5ms {id:7,pos:{x:2,y:3}}",
+			`42["m",{"t":6,"b":"AQcABAAF"}]`, "m 6ms {id:7,pos:{x:4,y:5}}",
+		}},
+	} {
+		m, err := Parse(c.mapping + layouts)
+		if err != nil {
+			t.Fatal(name, err)
+		}
+		d := NewDecoder(m, c.reader)
+		for i := 0; i < len(c.exchange); i += 2 {
+			r := record.Record{Kind: record.Text}
+			text, fromClient := strings.CutPrefix(c.exchange[i], ">")
+			text, binary := strings.CutPrefix(text, "#")
+			if r.Data = []byte(text); binary {
+				r.Kind = record.Binary
+			}
+			if fromClient {
+				r.Dir = record.ToServer
+			}
+			d = d.Clone()
+			d.Decode(&r, 1, func(p *event.Packet) {
+				words := []string{p.Name}
+				for _, e := range p.Events {
+					words = append(words, sumUp(e)...)
+				}
+				if got := strings.Join(words, " "); got != c.exchange[i+1] {
+					t.Errorf("%s: %q\n got %s\nwant %s", name, c.exchange[i], got, c.exchange[i+1])
+				}
+			})
+		}
+	}
+}
+
+func TestLayoutMistakesNameTheirLine(t *testing.T) {
+	for source, want := range map[string]string{
+		"rules:\n  - {layout: a, self: id}":                                "line 2, key layout: there is no layout named a",
+		"rules: [{layout: a, self: id}]\nlayouts:\n  a:\n    id: int":      `line 4, key id: "int" is not a type`,
+		"rules: [{layout: a, self: id}]\nlayouts:\n  a:\n    id: [u8, u8]": "line 4, key id: expected one plain value",
+	} {
+		if _, err := Parse(source); err == nil || err.Error() != want {
+			t.Errorf("got %v\nwant %s", err, want)
+		}
+	}
+}
