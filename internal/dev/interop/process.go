@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -111,8 +110,11 @@ func Start(tb testing.TB, program string, args ...string) *Process {
 // Peer starts a script from the peers folder.
 func Peer(tb testing.TB, script string, args ...string) *Process {
 	tb.Helper()
-	_, self, _, _ := runtime.Caller(0)
-	peers := filepath.Join(filepath.Dir(self), "peers")
+	here, err := exec.CommandContext(tb.Context(), "go", "list", "-f", "{{.Dir}}", "ticktap/internal/dev/interop").Output()
+	if err != nil {
+		tb.Fatalf("finding the peers: %v", err)
+	}
+	peers := filepath.Join(strings.TrimSpace(string(here)), "peers")
 	if _, err := os.Stat(filepath.Join(peers, "node_modules")); err != nil {
 		tb.Fatalf("the peers are not installed: run npm ci in %s", peers)
 	}
