@@ -13,6 +13,8 @@ type Correction struct {
 	At time.Duration
 	// Kind is the engine's word for it, if the engine reported it.
 	Entity, Kind string
+	// Base is what the entity stood on, where the engine says so.
+	Base string
 	// From is where the client had the entity, and To where it was put.
 	From, To Point
 	// Depth counts the inputs replayed. Ping is in milliseconds.

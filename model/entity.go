@@ -20,6 +20,8 @@ const (
 	Snapped      State = "snapped"
 	Correcting   State = "correcting"
 	Unresolved   State = "unresolved"
+	// Unknown is for a source that has no positions at this moment.
+	Unknown State = "unknown"
 )
 
 // Point is a position that may be unknown. In JSON it is three numbers or null.

@@ -55,7 +55,7 @@ func (e *Examined) count(p *event.Packet) {
 	for _, ev := range p.Events {
 		switch ev := ev.(type) {
 		case *event.Move, *event.Snapshot, *event.Velocity, *event.HeadTurn, *event.Teleport, *event.Sync,
-			*event.Spawn, *event.CartPath, *event.Passengers, *event.PlayerTeleport, *event.VehicleMove, *event.Correction:
+			*event.Spawn, *event.CartPath, *event.Passengers, *event.PlayerTeleport, *event.VehicleMove, *event.Logged, *event.Correction:
 			movement = true
 		case *event.Metadata:
 			movement, partial = true, ev.Partial

@@ -55,6 +55,9 @@ type Status struct {
 	Tick time.Duration
 	// TPS is the server's ticks a second, where the game tells.
 	TPS Measure
+	// Note says how to read the figures, and CountsFrom is when they start if that is after the connection did.
+	Note       string
+	CountsFrom time.Duration
 	// Entities is the number of entities in the world.
 	Entities int
 	// Bytes estimates the memory that a clone of the world takes.

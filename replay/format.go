@@ -16,6 +16,7 @@ import (
 	"ticktap/internal/helper/textfile"
 	"ticktap/replay/har"
 	"ticktap/replay/internal/unpack"
+	"ticktap/replay/internal/unreal"
 	"ticktap/replay/jsonl"
 	"ticktap/replay/mcpr"
 	"ticktap/replay/pcap"
@@ -23,7 +24,7 @@ import (
 	"ticktap/replay/ttap"
 )
 
-const formats = "ticktap opens its own .ttap recordings, ReplayMod replays, pcap and pcapng captures, HAR files, " +
+const formats = "ticktap opens its own .ttap recordings, ReplayMod replays, pcap and pcapng captures, HAR files, Unreal's logs, " +
 	"and WebSocket messages as JSON lines, also inside gzip, zstd, ZIP or tar"
 
 // The files that make a ZIP archive a replay, or Playwright's HAR.
@@ -67,6 +68,8 @@ func (s *source) importer(as *protocol.Version) (importer, error) {
 		return captureImporter(as), nil
 	case other >= 0:
 		return nil, hint.With(errors.New("not a recording, but "+otherFormats[other].name), otherFormats[other].advice)
+	case unreal.Recognise(s.head):
+		return streaming(unreal.Import), nil
 	case jsonl.Recognise(s.head):
 		return streaming(jsonl.Import), nil
 	case har.Recognise(s.head):
@@ -106,7 +109,7 @@ func rankOf(name string, head []byte) rank {
 	named := slices.Contains(recordingNames, path.Ext(name)) ||
 		wrapped && slices.Contains(recordingNames, path.Ext(strings.TrimSuffix(name, path.Ext(name))))
 	jsonLines := jsonl.Recognise(head) && starts(bytes.TrimSpace(textfile.Clean(head)), "{")
-	plausible := jsonLines || har.Recognise(head) || mcpr.RecognisePackets(head)
+	plausible := jsonLines || har.Recognise(head) || mcpr.RecognisePackets(head) || unreal.Recognise(head)
 	switch {
 	case jsonLines && path.Ext(name) == ".jsonl" && !bytes.Contains(bytes.ToLower(textfile.Clean(head)), []byte(`"t"`)):
 		return unlikely // a file that a HAR attaches, or a log

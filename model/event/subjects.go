@@ -46,6 +46,8 @@ func Subjects(e Event, self string) []string {
 		return []string{self}
 	case *Correction:
 		return []string{cmp.Or(e.ID, self)}
+	case *Logged:
+		return []string{self}
 	case *Snapshot:
 		all := make([]string, 0, len(e.Entities)+len(e.Removed))
 		for i := range e.Entities {

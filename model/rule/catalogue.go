@@ -6,6 +6,9 @@ const (
 	everyGame = "Minecraft and WebSocket games"
 	webSocket = "WebSocket games"
 	minecraft = "Minecraft"
+	unreal    = "Unreal"
+	// andLogs follows the games of a rule that a log can raise too.
+	andLogs = ", and " + unreal + "'s logs"
 )
 
 type entry struct{ name, applies string }
@@ -19,10 +22,10 @@ var contents = []entry{
 	{"stream-stopped", everyGame},
 	{"stamp-noise", webSocket},
 	{"clock-drift", webSocket},
-	{"correction", everyGame},
-	{"hard-snap", webSocket},
+	{"correction", everyGame + andLogs},
+	{"hard-snap", webSocket + andLogs},
 	{"jump-blended", webSocket},
-	{"ack-stalled", everyGame},
+	{"ack-stalled", everyGame + andLogs},
 	{"move-drift", minecraft},
 	{"stale-base", "Minecraft 1.21.2 and later"},
 	{"velocity-mismatch", minecraft},
@@ -53,14 +56,14 @@ var contents = []entry{
 	{"bad-metadata", minecraft},
 	{"redundant-update", minecraft},
 	{"unknown-entity", minecraft},
-	{"undecoded", everyGame},
+	{"undecoded", everyGame + andLogs},
 	{"misspelt-key", webSocket},
 	{"unmapped", webSocket},
 	{"unused-rule", webSocket},
 	{"open-bundle", minecraft},
 	{"unknown-version", minecraft},
 	{"encrypted", minecraft},
-	{"recording-gap", everyGame},
+	{"recording-gap", everyGame + andLogs},
 }
 
 func (r *Rule) place() int {

@@ -12,9 +12,10 @@ type Game string
 const (
 	Minecraft Game = minecraft
 	WebSocket Game = webSocket
+	Unreal    Game = unreal
 )
 
-var games = []Game{Minecraft, WebSocket}
+var games = []Game{Minecraft, WebSocket, Unreal}
 
 // Only returns what a rule's text says of this kind of game. A paragraph
 // that begins as in "In Minecraft: " is about that kind alone.

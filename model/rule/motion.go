@@ -19,16 +19,16 @@ var (
 	Correction = &Rule{
 		Name: "correction", Severity: Warning, Certainty: Heuristic,
 		Sees:     "Rubber-banding.",
-		Cause:    "The server moved the player, or its vehicle, away from where the client had it.\nIn Minecraft: no field marks a correction, so it is one when the server puts the player back on its path of the last 2 s (an anticheat's setback may be a tick of travel and a block off), or puts the vehicle that the player steers within 10 blocks of that path. A plugin that rewinds the player on purpose looks the same. A ReplayMod file lacks the client's packets, so its corrections are unknown.\nIn WebSocket games: the position that acknowledges an input is further than the tolerance (0.01) from the one predicted, or the engine reports a correction itself. Errors of exactly one input mean that the ack is early or late, or that inputs are skipped or repeated, and the finding says which.",
-		Harmless: "In Minecraft: joins, respawns, mounts, dismounts, resent teleports, /tp and other intended teleports, which the report lists apart.\nIn WebSocket games: a raised teleport count, a new parent, and inputs in flight that carry an error already counted.",
-		Fix:      "Make the client predict what the server does during this move.\nIn Minecraft: look for \"moved wrongly!\" or \"moved too quickly!\" in the server's log, or for the check in the anticheat's alerts.\nIn WebSocket games: run the same movement code on both sides, with the same inputs and time step.",
+		Cause:    "The server moved the player, or its vehicle, away from where the client had it.\nIn Minecraft: no field marks a correction, so it is one when the server puts the player back on its path of the last 2 s (an anticheat's setback may be a tick of travel and a block off), or puts the vehicle that the player steers within 10 blocks of that path. A plugin that rewinds the player on purpose looks the same. A ReplayMod file lacks the client's packets, so its corrections are unknown.\nIn WebSocket games: the position that acknowledges an input is further than the tolerance (0.01) from the one predicted, or the engine reports a correction itself. Errors of exactly one input mean that the ack is early or late, or that inputs are skipped or repeated, and the finding says which.\nIn Unreal: the client logs a correction or a rollback. In a log without the client's lines, the server logs a run of bad moves.",
+		Harmless: "In Minecraft: joins, respawns, mounts, dismounts, resent teleports, /tp and other intended teleports, which the report lists apart.\nIn WebSocket games: a raised teleport count, a new parent, and inputs in flight that carry an error already counted.\nIn Unreal: a correction of zero length, and a forced reconcile.",
+		Fix:      "Make the client predict what the server does during this move.\nIn Minecraft: look for \"moved wrongly!\" or \"moved too quickly!\" in the server's log, or for the check in the anticheat's alerts.\nIn WebSocket games: run the same movement code on both sides, with the same inputs and time step.\nIn Unreal: put all that the move depends on into the saved move, and send it in the compressed flags or the move data. Change speed and mode inside the movement component, and not from an RPC or a replicated variable.",
 	}
 	HardSnap = &Rule{
 		Name: "hard-snap", Severity: Warning, Certainty: Modelled,
 		Sees:     "A pop.",
-		Cause:    "Two snapshots are further apart than the assumed client's snap_distance, or a rigid body's error passes hard_snap_distance or hard_snap_angle (90°), and no teleport was declared. A distance that nobody has set starts at 5, or 2 for a body, and rises to suit the stream's own motion.",
-		Harmless: "A jump with a raised teleport count, a change of parent, and a spawn.",
-		Fix:      "If the jump is meant, raise the entity's teleport count with it. If not, send updates more often or raise the limit.",
+		Cause:    "In WebSocket games: two snapshots are further apart than the assumed client's snap_distance, or a rigid body's error passes hard_snap_distance or hard_snap_angle (90°), and no teleport was declared. A distance that nobody has set starts at 5, or 2 for a body, and rises to suit the stream's own motion.\nIn Unreal: physics replication logs a hard snap.",
+		Harmless: "In WebSocket games: a jump with a raised teleport count, a change of parent, and a spawn.\nIn Unreal: an error that physics replication blends away.",
+		Fix:      "In WebSocket games: if the jump is meant, raise the entity's teleport count with it. If not, send updates more often or raise the limit.\nIn Unreal: apply the same forces on both sides, raise the actor's net update frequency, or loosen Physics Error Correction in the project's settings.",
 	}
 	JumpBlended = &Rule{
 		Name: "jump-blended", Severity: Warning, Certainty: Heuristic,
@@ -40,9 +40,9 @@ var (
 	AckStalled = &Rule{
 		Name: "ack-stalled", Severity: Warning, Certainty: Exact,
 		Sees:     "Growing rollbacks, or a kick.",
-		Cause:    "In Minecraft: a teleport has gone unconfirmed for 1 s more than the ping. After a join or respawn, the client has 10 s more to load the world.\nIn WebSocket games: an input has gone unacknowledged for 1 s more than the ping.",
+		Cause:    "In Minecraft: a teleport has gone unconfirmed for 1 s more than the ping. After a join or respawn, the client has 10 s more to load the world.\nIn WebSocket games: an input has gone unacknowledged for 1 s more than the ping.\nIn Unreal: the client hits its limit of saved moves, or the server drops a move whose stamp has expired. That is info if the move is only a little out of order.",
 		Harmless: "A high ping.\nIn Minecraft: a ReplayMod file, which holds no confirms.\nIn WebSocket games: a game that numbers its inputs but neither predicts nor acknowledges them.",
-		Fix:      "In Minecraft: answer every player position packet with the id that it carries.\nIn WebSocket games: if snapshots kept coming, make each acknowledge the last input applied. If they stalled too, the link or the server did: bound how far the client predicts.",
+		Fix:      "In Minecraft: answer every player position packet with the id that it carries.\nIn WebSocket games: if snapshots kept coming, make each acknowledge the last input applied. If they stalled too, the link or the server did: bound how far the client predicts.\nIn Unreal: look for a hitch of the server or a stalled link at that time. Check that the server ticks this pawn and that the client owns it. At a high frame rate, let saved moves combine.",
 	}
 	UnresolvedParent = &Rule{
 		Name: "unresolved-parent", Severity: Warning, Certainty: Modelled,

@@ -146,6 +146,8 @@ func (x *rewriter) familyOf(o record.Opening) (family, error) {
 		return newMinecraft(o), nil
 	case kind.AsNativeStream:
 		return newStream(x.options.Client), nil
+	case kind.AsLoggedEvents:
+		return &engineLog{latest: map[loggedSlot]*item{}}, nil
 	default:
 		return nil, fmt.Errorf("a clip can't be redacted for %s", k.Games)
 	}

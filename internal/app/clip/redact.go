@@ -1,6 +1,7 @@
 package clip
 
 import (
+	"maps"
 	"reflect"
 	"regexp"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"ticktap/decode/minecraft/protocol"
+	"ticktap/internal/helper/uelog"
 	"ticktap/model/event"
 	"ticktap/model/snapshot"
 	"ticktap/model/vanilla"
@@ -31,8 +33,8 @@ type treatment func(*redactor, string) string
 
 // treatments are the exceptions, by type and field. Each lets a string stay only if it can prove it harmless.
 var treatments = map[string]treatment{
-	"Opening.Game":   oneOf(record.Minecraft, record.WebSocket),
-	"Opening.Source": oneOf(record.Proxy, record.Pcap, record.Direct, record.JSONLines, record.HAR, record.ReplayMod),
+	"Opening.Game":   oneOf(record.Minecraft, record.WebSocket, record.Unreal),
+	"Opening.Source": oneOf(record.Proxy, record.Pcap, record.Direct, record.JSONLines, record.HAR, record.EngineLog, record.ReplayMod),
 	"KeyValue.Key":   oneOf(linkSettings...),
 	"KeyValue.Value": keepIf(linkValue.MatchString),
 
@@ -51,6 +53,12 @@ var treatments = map[string]treatment{
 	"Hello.Settings":   keepIf(areSettings),
 	"Hello.Decoding":   drop,
 
+	"Logged.What":    oneOf(event.LoggedKinds()...),
+	"Logged.Actor":   (*redactor).id,
+	"Logged.Base":    (*redactor).word,
+	"Logged.Mode":    (*redactor).word,
+	"Logged.Version": keepIf(uelog.IsVersion),
+
 	"Join.Dimension":    oneOf(dimensions...),
 	"Respawn.Dimension": oneOf(dimensions...),
 	"Command.Name":      (*redactor).command,
@@ -65,7 +73,7 @@ var treatments = map[string]treatment{
 
 var (
 	dimensions   = []string{"minecraft:overworld", "minecraft:the_nether", "minecraft:the_end"}
-	linkSettings = []string{"lag", "jitter", "loss", "seed"}
+	linkSettings = slices.AppendSeq([]string{"lag", "jitter", "loss", "seed"}, maps.Values(uelog.LinkKeys))
 	// linkValue matches a duration, a percentage or a seed.
 	linkValue = regexp.MustCompile(`^(\d+m)?\d+(\.\d+)?(%|[nµm]?s)?$`)
 	// unlisted matches what the decoder calls a type, block or item that its tables lack.

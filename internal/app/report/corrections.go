@@ -30,6 +30,7 @@ type Correction struct {
 	Ping     model.Measure `json:"ping_ms"`
 	Packet   int           `json:"packet"`
 	Segments []string      `json:"segments"`
+	Base     string        `json:"base,omitempty"`
 }
 
 // Teleport is the server placing the player on purpose.
@@ -52,7 +53,7 @@ func (c *Connection) addCorrections(l *model.Ledger) {
 	}
 	for _, k := range l.Corrections() {
 		c.Corrections = append(c.Corrections, Correction{
-			Millis(k.At), k.Entity, k.Kind, k.From, k.To, k.Distance, k.Depth, k.Ping, k.Packet, k.Segments,
+			Millis(k.At), k.Entity, k.Kind, k.From, k.To, k.Distance, k.Depth, k.Ping, k.Packet, k.Segments, k.Base,
 		})
 	}
 }
@@ -82,7 +83,7 @@ func moveRows(segments []Segment, counted bool) [][]string {
 const shownPlacings = 5
 
 // corrections writes the largest corrections, in order of time.
-func (p *page) corrections(all []Correction) {
+func (p *page) corrections(all []Correction, logged bool) {
 	if len(all) == 0 {
 		return
 	}
@@ -90,16 +91,26 @@ func (p *page) corrections(all []Correction) {
 	slices.SortStableFunc(largest, func(a, b Correction) int { return cmp.Compare(b.Distance.Value, a.Distance.Value) })
 	largest = largest[:min(len(largest), shownPlacings)]
 	slices.SortStableFunc(largest, func(a, b Correction) int { return cmp.Compare(a.At, b.At) })
-	rows := [][]string{{"corrected", "distance", "to", "ping", ""}}
+	align, rows := "lrlrl", [][]string{{"corrected", "distance", "to", "ping", ""}}
+	if logged { // a log has no ping
+		align, rows[0] = "lrllrl", []string{"corrected", "distance", "from", "to", "depth", ""}
+	}
 	for _, c := range largest {
 		note := c.Kind
 		if len(c.Segments) > 0 {
 			note = strings.TrimSpace(note + " during " + strings.Join(c.Segments, ", "))
 		}
-		rows = append(rows, []string{c.At.String(), distance(c.Distance), place(c.To), figure(c.Ping, 0, " ms"), note})
+		if c.Base != "" {
+			note = strings.TrimSpace(note + " on " + c.Base)
+		}
+		row := []string{place(c.To), figure(c.Ping, 0, " ms"), note}
+		if logged {
+			row = []string{place(c.From), place(c.To), figure(c.Depth, 0, ""), note}
+		}
+		rows = append(rows, append([]string{c.At.String(), distance(c.Distance)}, row...))
 	}
 	p.gap()
-	p.table("lrlrl", rows)
+	p.table(align, rows)
 	if more := len(all) - len(largest); more > 0 {
 		p.line("  ", fmt.Sprintf("and %d more, none larger; --format json lists them", more))
 	}

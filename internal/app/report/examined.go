@@ -28,6 +28,7 @@ type NotJudged struct {
 	Counters []string `json:"counters,omitempty"`
 	Rules    []string `json:"rules,omitempty"`
 	Because  string   `json:"because"`
+	Hint     string   `json:"hint,omitempty"`
 
 	text string
 }
@@ -35,7 +36,7 @@ type NotJudged struct {
 func (c *Connection) addExamined(l *model.Ledger) {
 	c.ledger, c.Examined, c.NotJudged = l, newExamined(l.Examined), []NotJudged{}
 	for _, limit := range l.Unjudged() {
-		c.NotJudged = append(c.NotJudged, NotJudged{limit.Counters, limit.Rules, limit.Why, limit.String()})
+		c.NotJudged = append(c.NotJudged, NotJudged{limit.Counters, limit.Rules, limit.Why, limit.Hint, limit.String()})
 	}
 }
 
@@ -70,9 +71,9 @@ func (r *Report) coverage() (c verdict.Coverage) {
 // NoFindings heads what was examined, for a connection without any finding.
 func NoFindings(l *model.Ledger) string {
 	switch {
-	case l.Limited(model.NothingPlaced), l.Limited(model.GuessSawNoMotion):
+	case l.Limited(model.NothingPlaced), l.Limited(model.GuessSawNoMotion), l.Limited(model.NothingLogged):
 		return "Nothing was judged"
-	case l.Examined.Moved == 0:
+	case l.Examined.Moved == 0 && !l.Limited(model.OnlyALog):
 		return "No findings, but nothing moved"
 	}
 	return "No findings"

@@ -149,7 +149,7 @@ func New(name string, s *replay.Session, play func(*replay.Session) error) (*Rep
 	for _, c := range results {
 		out := newConnection(c, ends[c.ID])
 		out.Findings = append(out.Findings, findings[c.ID]...)
-		out.from = max(c.OpenedAt, r.from)
+		out.from = max(c.OpenedAt, r.from, c.World.Status().CountsFrom)
 		out.until = max(ends[c.ID], out.from)
 		r.Connections = append(r.Connections, out)
 	}
@@ -170,6 +170,9 @@ func newConnection(c *replay.Connection, end time.Duration) Connection {
 	out.addExamined(c.Ledger)
 	if c.Opening.Source == record.HAR {
 		out.Notes = []string{"times from a browser include the page's own stalls, so a busy main thread looks like a slow network"}
+	}
+	if status.Note != "" {
+		out.Notes = append(out.Notes, status.Note)
 	}
 	out.addLink(c)
 	out.Kick, out.NeverJoined, out.ending, out.bodies = c.Kick, c.NeverJoined(), c.Ending(), c.Ledger.BodyCorrections()

@@ -51,9 +51,11 @@ func (p *page) connection(c Connection) {
 		p.line("  ended: ", short(c.ending, longestText))
 	}
 	p.counters(c)
-	p.cost(c.Cost)
+	if !kind.Of(c.Kind).Logged {
+		p.cost(c.Cost)
+	}
 	p.moves(c.Segments, !slices.Contains(c.Unknown, "corrections"))
-	p.corrections(c.Corrections)
+	p.corrections(c.Corrections, kind.Of(c.Kind).Logged)
 	p.teleports(c.Teleports)
 	p.followers(c.Followers)
 	p.gap()

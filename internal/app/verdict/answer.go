@@ -42,7 +42,7 @@ func (v *Facts) unknownCounter(f *Condition) error {
 	}
 	for _, counter := range (model.Counters{}).List() {
 		if why := v.coverage.whyNoCounter(counter.Name); why != "" && dependsOn(f, counter.Name) {
-			return hint.With(fmt.Errorf("%q: this recording can't tell %s, because %s", f, counter.Name, why), seeReport)
+			return hint.With(fmt.Errorf("%q: this recording can't tell %s, because %s", f, counter.Name, why), adviceFor(why))
 		}
 	}
 	return nil
@@ -79,7 +79,7 @@ func dependsOn(f *Condition, counter string) bool {
 func (v *Facts) silentRule(f *Condition) error {
 	silent := func(name string) error {
 		if err := v.canFind(name); err != nil {
-			return hint.With(fmt.Errorf("%q: %w", f, err), seeReport)
+			return hint.With(fmt.Errorf("%q: %w", f, err), adviceFor(err.Error()))
 		}
 		return nil
 	}

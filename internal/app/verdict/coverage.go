@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"ticktap/internal/helper/hint"
 	"ticktap/model"
@@ -89,7 +90,17 @@ func (c *Coverage) Unexamined() error {
 	if why == "" {
 		return nil
 	}
-	return hint.With(errors.New("there is nothing to judge: "+why), seeReport)
+	return hint.With(errors.New("there is nothing to judge: "+why), adviceFor(why))
+}
+
+// adviceFor returns the hint of the limit that a text quotes.
+func adviceFor(text string) string {
+	for _, limit := range model.Limits() {
+		if limit.Hint != "" && strings.Contains(text, limit.Why) {
+			return limit.Hint + "; --conn picks one connection"
+		}
+	}
+	return seeReport
 }
 
 const seeReport = "'ticktap report' says what was examined, and what couldn't be judged; --conn picks one connection"

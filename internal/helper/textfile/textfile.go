@@ -29,6 +29,11 @@ func NewReader(r io.Reader) io.Reader {
 	if err != nil { // Peek has used the error up
 		r = io.MultiReader(bytes.NewReader(head), failing{err})
 	}
+	return NewStream(r, head)
+}
+
+// NewStream is [NewReader] for text that is still being written. It doesn't wait for more than head, with which r starts.
+func NewStream(r io.Reader, head []byte) io.Reader {
 	if wide := wideEncoding(head); wide != nil {
 		r = transform.NewReader(r, wide.NewDecoder())
 	}
