@@ -15,6 +15,9 @@ type Limit uint8
 const (
 	NotMinecraft Limit = iota
 	NotWebSocket
+	OnlyALog
+	NoPositions
+	NothingLogged
 	NeedsComponents
 	Unreadable
 	MostlyUnread
@@ -45,6 +48,10 @@ const (
 	NoMapping
 	NotNative
 
+	NoCorrectionLog
+	OnlyServerLog
+	NoSnapLog
+
 	limitCount
 )
 
@@ -66,6 +73,8 @@ type LimitScope struct {
 	Class LimitClass
 	// Why completes "unknown, because".
 	Why string
+	// Hint says how to lift the limit, if the user can.
+	Hint string
 	// Counters and Rules are what is unknown. All stands for everything about the game, as opposed to the recording.
 	Counters, Rules []string
 	All             bool
@@ -74,6 +83,13 @@ type LimitScope struct {
 func scope(class LimitClass, why, counters, rules string) LimitScope {
 	return LimitScope{Class: class, Why: why, Counters: strings.Fields(counters), Rules: strings.Fields(rules)}
 }
+
+func (s LimitScope) hinting(hint string) LimitScope {
+	s.Hint = hint
+	return s
+}
+
+const logCorrections = "enter p.NetShowCorrections 1 in Unreal's console, or np.PrintReconciles 1 for Mover"
 
 // rulesNotFor names the rules that the catalogue doesn't list for a game.
 func rulesNotFor(game rule.Game) (names string) {
@@ -90,6 +106,9 @@ var limits = [limitCount]LimitScope{
 	NotMinecraft:     scope(Foreign, "it is only for Minecraft", "ghosts", rulesNotFor(rule.WebSocket)),
 	NotWebSocket:     scope(Foreign, "it is only for WebSocket games", "hard_snaps buffered sampled evicted", rulesNotFor(rule.Minecraft)),
 	NeedsComponents:  {Class: Hidden, Why: "Vixen's snapshots can't be read without a --components FILE that fits them", All: true},
+	OnlyALog:         scope(Foreign, "Unreal's log doesn't tell of it", "ghosts buffered sampled evicted unresolved", rulesNotFor(rule.Unreal)),
+	NoPositions:      scope(Hidden, "a log has no positions between corrections", "starved starved_moving", ""),
+	NothingLogged:    {Class: Hidden, Why: "nothing shows that logging was on", Hint: logCorrections, All: true},
 	Unreadable:       {Class: Hidden, Why: "the traffic can't be decoded", All: true},
 	MostlyUnread:     {Class: Hidden, Why: "most movement messages weren't understood", All: true},
 	NothingPlaced:    {Class: Absent, Why: "no entity was ever placed", All: true},
@@ -119,6 +138,10 @@ var limits = [limitCount]LimitScope{
 	NoRemovals:       scope(Absent, "no removals are read from this game", "evicted", ""),
 	NoMapping:        scope(Foreign, "no mapping was given", "", "unused-rule"),
 	NotNative:        scope(Foreign, "the game isn't read as the native stream", "", "misspelt-key"),
+
+	NoCorrectionLog: scope(Hidden, "nothing shows that corrections were logged", "corrections", "correction").hinting(logCorrections),
+	OnlyServerLog:   scope(Hidden, "the server's lines don't say which corrections were sent", "corrections", "correction").hinting("open the client's log, with p.NetShowCorrections 1 there too"),
+	NoSnapLog:       scope(Hidden, "nothing shows that hard snaps were logged", "hard_snaps", "hard-snap").hinting("enter p.LogPhysicsReplicationHardSnaps 1 in Unreal's console"),
 }
 
 // Limits returns the whole table. The caller must not change it.
@@ -179,7 +202,8 @@ func indexLimits() (counters, rules map[string]limitSet) {
 func (l *Ledger) SetLimit(limit Limit, holds bool) { l.limits = l.limits.with(limit, holds) }
 
 func (l *Ledger) held() limitSet {
-	return l.limits.with(MostlyUnread, l.Examined.Unread > l.Examined.Read).with(NothingPlaced, l.Examined.Placed == 0)
+	unplaced := l.Examined.Placed == 0 && l.limits&(1<<OnlyALog) == 0 // a healthy log places nothing
+	return l.limits.with(MostlyUnread, l.Examined.Unread > l.Examined.Read).with(NothingPlaced, unplaced)
 }
 
 // Limited reports whether a limit holds.
@@ -218,7 +242,7 @@ func (l *Ledger) Unjudged() (all []LimitScope) {
 		if s.Class == Foreign || !l.Limited(Limit(i)) {
 			continue
 		}
-		own := LimitScope{Class: s.Class, Why: s.Why, All: s.All}
+		own := LimitScope{Class: s.Class, Why: s.Why, Hint: s.Hint, All: s.All}
 		for _, c := range l.Counters.List() {
 			if l.CounterLimit(c.Name) == s {
 				own.Counters = append(own.Counters, c.Name)
@@ -245,5 +269,5 @@ func (s LimitScope) String() string {
 	case len(names) == 0:
 		names = s.Counters
 	}
-	return strings.Join(names, ", ") + ", because " + s.Why
+	return strings.Join(names, ", ") + ", because " + strings.TrimSuffix(s.Why+"; "+s.Hint, "; ")
 }

@@ -78,6 +78,8 @@ func (s *source) importer(as *protocol.Version) (importer, error) {
 		return func(r io.ReaderAt, size int64, sink record.Sink) ([]string, error) {
 			return replayMod.ImportPackets(r, size, s.beside, sink)
 		}, nil
+	case unreal.RecogniseLate(s.file.Reader()):
+		return streaming(unreal.Import), nil
 	}
 	return nil, hint.With(errors.New("not a recording in any format that ticktap knows"), formats)
 }

@@ -60,7 +60,9 @@ func mismatch(size int, mode string) string {
 		"+LogNetworkPrediction: Warning: Received:\n" + fmt.Sprintf(state, "Swimming", 0) + "\n+LogNetworkPrediction: Warning: Local:\n" + fmt.Sprintf(state, mode, size)
 }
 
-func modeLine(who, to string) string { return "LogMover: Verbose: AdvanceToNextMode: " + who + " from Other to " + to }
+func modeLine(who, to string) string {
+	return "LogMover: Verbose: AdvanceToNextMode: " + who + " from Other to " + to
+}
 
 func moveLine(side string, stamp float64, mode string) string {
 	return fmt.Sprintf("LogNetPlayerMovement: VeryVerbose: %sMove Time %f Acceleration X=0 Y=0 Z=0 Velocity X=0 Y=0 Z=0 Position X=1 Y=2 Z=3 "+

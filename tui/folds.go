@@ -134,7 +134,7 @@ func (f *folds) count(head int) string {
 }
 
 // states go from the calmest to the worst.
-var states = []model.State{model.Idle, model.Interpolated, model.Extrapolated, model.Correcting, model.Snapped, model.Starved, model.Unresolved}
+var states = []model.State{model.Unknown, model.Idle, model.Interpolated, model.Extrapolated, model.Correcting, model.Snapped, model.Starved, model.Unresolved}
 
 // whole returns a rig as one entity: its head, with the worst of each part and the bytes of all.
 func (s *scene) whole(head int) (model.Entity, *model.Finding) {

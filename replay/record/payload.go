@@ -15,6 +15,8 @@ const (
 	Minecraft Game = "minecraft"
 	// WebSocket is any game whose messages are text or binary frames.
 	WebSocket Game = "websocket"
+	// Unreal is one client in one play session of that engine's log. Its messages are those of the log.
+	Unreal Game = "unreal"
 )
 
 // Source is what captured a connection.
@@ -32,6 +34,8 @@ const (
 	// ReplayMod files hold the server's packets only, start in the login phase,
 	// and describe the local player with packets that the mod made up.
 	ReplayMod Source = "mcpr"
+	// EngineLog files hold what an engine says of its traffic, and not the traffic.
+	EngineLog Source = "log"
 )
 
 // Opening describes a connection.

@@ -51,7 +51,7 @@ func clone(e event.Event) event.Event {
 		*event.GameTime, *event.TickRate, *event.TickStep, *event.TickEnd, *event.Chunk, *event.Probe,
 		*event.Command, *event.Transfer, *event.Disconnect, *event.Spawn, *event.Teleport, *event.Velocity,
 		*event.HeadTurn, *event.Pickup, *event.PlayerTeleport, *event.PlayerTurn, *event.Confirm, *event.PlayerMove,
-		*event.VehicleMove, *event.Hello, *event.RoundTrip, *event.Input, *event.Correction, *event.Mark:
+		*event.VehicleMove, *event.Hello, *event.RoundTrip, *event.Input, *event.Correction, *event.Logged, *event.Mark:
 		c := reflect.New(reflect.TypeOf(e).Elem())
 		c.Elem().Set(reflect.ValueOf(e).Elem())
 		flat, _ := reflect.TypeAssert[event.Event](c)

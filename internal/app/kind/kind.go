@@ -18,7 +18,7 @@ import (
 )
 
 // all is the list of kinds. A new one needs a file in this package, and a place here.
-var all = []*Kind{&minecraftKind, &webSocketKind}
+var all = []*Kind{&minecraftKind, &webSocketKind, &unrealKind}
 
 // Kind is what differs between kinds of connection. The zero value of a field means
 // "doesn't have it" or "can't do it", so a kind gets nothing that it didn't ask for.
@@ -46,6 +46,10 @@ type Kind struct {
 	ChildOffsets bool
 	// MayBeFlat is true if a game may use only x and y. HasNorth is true if north is towards -z.
 	MayBeFlat, HasNorth bool
+	// ZUp is true if z is the height, and not y.
+	ZUp bool
+	// Logged is true if its messages are lines of a log, whose size is no cost to the game.
+	Logged bool
 	// Types is nil if a game may call its entity types anything.
 	Types   *Types
 	Packets Packets
@@ -106,6 +110,7 @@ const (
 	NoRedaction Redaction = iota
 	AsMinecraftPackets
 	AsNativeStream
+	AsLoggedEvents
 )
 
 // Serving is how 'ticktap serve' offers a recording.

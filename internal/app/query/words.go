@@ -32,7 +32,7 @@ func wordsFor(field string) (words []string) {
 	case "severity":
 		words = []string{rule.Info.String(), rule.Warning.String(), rule.Error.String()}
 	case "state":
-		for _, s := range []model.State{model.Idle, model.Interpolated, model.Extrapolated, model.Starved, model.Snapped, model.Correcting, model.Unresolved} {
+		for _, s := range []model.State{model.Idle, model.Interpolated, model.Extrapolated, model.Starved, model.Snapped, model.Correcting, model.Unresolved, model.Unknown} {
 			words = append(words, string(s))
 		}
 	case "blame":

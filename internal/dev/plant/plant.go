@@ -17,7 +17,7 @@ func Events() []event.Event {
 		&event.Teleport{}, &event.Sync{}, &event.CartPath{}, &event.Velocity{}, &event.HeadTurn{}, &event.Passengers{},
 		&event.Remove{}, &event.Pickup{}, &event.Metadata{}, &event.PlayerTeleport{}, &event.PlayerTurn{}, &event.Confirm{},
 		&event.PlayerMove{}, &event.VehicleMove{}, &event.Equipment{}, &event.Trouble{},
-		&event.Hello{}, &event.RoundTrip{}, &event.Snapshot{}, &event.Input{}, &event.Correction{}, &event.Mark{},
+		&event.Hello{}, &event.RoundTrip{}, &event.Snapshot{}, &event.Input{}, &event.Correction{}, &event.Logged{}, &event.Mark{},
 	}
 }
 

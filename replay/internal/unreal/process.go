@@ -23,7 +23,7 @@ type process struct {
 
 // restart ends the process.
 func (im *importer) restart() {
-	im.end(im.inEditor || !im.hadSession && im.session.used)
+	im.end(im.inEditor || !im.hadSession && len(im.logging) > 0)
 	im.process = process{}
 	im.begin(false)
 }

@@ -25,8 +25,8 @@ const (
 type session struct {
 	began    time.Duration
 	inEditor bool
-	// used is true once any line has come, and hosted once the editor has started the server.
-	used, hosted bool
+	// hosted is true once the editor has started the server.
+	hosted bool
 	// local counts the clients that started in this process, and joined those that a server took.
 	local, joined int
 	clients       []*client
@@ -92,7 +92,6 @@ func (im *importer) played(message []byte) {
 		im.end(im.inEditor)
 		im.hadSession = true
 		im.begin(false)
-		return
 	case has(message, "PIE: Server logged in"):
 		im.hosted = true
 	case has(message, "PIE: Client logged in"):
@@ -112,7 +111,6 @@ func (im *importer) played(message []byte) {
 		}
 		im.first()
 	}
-	im.used = true
 }
 
 func (im *importer) openUpTo(count int) {
@@ -142,7 +140,6 @@ func (im *importer) first() int {
 
 func (im *importer) broadcast(r record.Record) {
 	im.release()
-	im.used = true
 	if len(im.clients) == 0 {
 		if im.waiting = append(im.waiting, r); len(im.waiting) > maxWaiting {
 			im.waiting = append(im.inherited(), r)

@@ -53,6 +53,9 @@ func Import(r io.Reader, sink record.Sink) (warnings []string, err error) {
 	if err := im.read(textfile.NewReader(r)); err != nil {
 		return nil, err
 	}
+	if im.conns == 0 && !im.hadSession && !im.hosted {
+		im.first() // so that its count is unknown, with the hint
+	}
 	im.restart()
 	if im.conns == 0 {
 		im.warn("no play session had a client; set Net Mode to Play As Client, or to Listen Server with 2 players")
