@@ -87,6 +87,9 @@ func (p *mapPane) click(column, row int) {
 
 // plane returns the axes to show. A flat game, whose every z is 0, has only x and y.
 func (p *mapPane) plane() plane {
+	if p.scene.kind().ZUp {
+		return [...]plane{{0, 1, false}, {0, 2, true}, {1, 2, true}}[p.side]
+	}
 	if p.side == 0 && p.scene.flat() {
 		return plane{0, 1, false}
 	}
@@ -100,6 +103,13 @@ func (p *mapPane) aim(on plane, width, height int) {
 		for i := range s.entities {
 			if at := s.place(&s.entities[i]); at.Known {
 				b.add(on.of(at))
+			}
+		}
+		if s.kind().Logged { // corrections are all that it has to show
+			for _, k := range s.recentCorrections() {
+				if k.From.Known {
+					b.add(on.of(k.From))
+				}
 			}
 		}
 		c.fit(b, float64(width*braille.DotsWide), float64(height*braille.DotsHigh))
@@ -134,6 +144,10 @@ func (p *mapPane) view(width, height int) panel {
 	compass := fmt.Sprintf("%c→ %c%c ", "xyz"[on.across], "xyz"[on.down], arrow)
 	if s.kind().HasNorth && p.side == 0 {
 		compass = "N↑ "
+	}
+	if recent := s.recentCorrections(); s.kind().Logged && len(recent) > 0 {
+		k := recent[len(recent)-1]
+		scale = joinFitting([]string{scale, "corrected by " + measure(k.Distance, 3, " cm"), "replay depth " + measure(k.Depth, 0, ""), "base " + cmp.Or(inert(k.Base), "none")}, " · ", width-cells(compass)-1)
 	}
 	out.lines = append(out.lines, t.dim.Render(spread(scale, compass, width)))
 	return out

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ticktap/internal/helper/timecode"
+	"ticktap/model"
 )
 
 // movesPane is the table of corrections per move.
@@ -67,6 +68,22 @@ func (p *correctionsPane) keys() keyGroup {
 	}, "enter").hint("enter", "on the map"))}
 }
 
+// logged is the table for an engine's log, which has no ping, but has a depth and a base.
+func (p *correctionsPane) logged(all []model.Correction, width, height int) []string {
+	const format, placeWidth, leastForPlace = "%-9s %8s %5s  %s %s", 27, 76
+	places := func(from, to string) string {
+		return strings.Join([]string{fitRight(from, placeWidth), fitRight(to, placeWidth)}[2-clamp((width-leastForPlace+placeWidth)/placeWidth, 0, 2):], "")
+	}
+	t := p.theme
+	return append([]string{" " + t.dim.bold().Render(fmt.Sprintf(format, "AT", "DISTANCE", "DEPTH", fit("DURING", 10), fit("BASE", 10))+places("FROM X Y Z", "PUT AT X Y Z"))},
+		p.rows(t, len(all), width, height-1, func(i int) string {
+			c := all[i]
+			during := inert(strings.TrimSpace(strings.Join(c.Segments, ", ") + " " + c.Kind))
+			return fmt.Sprintf(format, timecode.Format(c.At), measure(c.Distance, 3, ""), measure(c.Depth, 0, ""), fit(during, 10), fit(inert(c.Base), 10)) +
+				t.dim.Render(places(point(c.From, 1, 9), point(c.To, 1, 9)))
+		})...)
+}
+
 func (p *correctionsPane) view(width, height int) panel {
 	t, ledger := p.theme, p.scene.ledger()
 	all, out := ledger.Corrections(), panel{title: "Corrections"}
@@ -74,10 +91,17 @@ func (p *correctionsPane) view(width, height int) panel {
 		text := "None"
 		if !ledger.Knows("corrections") {
 			text = "This source can't tell"
+			if limit := ledger.CounterLimit("corrections"); limit.Hint != "" {
+				text = "Unknown, because " + limit.Why + ": " + limit.Hint + "."
+			}
 		} else if ledger.BodyCorrections() > 0 {
 			text = fmt.Sprintf("Only rigid-body corrections, %d so far. They are counted, and not listed.", p.scene.conn.Ledger.BodyCorrections())
 		}
 		out.lines = t.remark(text, width, height)
+		return out
+	}
+	if p.scene.kind().Logged {
+		out.note, out.lines = strconv.Itoa(len(all)), p.logged(all, width, height)
 		return out
 	}
 	const format = "%-9s %8s %7s  %s"

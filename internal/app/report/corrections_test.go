@@ -43,7 +43,7 @@ func TestCorrectionsAndTeleportsAreListedApart(t *testing.T) {
 	var c Connection
 	var p page
 	c.addCorrections(l)
-	p.corrections(c.Corrections)
+	p.corrections(c.Corrections, false)
 	p.teleports(c.Teleports)
 	const want = `
   corrected  distance  to                 ping

@@ -21,6 +21,7 @@ func Recordings(tb testing.TB, marker string) map[string][]record.Record {
 	return map[string][]record.Record{
 		"minecraft": connection(tb, record.Minecraft, marker, (*scene).minecraft),
 		"native":    connection(tb, record.WebSocket, marker, (*scene).native),
+		"unreal":    connection(tb, record.Unreal, marker, (*scene).unreal),
 		"guessed":   connection(tb, record.WebSocket, marker, (*scene).guessed),
 	}
 }
@@ -144,6 +145,18 @@ func (s *scene) native() {
 		}
 	})
 	s.everyEvent(record.Text, encode)
+}
+
+// unreal has the marker in every name of a line, and in what ticktap doesn't read.
+func (s *scene) unreal() {
+	marked := strings.NewReplacer("MARKER", s.marker)
+	s.eachTick(func(n int) {
+		s.add(record.Text, record.ToClient, []byte(marked.Replace(fmt.Sprintf("*** Client: Error for MARKER at Time=%d is 2 MARKER "+
+			"ClientLoc(X=%[1]d Y=2 Z=0) ServerLoc(X=%[1]d Y=0 Z=0) NewBase: /MARKER.MARKER:MARKER NewBone: MARKER SavedMoves 7", n))))
+	})
+	for _, line := range []string{"AdvanceToNextMode: MARKER from MARKER to MARKER", "Engine Version: 5.4.1-MARKER", "ServerMove: TimeStamp expired: 1, CurrentTimeStamp: 9, Character: MARKER"} {
+		s.add(record.Text, record.ToClient, []byte(marked.Replace(line)))
+	}
 }
 
 // guessed is a game's own JSON, with the marker in keys as well as values.

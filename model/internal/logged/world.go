@@ -184,7 +184,9 @@ func (w *World) pawn(name string) *actor {
 		w.actors[i].ID = name
 	}
 	w.self = cmp.Or(name, w.self, player)
-	return w.actor(w.self)
+	a := w.actor(w.self)
+	a.Label = cmp.Or(name, a.Label)
+	return a
 }
 
 // place notes where the server has an actor.
