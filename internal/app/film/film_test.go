@@ -199,8 +199,8 @@ func TestAFilmIsTheSameWhateverTheGameSays(t *testing.T) {
 				t.Errorf("%s: the films of %s differ: %v, %v", name, f.Rule.Name, errA, errB)
 			}
 		}
-		if filmed == 0 {
-			t.Errorf("%s has no film", name)
+		if hasShapes := name != "unreal"; filmed > 0 != hasShapes {
+			t.Errorf("%s has %d films", name, filmed)
 		}
 	}
 }

@@ -151,6 +151,7 @@ func (s *scene) native() {
 func (s *scene) unreal() {
 	marked := strings.NewReplacer("MARKER", s.marker)
 	s.eachTick(func(n int) {
+		s.add(record.Text, record.ToClient, fmt.Appendf(nil, "ClientMove Time %d Position X=%[1]d Y=2 Z=0 Mode %s", n, s.marker))
 		s.add(record.Text, record.ToClient, []byte(marked.Replace(fmt.Sprintf("*** Client: Error for MARKER at Time=%d is 2 MARKER "+
 			"ClientLoc(X=%[1]d Y=2 Z=0) ServerLoc(X=%[1]d Y=0 Z=0) NewBase: /MARKER.MARKER:MARKER NewBone: MARKER SavedMoves 7", n))))
 	})
