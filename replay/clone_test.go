@@ -41,6 +41,7 @@ var sharedOnPurpose = map[string]sharing{
 	"*minecraft.routes":  neverChanged,
 	"*event.EntityType":  neverChanged,
 	"*mapping.Mapping":   neverChanged,
+	"*protobuf.Schema":   neverChanged,
 	"*mapping.path":      neverChanged,
 	"*vixen.registry":    neverChanged,
 	"*vixen.Components":  neverChanged,

@@ -67,6 +67,9 @@ func newConnection(r *record.Record, o Options, earlier []*Connection) (*Connect
 		Client: o.Client, Mapping: o.Mapping, AsVersion: o.AsVersion, TeleportDuration: o.TeleportDuration, WhatIf: o.WhatIf,
 		Vixen: game.VixenSetup{Components: o.Components, TickRate: o.rates.of(r.Conn)},
 	})
+	if d, ok := decode.As[*game.Decoder](c.decoder); ok {
+		d.SetProto(o.Proto)
+	}
 	c.emit = c.take
 	return c, nil
 }
@@ -245,7 +248,7 @@ func (c *Connection) changeLink(at time.Duration, setting record.KeyValue) {
 // withSetting returns a new list, for clones share the old one. How to read the
 // game, or where a clip was cut, is no condition of play.
 func withSetting(settings []record.KeyValue, setting record.KeyValue) []record.KeyValue {
-	howToRead := []string{record.MappingKey, record.ShapesKey, record.ComponentsKey, record.TickRatesKey}
+	howToRead := []string{record.MappingKey, record.ShapesKey, record.ComponentsKey, record.ProtoKey, record.TickRatesKey}
 	if slices.Contains(howToRead, setting.Key) || strings.HasPrefix(setting.Key, "clip.") {
 		return settings
 	}

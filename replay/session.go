@@ -8,6 +8,7 @@ import (
 
 	"ticktap/decode/game"
 	"ticktap/decode/mapping"
+	"ticktap/decode/message"
 	"ticktap/decode/minecraft/protocol"
 	"ticktap/internal/helper/hint"
 	"ticktap/internal/helper/timecode"
@@ -28,6 +29,8 @@ type Options struct {
 	Mapping *mapping.Mapping
 	// Components describes a Vixen game's types. Without it, a session takes the description that it meets in the recording.
 	Components *game.Components
+	// Proto gives names and types to protobuf messages. It too is taken from the recording if it is nil.
+	Proto *message.Proto
 	// TeleportDuration, unless it is 0, replaces that of every Minecraft display that glides.
 	TeleportDuration int
 	// WhatIf, unless it is nil, replaces durations that a Minecraft server sent to displays.
@@ -42,6 +45,8 @@ type Options struct {
 	// met is true if a session met the mapping in the recording, at metAt.
 	met   bool
 	metAt time.Duration
+	// protoStored is true if Proto came from the recording.
+	protoStored bool
 	// rates are the tick rates of Vixen's connections. Those that a recording stores after ratesAt replace them.
 	rates   tickRates
 	ratesAt time.Duration
@@ -280,7 +285,7 @@ func (s *Session) broadcast(r *record.Record) error {
 		if setting.Key == record.MappingKey && s.options.replacedBy(r) {
 			return s.restartWith(setting.Value)
 		}
-		if restarted, err := s.takeVixen(setting); restarted || err != nil {
+		if s.options, err = s.options.withStored(setting); err != nil || s.takeVixen(setting) {
 			return err
 		}
 		if setting.Key == record.ClipFromKey {

@@ -42,6 +42,9 @@ type Surveyor struct {
 	// components is the first components file that the recording holds, and fits has its Vixen connections.
 	components string
 	fits       []*fitted
+	// types has the protobuf types in use. sameProto is true if the recording stores those.
+	types     Options
+	sameProto bool
 	// Since is when the first message came that needs a mapping or a decoder.
 	Since time.Duration
 }
@@ -95,9 +98,13 @@ func (s *Surveyor) take(r *record.Record) error {
 		if setting.Key == record.ComponentsKey {
 			s.components = cmp.Or(s.components, setting.Value)
 		}
+		if setting.Key == record.ProtoKey {
+			return s.takeProto(setting)
+		}
 		if setting.Key == record.MappingKey && !s.final {
-			m, err := mapping.Parse(setting.Value)
-			s.stored, s.final = setting.Value, err != nil || !m.Guessed
+			if m, err := mapping.Parse(setting.Value); err != nil || !s.outdated(m) {
+				s.stored, s.final = setting.Value, err != nil || !m.Guessed
+			}
 		}
 		return err
 	case record.Open:
@@ -135,6 +142,7 @@ func (s *Surveyor) read(c *surveyed, r *record.Record) {
 		if c.reader = game.NewReader(c.opening, r, "", ""); s.foreign == 0 {
 			s.Since = r.Time
 		}
+		message.SetProto(c.reader, s.types.Proto)
 		s.foreign++
 	}
 	s.guesser.AddRecord(c.opening, r)
@@ -164,11 +172,7 @@ func (s *Surveyor) Result() Surveyed {
 }
 
 // Survey looks through a whole recording.
-func Survey(log *ttap.Log) (Surveyed, error) {
-	s := NewSurveyor(log)
-	_, err := s.Look()
-	return s.Result(), err
-}
+func Survey(log *ttap.Log) (Surveyed, error) { return Options{}.Survey(log) }
 
 // For completes the options for a finished recording: unless they have a
 // mapping, they get the last that it holds, or else a guess. They also get what Vixen needs.
@@ -176,13 +180,16 @@ func (o Options) For(log *ttap.Log) (Options, error) {
 	if o.ratesAt = ttap.MaxTime; o.Mapping != nil {
 		return o, nil
 	}
-	s := NewSurveyor(log)
+	s := o.surveyor(log)
 	s.hasty = true
 	_, err := s.Look()
 	found := s.Result()
 	o.decoderFault, o.rates = s.DecoderFault(), tickRates(s.TickRates(true))
 	if err == nil {
-		o, err = o.withComponents(s.components)
+		o, err = o.withStored(record.KeyValue{Key: record.ComponentsKey, Value: s.components})
+	}
+	if o.Proto == nil {
+		o.Proto, o.protoStored = s.types.Proto, s.types.protoStored
 	}
 	if text := cmp.Or(found.Stored, found.Guess); text != "" && err == nil {
 		o.Mapping, err = parseStored(text)

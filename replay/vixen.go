@@ -9,7 +9,6 @@ import (
 
 	"ticktap/decode"
 	"ticktap/decode/game"
-	"ticktap/internal/helper/hint"
 	"ticktap/replay/record"
 )
 
@@ -77,46 +76,19 @@ func (s *Surveyor) TickRates(last bool) string {
 	return strings.Join(pairs, " ")
 }
 
-// withComponents takes the components that a recording stores, unless o has some.
-func (o Options) withComponents(stored string) (_ Options, err error) {
-	if o.Components != nil || stored == "" {
-		return o, nil
-	}
-	if o.Components, err = game.ParseComponents(stored); err != nil {
-		err = hint.With(fmt.Errorf("its components can't be used: %w", err), "give others with --components FILE")
-	}
-	return o, err
-}
-
-// StoreComponents writes o's components, if it has any, at the start of a copy of a recording.
-func (o Options) StoreComponents(sink record.Sink) error {
-	if o.Components == nil {
-		return nil
-	}
-	return sink.Append(record.NewSetting(0, record.ComponentsKey, o.Components.Source))
-}
-
-// Replaces reports whether that copy must leave out r.
-func (o Options) Replaces(r *record.Record) bool {
-	return o.Components != nil && r.Sets(record.ComponentsKey)
-}
-
 // ReadsLike reports whether o decodes a recording as other does. A live session changes its options as the tap learns.
 func (o Options) ReadsLike(other Options) bool {
 	return o.Mapping == other.Mapping && o.rates == other.rates
 }
 
 // takeVixen takes a setting for all connections, and reports whether the session has started again for it.
-func (s *Session) takeVixen(setting record.KeyValue) (restarted bool, err error) {
-	switch o := s.options; {
-	case setting.Key == record.ComponentsKey:
-		s.options, err = o.withComponents(setting.Value)
-	case setting.Key == record.TickRatesKey && s.now > o.ratesAt:
+func (s *Session) takeVixen(setting record.KeyValue) (restarted bool) {
+	if o := s.options; setting.Key == record.TickRatesKey && s.now > o.ratesAt {
 		o.rates, o.ratesAt = tickRates(setting.Value), s.now
 		s.restart(o)
-		return true, nil
+		return true
 	}
-	return false, err
+	return false
 }
 
 func (c *Connection) isVixen() bool {

@@ -54,7 +54,9 @@ func (d *Decoder) choose(first *record.Record) decode.Any {
 		if earlier, ok := decode.As[*mapping.Decoder](d.earlier); ok && isRoom {
 			room.Resume(earlier.Reader())
 		}
-		return decode.Wrap(mapping.NewDecoder(m, reader))
+		mapped := mapping.NewDecoder(m, reader)
+		mapped.SetProto(d.proto)
+		return decode.Wrap(mapped)
 	case d.opening.External:
 		return decode.Wrap(&derived{})
 	case framing == message.Colyseus:

@@ -6,6 +6,7 @@ import (
 	"ticktap/decode"
 	"ticktap/decode/colyseus"
 	"ticktap/decode/mapping"
+	"ticktap/decode/message"
 	"ticktap/decode/native"
 	"ticktap/model/event"
 	"ticktap/replay/record"
@@ -18,6 +19,7 @@ type Decoder struct {
 	vixen   VixenSetup
 	// packet is for the messages that come before inner.
 	packet event.Packet
+	proto  *message.Proto
 	// inner is nil until the first message has shown what the game speaks.
 	inner decode.Any
 	// earlier is a copy of the decoder of the socket that this one reconnects, or nil.
@@ -26,6 +28,9 @@ type Decoder struct {
 
 // New returns a decoder. m may be nil.
 func New(o record.Opening, m *mapping.Mapping) *Decoder { return &Decoder{opening: o, mapping: m} }
+
+// SetProto gives protobuf messages a schema, which may be nil. Call it before the first message.
+func (d *Decoder) SetProto(schema *message.Proto) { d.proto = schema }
 
 // Session returns a name that a connection shares with those that reconnect it, or "" if none can.
 func Session(o record.Opening) string { return colyseus.Room(o) }

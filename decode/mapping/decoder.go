@@ -19,8 +19,9 @@ import (
 type Decoder struct {
 	mapping *Mapping
 	reader  message.Reader
+	proto   *message.Proto
 	memory
-	// unwrapped has a parser for each depth of nested messages.
+	// unwrapped has a parser for each depth of nested messages, or with a schema for each path to one.
 	unwrapped []*message.Parser
 
 	// The rest is reused from one record to the next.
@@ -64,12 +65,18 @@ func NewDecoder(m *Mapping, reader message.Reader) *Decoder {
 	}}
 }
 
+// SetProto gives protobuf messages a schema, which may be nil. Call it before the first message.
+func (d *Decoder) SetProto(schema *message.Proto) {
+	d.proto = schema
+	message.SetProto(d.reader, schema)
+}
+
 // Reader returns the reader that the messages come from.
 func (d *Decoder) Reader() message.Reader { return d.reader }
 
 // Clone returns a decoder that goes on from here independently.
 func (d *Decoder) Clone() *Decoder {
-	twin := &Decoder{mapping: d.mapping, reader: d.reader.Clone(), memory: d.memory}
+	twin := &Decoder{mapping: d.mapping, reader: d.reader.Clone(), proto: d.proto, memory: d.memory}
 	twin.known, twin.used, twin.reached = maps.Clone(d.known), slices.Clone(d.used), slices.Clone(d.reached)
 	for _, parser := range d.unwrapped {
 		twin.unwrapped = append(twin.unwrapped, new(parser.Clone()))
@@ -190,8 +197,13 @@ func (d *Decoder) holds(conditions []condition) bool {
 // unwrap enters the messages that are nested in strings or bytes.
 func (d *Decoder) unwrap(r *rule) bool {
 	for depth, p := range r.unwrap {
-		if depth == len(d.unwrapped) {
-			d.unwrapped = append(d.unwrapped, &message.Parser{})
+		if d.proto != nil {
+			depth = p.slot // each path leads to a type of its own
+		}
+		for depth >= len(d.unwrapped) {
+			parser := &message.Parser{}
+			parser.SetProto(d.proto, r.fromClient)
+			d.unwrapped = append(d.unwrapped, parser)
 		}
 		v := d.get(p)
 		if !v.Given() {

@@ -109,7 +109,7 @@ func component(v value.Value, i int) value.Value {
 		return v.Index(i)
 	}
 	if v.Sparse() {
-		if axis := v.Get("1234"[i : i+1]); axis.Given() {
+		if axis := v.Field(i + 1); axis.Given() {
 			return axis
 		}
 		return value.Zero()
@@ -135,7 +135,7 @@ func (d *Decoder) vector(r *rule, key string, paths []*path) (v event.Vec, parts
 		}
 		n, ok := number(axis)
 		if ok {
-			if r.zigzag {
+			if r.zigzag && d.proto == nil {
 				n = unzigzag(n)
 			}
 			v[i], parts = n, parts|event.PartX<<i

@@ -120,6 +120,9 @@ func (s step) into(v value.Value) value.Value {
 	if s.index == 0 && v.Sparse() {
 		return v // a list of one, because no field has the number 0
 	}
+	if field := v.Field(s.index); field.Given() {
+		return field
+	}
 	return v.Get(s.key)
 }
 

@@ -3,6 +3,7 @@ package value
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 )
 
@@ -28,8 +29,9 @@ type Doc struct {
 	// open holds the containers that have not ended, outermost first.
 	open []uint32
 	// key names the next value.
-	key span
-	err error
+	key   span
+	field uint16
+	err   error
 }
 
 // Reset empties the document and keeps its memory.
@@ -52,14 +54,21 @@ func (d *Doc) Root() (Value, error) {
 // Key names the next value, which is a member of an object.
 func (d *Doc) Key(name []byte) { d.key = d.keep(name) }
 
-// NumberKey is [Doc.Key] for a name that is a number.
+// NumberKey is [Doc.FieldKey] for a field whose only name is its number.
 func (d *Doc) NumberKey(n uint32) {
 	if from := uint32(len(d.text)); n < 10 && from < maxText {
-		d.text, d.key = append(d.text, '0'+byte(n)), span{from, from + 1}
+		d.text, d.key, d.field = append(d.text, '0'+byte(n)), span{from, from + 1}, uint16(n)
 		return
 	}
 	var digits [10]byte
-	d.Key(strconv.AppendUint(digits[:0], uint64(n), 10))
+	d.FieldKey(strconv.AppendUint(digits[:0], uint64(n), 10), n)
+}
+
+// FieldKey is [Doc.Key] for a protobuf field, which [Value.Field] also finds if its number fits 16 bits.
+func (d *Doc) FieldKey(name []byte, number uint32) {
+	if d.Key(name); number <= math.MaxUint16 {
+		d.field = uint16(number)
+	}
 }
 
 // Null adds a null.
@@ -153,7 +162,7 @@ func (d *Doc) add(kind Kind, number float64, text span) {
 	d.nodes = d.nodes[:at+1]
 	n := &d.nodes[at]
 	n.number, n.key, n.text, n.next, n.kind, n.sparse = number, d.key, text, uint32(at+1), kind, false
-	d.key = span{}
+	n.field, d.key, d.field = d.field, span{}, 0
 }
 
 var (

@@ -41,6 +41,8 @@ type node struct {
 	kind Kind
 	// sparse marks an object that leaves out its zeros.
 	sparse bool
+	// field is the number of a protobuf field, or 0.
+	field uint16
 }
 
 // Value is a part of a [Doc], valid until that is reset. So are the slices that
@@ -143,6 +145,20 @@ func (v Value) Get(key string) (found Value) {
 		}
 	}
 	return found
+}
+
+// Field returns the member of a protobuf message that has a number, whether or not it has a name too.
+func (v Value) Field(number int) Value {
+	if v.Kind() != Object || number <= 0 {
+		return Value{}
+	}
+	nodes := v.doc.nodes
+	for at, end := v.at+1, nodes[v.at].next; at < end; at = nodes[at].next {
+		if int(nodes[at].field) == number {
+			return Value{v.doc, at}
+		}
+	}
+	return Value{}
 }
 
 // Index returns the member at an index, in time that grows with the index.

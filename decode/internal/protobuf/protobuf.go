@@ -19,22 +19,37 @@ type Decoder struct {
 	// delimited is true if the last message started with its length.
 	delimited bool
 
+	// With a schema, side indexes its candidates, and last is the type of the last message once one is chosen.
+	schema             *Schema
+	side, last, doubts int
+	chosen             bool
+
+	fit  fit
 	doc  *value.Doc
 	data []byte
 	// fields is a stack: the fields of each open message, outermost first.
 	fields []field
 }
 
-// Clone returns a decoder that goes on from here independently.
-func (d *Decoder) Clone() Decoder {
-	return Decoder{shapes: slices.Clone(d.shapes), delimited: d.delimited}
+// NewDecoder returns a decoder with a schema, which may be nil.
+func NewDecoder(schema *Schema, fromClient bool) Decoder {
+	if fromClient {
+		return Decoder{schema: schema, side: 1}
+	}
+	return Decoder{schema: schema}
 }
 
-// Started reports whether any message has been read.
-func (d *Decoder) Started() bool { return len(d.shapes) > 0 }
+// Clone returns a decoder that goes on from here independently.
+func (d *Decoder) Clone() Decoder {
+	twin := *d
+	twin.shapes, twin.fields = slices.Clone(d.shapes), nil
+	return twin
+}
+
+func (d *Decoder) started() bool { return len(d.shapes) > 0 || d.chosen }
 
 // Parse resets doc and fills it from one message, which may start with its length.
-// Each message in the tree is [value.Value.Sparse].
+// Without a schema, each message in the tree is [value.Value.Sparse].
 func (d *Decoder) Parse(doc *value.Doc, data []byte) (value.Value, error) {
 	doc.Reset()
 	d.doc, d.data, d.fields = doc, data, d.fields[:0]
@@ -42,7 +57,10 @@ func (d *Decoder) Parse(doc *value.Doc, data []byte) (value.Value, error) {
 	if f := d.scanRoot(); f.what != "" {
 		return value.Value{}, fmt.Errorf("not protobuf at byte %d: %s", f.at+1, f.what)
 	}
-	if !d.Started() {
+	if d.schema != nil {
+		return d.typed()
+	}
+	if !d.started() {
 		if len(d.fields) == 0 {
 			return value.Value{}, errors.New("not protobuf: there are no fields")
 		}
@@ -57,7 +75,7 @@ func (d *Decoder) scanRoot() fault {
 	length, n := protowire.ConsumeVarint(d.data)
 	counted := n > 0 && length == uint64(len(d.data)-n)
 	afterLength := func() bool { return counted && d.scan(n, len(d.data), protowire.MaxValidNumber).what == "" }
-	if (d.delimited || !d.Started()) && afterLength() {
+	if (d.delimited || !d.started()) && afterLength() {
 		d.delimited = true
 		return fault{}
 	}

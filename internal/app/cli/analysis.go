@@ -12,9 +12,11 @@ import (
 
 	"ticktap/decode/game"
 	"ticktap/decode/mapping"
+	"ticktap/decode/message"
 	"ticktap/decode/minecraft/protocol"
 	"ticktap/internal/app/assume"
 	"ticktap/internal/app/kind"
+	"ticktap/internal/app/protofile"
 	"ticktap/internal/app/report"
 	"ticktap/internal/helper/hint"
 	"ticktap/internal/helper/timecode"
@@ -33,6 +35,8 @@ type analysis struct {
 	decoder string
 	// components is the path of a Vixen game's components file.
 	components string
+	// proto is the path of a .proto file, which the names of some types may follow.
+	proto string
 	// asVersion is a release or a protocol number.
 	asVersion string
 	// onePass is set by a command that uses nothing of a recording until [input.finish] has played it.
@@ -46,6 +50,7 @@ func (a *analysis) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&a.mapFile, "map", "", "read a WebSocket game through this mapping `FILE`, in place of a guess")
 	cmd.Flags().StringVar(&a.decoder, "decoder", "", "read a WebSocket game through this `COMMAND`: JSON lines in, the native stream out")
 	cmd.Flags().StringVar(&a.components, "components", "", "read a Vixen game with the replicated types in this `FILE`")
+	a.addProtoFlag(cmd)
 	cmd.Flags().StringVar(&a.asVersion, "as-version", "", "decode Minecraft as this `RELEASE` or protocol number, whatever the client says it is")
 }
 
@@ -62,6 +67,9 @@ func (a *analysis) options() (replay.Options, error) {
 	}
 	if err == nil && a.components != "" {
 		o.Components, err = readComponents(a.components)
+	}
+	if err == nil && a.proto != "" {
+		o.Proto, err = readProto(a.proto)
 	}
 	if err == nil && a.asVersion != "" {
 		o.AsVersion, err = knownVersion(a.asVersion)
@@ -103,6 +111,16 @@ func readComponents(path string) (*game.Components, error) {
 		return nil, hint.With(fmt.Errorf("%s: %w", path, err), advice)
 	}
 	return c, nil
+}
+
+func (a *analysis) addProtoFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&a.proto, "proto", "", "read protobuf messages with the names and types in this .proto `FILE`")
+}
+
+func readProto(arg string) (*message.Proto, error) {
+	return protofile.Load(arg, func(path string) (string, error) {
+		return readText(path, "--proto takes a .proto file: see docs/protobuf.md")
+	})
 }
 
 // input is a recording that is open for analysis.

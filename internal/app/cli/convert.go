@@ -54,6 +54,7 @@ func convertCommand() *cobra.Command {
 	cmd.Flags().IntVar(&c.conn, "conn", 0, "write connection `N` only; a .mcpr holds the first unless told")
 	cmd.Flags().StringVar(&c.mapFile, "map", "", "store this mapping `FILE` in the output")
 	cmd.Flags().StringVar(&c.components, "components", "", "store a Vixen game's components `FILE` in the output")
+	cmd.Flags().StringVar(&c.proto, "proto", "", "store the protobuf types of this .proto `FILE` in the output")
 	cmd.Flags().StringVar(&c.decoder, "decoder", "", "store what this `COMMAND` makes of a WebSocket game in the output")
 	cmd.Flags().StringVar(&c.asVersion, "as-version", "", "read a capture that begins in mid-connection as this Minecraft `RELEASE`")
 	return cmd
@@ -121,14 +122,14 @@ func (c *conversion) writeReplayMod(cmd *cobra.Command, in input) error {
 }
 
 // copyTo writes the records of the chosen connections, and returns the time of
-// the last. A mapping and components, if there are any, go first and replace those that are stored.
+// the last. A mapping and types, if there are any, go first and replace those that are stored.
 func (in input) copyTo(sink record.Sink, m *mapping.Mapping) (last time.Duration, err error) {
 	if m != nil {
 		if err := sink.Append(record.NewSetting(0, record.MappingKey, m.Source)); err != nil {
 			return 0, err
 		}
 	}
-	if err := in.options.StoreComponents(sink); err != nil {
+	if err := in.options.StoreTypes(sink); err != nil {
 		return 0, err
 	}
 	only := in.options.Conn

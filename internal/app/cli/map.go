@@ -10,14 +10,14 @@ import (
 
 	"ticktap/internal/helper/hint"
 	"ticktap/internal/helper/safetext"
-	"ticktap/replay"
 )
 
 // shownShapes keeps the output within the size of a mapping file.
 const shownShapes = 40
 
 func mapCommand() *cobra.Command {
-	return &cobra.Command{
+	var a analysis
+	cmd := &cobra.Command{
 		Use:     "map FILE",
 		Short:   "Print a WebSocket game's mapping, to edit",
 		Long:    "Print the mapping that a recording stores, or else a guess, followed by the shapes of its messages.",
@@ -25,13 +25,15 @@ func mapCommand() *cobra.Command {
 		GroupID: groupInspect,
 		Args:    needs("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return new(analysis).with(cmd, args[0], func(in input) error { return printMapping(cmd, in) })
+			return a.with(cmd, args[0], func(in input) error { return printMapping(cmd, in) })
 		},
 	}
+	a.addProtoFlag(cmd)
+	return cmd
 }
 
 func printMapping(cmd *cobra.Command, in input) error {
-	found, err := replay.Survey(in.Log)
+	found, err := in.options.Survey(in.Log)
 	if err != nil {
 		return fmt.Errorf("%s: %w", in.path, err)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ticktap/internal/app/outfile"
+	"ticktap/internal/app/protofile"
 	"ticktap/internal/helper/hint"
 )
 
@@ -37,9 +38,10 @@ func checkOutput(cmd *cobra.Command) error {
 // spareInputs fails if path is a file that the command line names for reading or running.
 func spareInputs(cmd *cobra.Command, path string) error {
 	inputs := slices.Clone(cmd.Flags().Args())
-	for _, name := range []string{"map", "components", "script", "token-file", "ca", "decoder"} {
+	for _, name := range []string{"map", "components", "proto", "script", "token-file", "ca", "decoder"} {
 		if flag := cmd.Flags().Lookup(name); flag != nil {
-			inputs = append(append(inputs, flag.Value.String()), strings.Fields(flag.Value.String())...)
+			file, _ := protofile.Split(flag.Value.String())
+			inputs = append(append(inputs, file), strings.Fields(flag.Value.String())...)
 		}
 	}
 	existing, _ := os.Stat(path) // a file that isn't there is the same as no other

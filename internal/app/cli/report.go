@@ -78,6 +78,7 @@ func givenFlags(a analysis) (args []string) {
 	}
 	add("--map", a.mapFile)
 	add("--components", a.components)
+	add("--proto", a.proto)
 	add("--decoder", a.decoder)
 	add("--as-version", a.asVersion)
 	return args

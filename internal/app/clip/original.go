@@ -22,7 +22,7 @@ func copyOriginal(sink record.Sink, log *ttap.Log, o replay.Options, w Window) (
 		err = sink.Append(record.NewSetting(0, record.MappingKey, o.Mapping.Source))
 	}
 	if err == nil {
-		err = o.StoreComponents(sink)
+		err = o.StoreTypes(sink)
 	}
 	opened := false
 	var r record.Record

@@ -19,7 +19,7 @@ var webSocketKind = Kind{
 		return strings.TrimSpace("WebSocket " + cmp.Or(o.URL, o.Server))
 	},
 	Label: func(model.Status) string { return "WebSocket" },
-	Flags: []string{"client", "set", "map", "decoder", "components"},
+	Flags: []string{"client", "set", "map", "decoder", "components", "proto"},
 
 	Mapped:        true,
 	AssumedClient: true,

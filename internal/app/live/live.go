@@ -105,8 +105,8 @@ func (p *Pipeline) tap(ctx context.Context) error {
 	if m := p.options.Analysis.Mapping; m != nil {
 		recorder.Set(record.MappingKey, m.Source)
 	}
-	if c := p.options.Analysis.Components; c != nil {
-		recorder.Set(record.ComponentsKey, c.Source)
+	for _, setting := range p.options.Analysis.Types() {
+		recorder.Set(setting.Key, setting.Value)
 	}
 	guess := guesser{log: p.options.Log, notify: p.notify, surveyor: replay.NewSurveyor(p.options.Log), done: p.options.Analysis.Mapping != nil}
 	watching, stopWatching := context.WithCancel(ctx)
