@@ -47,6 +47,7 @@ const (
 	NoRemovals
 	NoMapping
 	NotNative
+	NoPings
 
 	NoCorrectionLog
 	OnlyServerLog
@@ -138,6 +139,7 @@ var limits = [limitCount]LimitScope{
 	NoRemovals:       scope(Absent, "no removals are read from this game", "evicted", ""),
 	NoMapping:        scope(Foreign, "no mapping was given", "", "unused-rule"),
 	NotNative:        scope(Foreign, "the game isn't read as the native stream", "", "misspelt-key"),
+	NoPings:          scope(Foreign, "the client's clock doesn't come from Vixen's pings", "", "always-extrapolates time-steps-back"),
 
 	NoCorrectionLog: scope(Hidden, "nothing shows that corrections were logged", "corrections", "correction").hinting(logCorrections),
 	OnlyServerLog:   scope(Hidden, "the server's lines don't say which corrections were sent", "corrections", "correction").hinting("open the client's log, with p.NetShowCorrections 1 there too"),

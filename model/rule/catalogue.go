@@ -22,6 +22,8 @@ var contents = []entry{
 	{"stream-stopped", everyGame},
 	{"stamp-noise", webSocket},
 	{"clock-drift", webSocket},
+	{"always-extrapolates", webSocket},
+	{"time-steps-back", webSocket},
 	{"correction", everyGame + andLogs},
 	{"hard-snap", webSocket + andLogs},
 	{"jump-blended", webSocket},

@@ -7,7 +7,7 @@ import (
 )
 
 // Scripts and saved checks depend on these names.
-const contract = `unexplained starved step-stutter slow-server stream-stopped stamp-noise clock-drift correction hard-snap jump-blended ack-stalled move-drift stale-base velocity-mismatch
+const contract = `unexplained starved step-stutter slow-server stream-stopped stamp-noise clock-drift always-extrapolates time-steps-back correction hard-snap jump-blended ack-stalled move-drift stale-base velocity-mismatch
 	unresolved-parent parent-dropped rider-moved pile-up orphan respawn-flicker id-reused late-data head-twisted ghost-replay ghost-retimed teleport-transform-desync
 	late-join-blend blend-skipped blend-restarted blend-deforms bad-rotation spin-aliased
 	rig-mismatch follower-lag follower-overshoot culled-while-visible

@@ -23,6 +23,20 @@ var (
 		Harmless: "Uneven stamps with steps to match, stamps that are only rounded, and steps that only one or two entities take unevenly. It is info if it lasts under 80 snapshots, or the client doesn't read the stamps.",
 		Fix:      "Stamp each snapshot with the time of the simulation step that made its positions, and not with the time of sending.",
 	}
+	AlwaysExtrapolates = &Rule{
+		Name: "always-extrapolates", Severity: Warning, Certainty: Modelled,
+		Sees:     "Things overshoot at every turn and stop, and rotations move in steps.",
+		Cause:    "Vixen's client takes the server's present tick from its pings, and its delay leaves out the time that a snapshot takes to arrive. On a slow link it draws past its newest sample for over 90% of the time, through 60 snapshots of motion.",
+		Harmless: "A stall, which is starved, and the ticks after the world has come to rest.",
+		Fix:      "Add the one-way time, which is half the round trip, to the client's delay.",
+	}
+	TimeStepsBack = &Rule{
+		Name: "time-steps-back", Severity: Warning, Certainty: Modelled,
+		Sees:     "Everything jumps back, and makes the same move again.",
+		Cause:    "Each answer to a ping sets the clock of Vixen's client, and changes its delay. A late one moves the render time back by two ticks or more.",
+		Harmless: "A step of one tick, which rounding makes on any link, and a step while nothing moves.",
+		Fix:      "Give the client a fixed delay, and a clock that a late answer doesn't set back.",
+	}
 )
 
-var streamRules = []*Rule{SlowServer, StreamStopped, StampNoise}
+var streamRules = []*Rule{SlowServer, StreamStopped, StampNoise, AlwaysExtrapolates, TimeStepsBack}

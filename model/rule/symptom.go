@@ -50,6 +50,9 @@ var claims = map[string]claim{
 	"open-bundle":    {anySymptom, true},
 	"recording-gap":  {anySymptom, true},
 
+	"always-extrapolates": {uneven, true},
+	"time-steps-back":     {uneven, true},
+
 	"step-stutter":      {symptoms: uneven},
 	"correction":        {symptoms: misplaced},
 	"hard-snap":         {symptoms: anySymptom},

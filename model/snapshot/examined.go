@@ -74,6 +74,7 @@ func (r *examined) noteLimits(in *env) {
 	l.SetLimit(model.NeverBlends, !c.Smooths())
 	l.SetLimit(model.NoRotations, !s.rotations)
 	l.SetLimit(model.NoClock, !s.stamps)
+	l.SetLimit(model.NoPings, !c.Habits().Vixen && !c.UsesPings())
 	l.SetLimit(model.NotNative, translated)
 	l.SetLimit(model.NoParents, translated && !s.parents)
 	l.SetLimit(model.NoRemovals, translated && !s.removals)

@@ -11,6 +11,8 @@ func newRules() []detector {
 		&streamStopped{},
 		&stampNoise{},
 		&clockDrift{},
+		&alwaysExtrapolates{},
+		&timeStepsBack{},
 		&correction{},
 		&ackStalled{},
 		hardSnap{},

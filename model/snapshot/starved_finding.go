@@ -66,7 +66,7 @@ func (s *stall) count(in *env, v blame.Verdict) {
 	ticks := frozenFor(c, s.dry).Seconds() * c.Rate()
 	// What only turns has no frozen ticks, and a short freeze may fall between two.
 	seen := cmp.Or(s.frozen, len(s.entities)*max(1, int(ticks)))
-	if c.Habits().Quiet || !c.HasBuffers() {
+	if c.KnowsRest() || !c.HasBuffers() {
 		seen = len(s.entities) * int(math.Ceil(ticks))
 		total.Starved += seen
 	}
@@ -137,6 +137,9 @@ func (s *stall) describe(c *client.Client, f *model.Finding, v blame.Verdict) {
 	}
 	frozen, enough := frozenFor(c, s.dry), math.Ceil(c.Duration(s.dry+s.delay).Seconds()*1000)
 	cause, fix := s.explain(v, c.Duration(s.delay))
+	if v == blame.Setting && c.UsesPings() {
+		cause, fix = fmt.Sprintf("the delay of %d ms doesn't cover the way from the server", c.Duration(s.delay).Milliseconds()), rule.AlwaysExtrapolates.Fix
+	}
 	flags := fmt.Sprintf("--set delay=%.0fms", enough)
 	if !c.HasBuffers() {
 		flags = "--client geckos " + flags

@@ -18,18 +18,27 @@ func (r *reader) bits(n uint8) uint32 {
 		r.at, r.bad = 8*len(r.data), true
 		return 0
 	}
-	rest := r.data[r.at/8:]
+	rest := r.data[r.at>>3:]
 	if len(rest) < 8 {
 		var padded [8]byte
 		copy(padded[:], rest)
 		rest = padded[:]
 	}
-	word := binary.LittleEndian.Uint64(rest) >> (r.at % 8)
+	word := binary.LittleEndian.Uint64(rest) >> (r.at & 7)
 	r.at += int(n)
 	return uint32(word & (1<<n - 1))
 }
 
-func (r *reader) flag() bool { return r.bits(1) == 1 }
+// flag is bits(1), short enough to be inlined: most of a delta is flags.
+func (r *reader) flag() bool {
+	at := uint(r.at)
+	if at/8 >= uint(len(r.data)) {
+		r.bad = true
+		return false
+	}
+	r.at++
+	return r.data[at/8]>>(at%8)&1 == 1
+}
 
 // varint reads an unsigned LEB128 of at most 32 bits.
 func (r *reader) varint() uint32 {

@@ -23,29 +23,26 @@ var (
 	errNoBase  = errors.New("a record is a difference from a value that was not recorded or not read")
 )
 
-type value struct {
-	at    uint32
-	codes codes
-}
-
 // history is a ring of one component's last values, in order of arrival.
 type history struct {
-	values []value
+	// ticks are kept apart from values, so that the search for a base reads little memory.
+	ticks  [remembered]uint32
+	values []codes
 	oldest int
 	// of is the type that they have, by its index.
 	of uint32
 }
 
-func (h *history) add(v value) {
-	if len(h.values) < remembered {
-		h.values = append(h.values, v)
+func (h *history) add(at uint32, v *codes) {
+	if n := len(h.values); n < remembered {
+		h.ticks[n], h.values = at, append(h.values, *v)
 		return
 	}
-	h.values[h.oldest], h.oldest = v, (h.oldest+1)%remembered
+	h.ticks[h.oldest], h.values[h.oldest], h.oldest = at, *v, (h.oldest+1)%remembered
 }
 
 func (h *history) newest() *codes {
-	return &h.values[(h.oldest+len(h.values)-1)%len(h.values)].codes
+	return &h.values[(h.oldest+len(h.values)-1)%remembered]
 }
 
 // take adds the value of a record, unless its base is missing.
@@ -54,22 +51,22 @@ func (h *history) take(c *change, lanes []lane) bool {
 		*h = history{of: c.index} // a transform with other axes
 	}
 	if c.back == 0 {
-		h.add(value{c.at, c.codes})
+		h.add(c.at, &c.codes)
 		return true
 	}
 	// Ticks can repeat, and the engine then takes the oldest.
 	for i := range h.values {
-		base := &h.values[(h.oldest+i)%remembered]
-		if base.at != c.at-c.back {
+		place := uint(h.oldest+i) % remembered
+		if h.ticks[place] != c.at-c.back {
 			continue
 		}
-		v := value{c.at, c.codes}
+		v, base := c.codes, &h.values[place]
 		for j, l := range lanes {
 			if c.relative>>j&1 == 1 {
-				v.codes[j] = (v.codes[j] + base.codes[j]) & uint32(1<<uint64(l.width)-1)
+				v[j] = (v[j] + base[j]) & uint32(1<<uint64(l.width)-1)
 			}
 		}
-		h.add(v)
+		h.add(c.at, &v)
 		return true
 	}
 	return false

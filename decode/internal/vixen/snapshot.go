@@ -79,7 +79,12 @@ func (c *change) read(r *reader, lanes []lane) {
 		c.back = r.bits(4) + 1
 	}
 	for i := 0; i < len(lanes) && !r.bad; i++ {
-		code, relative := readCode(r, lanes[i], c.back != 0)
+		code, relative := uint32(0), true
+		if c.back == 0 {
+			code, relative = r.bits(lanes[i].width), false
+		} else if changed := r.flag(); changed {
+			code, relative = readChanged(r, lanes[i])
+		}
 		if i >= maxLanes {
 			continue // only the game's own types have so many
 		}
@@ -89,14 +94,8 @@ func (c *change) read(r *reader, lanes []lane) {
 	}
 }
 
-func readCode(r *reader, l lane, isDelta bool) (code uint32, relative bool) {
+func readChanged(r *reader, l lane) (code uint32, relative bool) {
 	const sentWhole = 3
-	if !isDelta {
-		return r.bits(l.width), false
-	}
-	if changed := r.flag(); !changed {
-		return 0, true
-	}
 	if l.numeric && l.width >= narrowestDifference {
 		if size := r.bits(2); size != sentWhole {
 			zigzag := r.bits(4 << size)

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"ticktap/internal/helper/timecode"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
@@ -70,8 +71,20 @@ func (s *Sweep) fill(variants []variant, first, second string, measure func(vari
 
 func judgeDelay(s *Sweep, variants []variant) {
 	s.fill(variants, "% of motion starved", "ms behind", func(v variant) [2]float64 { return [2]float64{frozen(v), v.value} })
-	s.recommendFirst("the smallest that starves under 0.1% of the time", "every one starves 0.1% of the time or more: remove the stalls",
-		func(r Row) bool { return r.Measures[0] < tolerable })
+	why := "the smallest that starves under 0.1% of the time"
+	if slices.ContainsFunc(variants, alwaysExtrapolates) {
+		why += ", and is a tick more than any that always extrapolates"
+	}
+	s.recommendFirst(why, "every one starves 0.1% of the time or more: remove the stalls", func(r Row) bool {
+		tooClose := func(v variant) bool {
+			return alwaysExtrapolates(v) && variants[slices.Index(s.Rows, r)].value < v.value+timecode.Millis(v.world.Status().Tick)
+		}
+		return r.Measures[0] < tolerable && !slices.ContainsFunc(variants, tooClose)
+	})
+}
+
+func alwaysExtrapolates(v variant) bool {
+	return slices.ContainsFunc(v.ledger.Findings(), func(f model.Finding) bool { return f.Rule == rule.AlwaysExtrapolates })
 }
 
 func judgeExtrapolation(s *Sweep, variants []variant) {
@@ -178,6 +191,8 @@ func (b *batch) add(p *event.Packet) {
 			s.Entities, s.Removed = b.updates[from:], slices.Clone(e.Removed)
 			kept.Events = append(kept.Events, &s)
 		case *event.Hello:
+			kept.Events = append(kept.Events, new(*e))
+		case *event.RoundTrip:
 			kept.Events = append(kept.Events, new(*e))
 		case *event.Input:
 			kept.Events = append(kept.Events, new(*e))
