@@ -234,6 +234,9 @@ func TestClonesShareNothingInDecoders(t *testing.T) {
 	c.play("JSON", serverSays(t, "ws://localhost/", record.Text, plain), 24)
 	c.play("MessagePack", serverSays(t, "ws://localhost/", record.Binary, packed), 24)
 	c.play("Socket.IO", serverSays(t, "ws://localhost/socket.io/?EIO=4&transport=websocket", record.Text, events), 24)
+	// A snapshot that places entity 1.
+	const vixenSnapshot = "\x00\x02\x06\x01tick\x06\x00\x00" + "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+	c.play("Vixen", serverSays(t, "ws://localhost/", record.Binary, []string{vixenWelcome, vixenSnapshot, "\x02\x00"}), 3)
 	fixtures, _ := filepath.Glob("../decode/colyseus/testdata/0.*.txt") // expectReached tells if there are none
 	for _, path := range fixtures {
 		text, err := os.ReadFile(path)
@@ -250,5 +253,5 @@ func TestClonesShareNothingInDecoders(t *testing.T) {
 		}
 		c.play("Colyseus "+filepath.Base(path), serverSays(t, "ws://localhost/process/room?sessionId=a", record.Binary, messages), len(messages))
 	}
-	c.expectReached("decode/mapping", "decode/socketio", "decode/colyseus", "decode/colyseus/schema")
+	c.expectReached("decode/mapping", "decode/socketio", "decode/colyseus", "decode/colyseus/schema", "decode/internal/vixen")
 }
