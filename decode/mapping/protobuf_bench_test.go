@@ -1,6 +1,7 @@
 package mapping
 
 import (
+	"io/fs"
 	"math"
 	"testing"
 
@@ -12,7 +13,10 @@ import (
 )
 
 func BenchmarkMappedProtobuf(b *testing.B) {
-	schema, err := protofile.Load("game.proto", func(string) (string, error) {
+	schema, err := protofile.Load("game.proto", func(path string) (string, error) {
+		if path != "game.proto" {
+			return "", fs.ErrNotExist
+		}
 		return `syntax = "proto3"; message World { uint64 t = 1; repeated Player players = 2; }
 			message Player { uint32 id = 1; float x = 2; float y = 3; float angle = 4; float hp = 5; }`, nil
 	})

@@ -78,7 +78,7 @@ func TestColyseus(t *testing.T) {
 			// A reconnect has no handshake of its own, and a clip of it must still open.
 			last := "--conn=" + strconv.Itoa(c.sockets)
 			redacted, whole := filepath.Join(t.TempDir(), "redacted.ttap"), filepath.Join(t.TempDir(), "whole.ttap")
-			ticktap(t, "clip", file, last, "-o", redacted).Wait()
+			ticktap(t, "clip", file, last, "-o", redacted, "--keep=ann", "--keep="+played.Self).Wait()
 			ticktap(t, "clip", file, last, "-o", whole, "--no-redact").Wait()
 			for _, args := range [][]string{{"state", file, last}, {"state", redacted}, {"state", whole, last}} {
 				var ids []string
