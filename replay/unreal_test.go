@@ -11,7 +11,6 @@ import (
 	"unicode/utf16"
 
 	"ticktap/internal/dev/testenv"
-	"ticktap/model"
 	"ticktap/replay"
 )
 
@@ -116,7 +115,7 @@ func inBrief(conns []*replay.Connection) string {
 }
 
 func TestUnrealScenes(t *testing.T) {
-	const expired, print = "ServerMove: TimeStamp expired: 17.0, CurrentTimeStamp: %s, Character: Hero_1", "LogBlueprintUserMessages: [Hero_0] "
+	const expired, printed = "ServerMove: TimeStamp expired: 17.0, CurrentTimeStamp: %s, Character: Hero_1", "LogBlueprintUserMessages: [Hero_0] "
 	for name, scene := range map[string]struct {
 		lines []string
 		want  string
@@ -140,7 +139,7 @@ func TestUnrealScenes(t *testing.T) {
 			piePlay, "LogNet: PktLag set to 150", "LogNet: PktLoss set to 5", "LogNet: PktLossMaxSize set to 900", "LogNet: PktLagMax set to 70", pieEnd, piePlay, "Cmd: NetEmulation.Off",
 		}, "? lag:150ms loss:5% lag_max:70ms; ? lag:0ms loss:0% lag_max:0ms profile:off"},
 		"marks": {[]string{
-			piePlay, print + "Client 1: ticktap mark vault", print + "Server: ticktap mark vault", byServer(1, 2), "LogTemp: ticktap mark wall run", byClient(1, 2),
+			piePlay, printed + "Client 1: ticktap mark vault", printed + "Server: ticktap mark vault", byServer(1, 2), "LogTemp: ticktap mark wall run", byClient(1, 2),
 			byClient(2, 3), "Cmd: ticktap mark", byClient(3, 4), `LogInit: Command Line: -ExecCmds="ticktap mark no"`,
 		}, "3 2cm 3cm 4cm vault=1/1 wall run=1/1"},
 		"the mode of the move": {[]string{
@@ -204,7 +203,7 @@ func TestTheRealUnrealLogHasOneCorrection(t *testing.T) {
 	if got, want := inBrief(conns), "1 2.812cm lag:200ms; 0 lag:200ms"; got != want {
 		t.Fatalf("got %q, want %q", got, want)
 	}
-	if e := conns[0].World.Entities(nil); len(e) != 1 || e[0].Drawn.Known || e[0].State != model.Unknown {
+	if e := conns[0].World.Entities(nil); len(e) != 1 || e[0].Drawn.Known || e[0].Wire.Known {
 		t.Errorf("long after the correction, the entities are %+v", e)
 	}
 }

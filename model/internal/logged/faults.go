@@ -64,15 +64,13 @@ func (w *World) endBurst() {
 func (w *World) clientError(p *event.Packet, e *event.Logged) {
 	c, cause := correctionOf(p, e, w.moveAt(e.Stamp)), w.burst.first.Packet
 	w.hearsClient = true
-	a := w.pawn(e.Actor)
 	// The client has replayed its moves already, or only the mode differed. The player sees no jump.
 	if c.Distance.Known && c.Distance.Value == 0 {
 		w.empty++
-		w.place(a, c.To, p.Number)
 		return
 	}
 	w.burst = burst{}
-	w.correct(a, c, cause, "was corrected")
+	w.correct(w.pawn(e.Actor), c, cause, "was corrected")
 }
 
 const rollbackFix = "Compare the Received and Local states that the log prints at that time. Keep all that the move depends on in its input or sync state."

@@ -202,6 +202,9 @@ func (w *World) describe(a *actor) model.Entity {
 	e := a.Entity
 	e.Local, e.ClientPredicts = e.ID == w.self, e.ID != body
 	e.State, e.Motion = model.Unknown, "unknown between corrections"
+	if w.now-a.LastAt >= fresh {
+		e.Wire = model.Point{} // it has moved on since, and the log doesn't say where to
+	}
 	if a.moved && w.now-a.movedAt < fresh {
 		e.State, e.Motion = model.Extrapolated, predict.Motion
 	} else {
