@@ -15,6 +15,9 @@ func connectionsView(t *theme, s *scene) *view {
 	conns, facts := &connectionsPane{theme: t, scene: s}, &factsPane{theme: t, scene: s}
 	moves, corrections := &movesPane{theme: t, scene: s}, &correctionsPane{theme: t, scene: s}
 	return &view{name: "Connections", panes: []pane{conns, moves, corrections, facts}, layout: func(width, height int) region {
+		if s.kind().Logged { // the corrections need the whole width for both positions
+			return down(sized(clamp(s.connections+2, 3, height/4), conns), across(sized(width*9/20, moves), rest(facts)).taking(height/3), rest(corrections))
+		}
 		return down(
 			sized(clamp(s.connections+2, 3, height/4), conns), sized(clamp(height/2-1, 4, 14), facts),
 			across(sized(width*9/20, moves), rest(corrections)))

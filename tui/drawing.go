@@ -143,6 +143,9 @@ func (s *scene) recentCorrections() (recent []model.Correction) {
 func (d *drawing) corrections() {
 	for _, c := range d.scene.recentCorrections() {
 		d.line(c.From, c.To, 1, inkFault)
+		if d.scene.kind().Logged { // no entity stays there to show it
+			d.mark(c.To, wireMark, inkWire)
+		}
 		d.mark(c.From, correctedMark, inkCorrection)
 	}
 }

@@ -107,8 +107,9 @@ func (p *mapPane) aim(on plane, width, height int) {
 		}
 		if s.kind().Logged { // corrections are all that it has to show
 			for _, k := range s.recentCorrections() {
-				if k.From.Known {
+				if k.From.Known && k.To.Known {
 					b.add(on.of(k.From))
+					b.add(on.of(k.To))
 				}
 			}
 		}

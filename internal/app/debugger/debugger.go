@@ -210,7 +210,7 @@ func (d *Debugger) ConnID() int {
 	if d.chosen != 0 || len(conns) == 0 {
 		return d.chosen
 	}
-	if d.tap == nil {
+	if d.tap == nil && !d.live {
 		return conns[0].ID
 	}
 	for _, c := range conns {

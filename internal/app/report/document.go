@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -50,6 +51,9 @@ type chapter struct {
 type fact struct{ Name, Value string }
 
 func newDocument(r *Report, src Source, most limits) (*document, error) {
+	if len(r.Connections) > 0 && kind.Of(r.Connections[0].Kind).Logged {
+		src.Path = filepath.Base(src.Path) // its folders name the user and the project
+	}
 	d := &document{Name: short(r.name, longestText), Version: build.Version(), Command: src.command(), Span: r.span()}
 	for _, warning := range r.Warnings[:min(len(r.Warnings), most.connections)] {
 		d.Warnings = append(d.Warnings, short(warning, longestText))
