@@ -144,7 +144,7 @@ func (d *drawing) corrections() {
 	for _, c := range d.scene.recentCorrections() {
 		d.line(c.From, c.To, 1, inkFault)
 		if d.scene.kind().Logged { // no entity stays there to show it
-			d.mark(c.To, wireMark, inkWire)
+			d.mark(c.To, wireMark, inkCorrection)
 		}
 		d.mark(c.From, correctedMark, inkCorrection)
 	}
