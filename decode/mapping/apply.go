@@ -57,6 +57,7 @@ func (d *Decoder) apply(r *rule) (found bool) {
 		u.Ack, u.Set, touched, found = int64(ack), u.Set|event.PartAck, true, true
 	}
 	if touched {
+		d.snapshot.Own = r.fromClient && r.isSelf() && (d.snapshot.Own || !d.snapshotted)
 		d.snapshotted = true
 		d.stamp(r)
 	}

@@ -52,6 +52,9 @@ func sumUp(e event.Event) (words []string) {
 	case *event.Trouble:
 		return []string{e.Detail}
 	case *event.Snapshot:
+		if e.Own {
+			words = append(words, "own")
+		}
 		if e.Unit != event.Unstamped {
 			words = append(words, fmt.Sprint(e.Stamp, e.Unit))
 		}
@@ -86,10 +89,10 @@ func TestLanguage(t *testing.T) {
 			`{"s":1.5,"p":{"a":{"at":[2,"4",6]},"b":null}}`, `1500ms -pb {id:pa,type:man,pos:[1,12,3]}`,
 		}},
 		"the client moves its own player": {`rules: [{self: me, prefix: p}, {dir: c2s, id: $self, pos: [0, 1]}]`, []string{
-			`>[1,2]`, ``, `{"me":7}`, `self=p7`, `>[3,4]`, `{id:p7,pos:{x:3,y:4}}`,
+			`>[1,2]`, `own`, `{"me":7}`, `self=p7`, `>[3,4]`, `own {id:p7,pos:{x:3,y:4}}`,
 		}},
 		"an own player that is never named": {`rules: [{dir: c2s, id: $self, pos: [0, 1]}]`, []string{
-			`>[3,4]`, `self=self {id:self,pos:{x:3,y:4}}`,
+			`>[3,4]`, `self=self own {id:self,pos:{x:3,y:4}}`,
 		}},
 		"one tuple or a batch": {"batch: $\nunparsed: skip\nrules: [{when: {0: [2, 4]}, id: 1, pos: [2, 3]}, {when: {0: 3}, remove: 1}]", []string{
 			`[4,7,1,2]`, `{id:7,pos:{x:1,y:2}}`,

@@ -36,7 +36,8 @@ func Append(dst []byte, e event.Event) ([]byte, error) {
 			Time     *float64       `json:"time,omitzero"`
 			Entities []event.Update `json:"entities"`
 			Removed  []string       `json:"removed,omitempty"`
-		}{when(e.Unit == event.Ticks, e.Stamp), when(e.Unit == event.Millis, e.Stamp), e.Entities, e.Removed})
+			Own      bool           `json:"own,omitzero"`
+		}{when(e.Unit == event.Ticks, e.Stamp), when(e.Unit == event.Millis, e.Stamp), e.Entities, e.Removed, e.Own})
 	case *event.Input:
 		return appendJSON(dst, struct {
 			Input int64      `json:"input"`

@@ -25,6 +25,7 @@ type message struct {
 	tick, time, entities, removed value.Value
 	input, pos, correction, mark  value.Value
 	roundTrip                     value.Value
+	own                           value.Value
 	// foreign is true if there is any other key.
 	foreign bool
 }
@@ -47,6 +48,8 @@ func split(root value.Value) (m message) {
 			m.entities = v
 		case "removed":
 			m.removed = v
+		case "own":
+			m.own, m.foreign = v, m.foreign || v.Kind() != value.Bool
 		case "input":
 			m.input = v
 		case "pos":
@@ -94,6 +97,10 @@ func (d *Decoder) message(root value.Value) {
 	}
 	if !fromClient && m.isSnapshot() {
 		d.add(&d.snapshot, d.readSnapshot(&m))
+	}
+	if fromClient && m.own.Bool() && present(m.entities) {
+		d.add(&d.snapshot, d.readSnapshot(&m))
+		d.snapshot.Own = true
 	}
 	if fromClient && m.input.Given() {
 		d.add(&d.input, d.readInput(&m))

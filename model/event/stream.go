@@ -67,6 +67,8 @@ type Snapshot struct {
 	Unit     StampUnit `json:"unit,omitzero"`
 	Entities []Update  `json:"entities"`
 	Removed  []string  `json:"removed,omitempty"`
+	// Own is true if it is the client that says where its own player goes. Stamp and Removed then mean nothing.
+	Own bool `json:"own,omitzero"`
 }
 
 // Kind implements [Event].

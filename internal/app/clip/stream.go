@@ -64,7 +64,10 @@ func (s *stream) remember(it *item, _ *replay.Connection) {
 			}
 			s.updates[u.ID] = list
 		}
-		if e.Entities, e.Removed = nil, nil; it.Time >= s.nextPulse {
+		if e.Entities, e.Removed = nil, nil; e.Own {
+			return // it carries no clock
+		}
+		if it.Time >= s.nextPulse {
 			s.lasting, s.nextPulse = append(s.lasting, it), it.Time+pulse
 		}
 		keep = stamps

@@ -28,6 +28,8 @@ type Entity struct {
 	// ack is the last input that the server applied, if acked.
 	ack   int64
 	acked bool
+	// own is true once the client has moved it by a message of its own.
+	own bool
 	// fresh is true until the entity has a position to measure the next one against.
 	fresh bool
 	// jumped is a declared teleport that no sample has taken yet.
@@ -102,6 +104,6 @@ func (c *Client) Predicts(e *Entity) bool { return e.id == c.self && c.player.Ac
 
 // UsesBuffer reports whether the client draws e from a buffer.
 func (c *Client) UsesBuffer(e *Entity) bool {
-	movesOtherwise := e.isBody || c.Predicts(e)
+	movesOtherwise := e.isBody || e.own || c.Predicts(e)
 	return c.set.smoothing == buffered && e.placed && !movesOtherwise
 }

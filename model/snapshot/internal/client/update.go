@@ -16,6 +16,12 @@ const NoType = "entity"
 
 // Snapshot applies a snapshot.
 func (c *Client) Snapshot(p *event.Packet, s *event.Snapshot) {
+	if s.Own {
+		for i := range s.Entities {
+			c.moveOwn(p, &s.Entities[i])
+		}
+		return
+	}
 	a := &c.told.arrival
 	*a = Arrival{Packet: p, Snapshot: s, Beat: c.place(p, s), share: p.Bytes / max(1, len(s.Entities))}
 	c.ticker.heard(p.At)
@@ -215,7 +221,9 @@ func (c *Client) move(a *Arrival, e *Entity, u *event.Update, jumped bool) {
 }
 
 // smooths reports whether the client would blend e from one position to the next.
-func (c *Client) smooths(e *Entity) bool { return c.set.smoothing != unsmoothed && !c.Predicts(e) }
+func (c *Client) smooths(e *Entity) bool {
+	return c.set.smoothing != unsmoothed && !c.Predicts(e) && !e.own
+}
 
 // Blends reports whether the client takes e's steps as motion to smooth. One that walks takes them as destinations.
 func (c *Client) Blends(e *Entity) bool { return c.smooths(e) && c.set.smoothing != walking }
