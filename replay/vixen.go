@@ -9,6 +9,8 @@ import (
 
 	"ticktap/decode"
 	"ticktap/decode/game"
+	"ticktap/internal/helper/hint"
+	"ticktap/model"
 	"ticktap/replay/record"
 )
 
@@ -94,4 +96,12 @@ func (s *Session) takeVixen(setting record.KeyValue) (restarted bool) {
 func (c *Connection) isVixen() bool {
 	d, ok := decode.As[*game.Decoder](c.decoder)
 	return ok && d.IsVixen()
+}
+
+// ComponentsError says why a Vixen connection's snapshots can't be read. It is nil if they can, and for other games.
+func (c *Connection) ComponentsError() error {
+	if !c.Ledger.Limited(model.NeedsComponents) {
+		return nil
+	}
+	return hint.With(fmt.Errorf("connection %d: %s", c.ID, model.Limits()[model.NeedsComponents].Why), "docs/vixen.md shows how a game prints that file")
 }

@@ -252,7 +252,7 @@ func TestVixenSaysWhenItNeedsComponents(t *testing.T) {
 		if len(found) != 1 || !strings.Contains(found[0].Message, "needs --components FILE") {
 			t.Errorf("%s: the findings are %+v", name, found)
 		}
-		if c.Ledger.Examined.Placed > 0 || c.Ledger.Knows("starved") {
+		if c.Ledger.Examined.Placed > 0 || c.Ledger.Knows("starved") || c.ComponentsError() == nil {
 			t.Errorf("%s: something is known of the game: %v", name, c.Ledger.Examined)
 		}
 	}

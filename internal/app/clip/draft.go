@@ -98,6 +98,11 @@ func rewrite(log *ttap.Log, o replay.Options, w Window, p policy, cut time.Durat
 			return nil, err
 		}
 	}
+	for _, c := range s.Connections() {
+		if err := c.ComponentsError(); err != nil {
+			return nil, err // the clip would show a stream that only stops
+		}
+	}
 	if len(x.games) == 0 {
 		return nil, errNoConnection(o, w)
 	}

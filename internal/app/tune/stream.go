@@ -146,6 +146,9 @@ func (j Job) turn(ctx context.Context, result *Result, forBodies bool) (metBodie
 		return false, err
 	}
 	c := s.Connections()[0]
+	if err := c.ComponentsError(); err != nil {
+		return false, err
+	}
 	result.Client = fmt.Sprintf("%s (%s)", c.World.Status().Client, c.World.Status().Assumes)
 	for _, d := range all {
 		if d.forBodies || d.variants[0].ledger.Smoothness.Moving > 0 {
