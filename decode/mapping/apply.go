@@ -13,6 +13,10 @@ const maxKnown = 100_000
 
 // listing is where an entity was last seen.
 type listing struct {
+	// id is empty once it has been removed.
+	id string
+	// next is the entity that came after it last time. Lists keep their order, so this saves most look-ups.
+	next *listing
 	// list is the full list that it would be missed from, if any.
 	list *path
 	// number is that of the reading of a list, and repeats how often that reading has had the id.
@@ -115,8 +119,10 @@ func (d *Decoder) removeListed(r *rule) (found bool) {
 }
 
 func (d *Decoder) remove(id string) {
-	if seen, ok := d.known[id]; ok && seen.round == d.round {
-		d.snapshot.Entities[seen.index].ID = ""
+	if seen := d.known[id]; seen != nil {
+		if seen.id, seen.next = "", nil; seen.round == d.round {
+			d.snapshot.Entities[seen.index].ID = ""
+		}
 	}
 	delete(d.known, id)
 	d.snapshot.Removed = append(d.snapshot.Removed, id)
@@ -125,11 +131,15 @@ func (d *Decoder) remove(id string) {
 // list reads one collection. It reports whether that was there, and whether it held an entity.
 func (d *Decoder) list(r *rule, l *list) (present, placed bool) {
 	d.listings++
+	before := len(d.snapshot.Entities)
 	present = d.eachEntity(r, l, func() { placed = d.entity(r, l) || placed })
 	if present = present || r.full && d.emptied(r, l); !present || !r.full {
 		return present, placed
 	}
 	from := len(d.snapshot.Removed)
+	if allListed := from == 0 && len(d.snapshot.Entities)-before == len(d.known); allListed {
+		return true, placed
+	}
 	for id, seen := range d.known {
 		if seen.list == l.path && seen.round != d.round {
 			d.remove(id)
@@ -139,10 +149,11 @@ func (d *Decoder) list(r *rule, l *list) (present, placed bool) {
 	return true, placed
 }
 
-// identify returns the id of the entity in scope, or "".
-func (d *Decoder) identify(r *rule) string {
+// identify returns the id of the entity in scope, which may be empty. It is valid until the scratch space is used again.
+func (d *Decoder) identify(r *rule) []byte {
 	if r.isSelf() {
-		return d.selfID()
+		d.scratch = append(d.scratch[:0], d.selfID()...)
+		return d.scratch
 	}
 	paths := r.id
 	if paths == nil {
@@ -159,11 +170,19 @@ func (d *Decoder) identify(r *rule) string {
 		}
 		before := len(text)
 		if text = d.appendText(text, p); len(text) == before {
-			return ""
+			return nil
 		}
 	}
 	d.scratch = text
-	return d.strings.String(text)
+	return text
+}
+
+// find returns what is known of an id, or nil.
+func (d *Decoder) find(id []byte) *listing {
+	if last := d.last; last != nil && last.next != nil && last.next.id == string(id) {
+		return last.next
+	}
+	return d.known[string(id)]
 }
 
 // isSelf reports whether the rule's entity is the local player.
@@ -190,28 +209,37 @@ func (d *Decoder) entity(r *rule, l *list) bool {
 	}
 	id := d.identify(r)
 	switch {
-	case id == "":
+	case len(id) == 0:
 		return false
 	case v.Kind() == value.Null:
-		d.remove(id) // a delete from a map
+		d.remove(d.strings.String(id)) // a delete from a map
 		return true
 	case !isContainer(v):
 		return false
 	}
-	seen, known := d.known[id]
+	seen := d.find(id)
 	// One list may give several things the same id. Across lists, it is the same thing.
-	if known && seen.number == d.listings {
+	if seen != nil && seen.number == d.listings {
 		seen.repeats++
-		d.known[id] = seen
-		id = d.prefixed(id+"#", strconv.Itoa(seen.repeats+1))
-		seen, known = d.known[id]
+		id = strconv.AppendInt(append(id, '#'), int64(seen.repeats+1), 10)
+		seen = d.find(id)
 	}
-	if !known && len(d.known) >= maxKnown {
-		return false
+	known := seen != nil
+	if !known {
+		if len(d.known) >= maxKnown {
+			return false
+		}
+		seen = &listing{id: d.strings.String(id)}
+		d.known[seen.id] = seen
 	}
+	if d.last != nil && d.last.id != "" {
+		d.last.next = seen
+	}
+	d.last = seen
 	if seen.round != d.round {
 		seen.round, seen.index = d.round, len(d.snapshot.Entities)
-		d.snapshot.Entities = append(d.snapshot.Entities, event.Update{ID: id})
+		d.snapshot.Entities = append(d.snapshot.Entities, event.Update{})
+		d.snapshot.Entities[seen.index].ID = seen.id
 	}
 	seen.number, seen.repeats = d.listings, 0
 	if r.full {
@@ -221,17 +249,20 @@ func (d *Decoder) entity(r *rule, l *list) bool {
 	if !known && l.kind != "" {
 		u.Type, u.Set = l.kind, u.Set|event.PartType
 	}
-	d.fill(r, u, &seen)
-	d.known[id] = seen
+	d.fill(r, u, seen)
 	return r.pos == nil || u.Set.Has(event.PartPos)
 }
 
 // update returns the entity's update in the present snapshot.
 func (d *Decoder) update(id string) *event.Update {
 	seen := d.known[id]
+	if seen == nil {
+		seen = &listing{id: id}
+		d.known[id] = seen
+	}
 	if seen.round != d.round {
 		seen.round, seen.index = d.round, len(d.snapshot.Entities)
-		d.snapshot.Entities, d.known[id] = append(d.snapshot.Entities, event.Update{ID: id}), seen
+		d.snapshot.Entities = append(d.snapshot.Entities, event.Update{ID: id})
 	}
 	return &d.snapshot.Entities[seen.index]
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/base64"
 	"fmt"
-	"maps"
 	"slices"
 
 	"ticktap/decode/internal/layout"
@@ -26,6 +25,7 @@ type Decoder struct {
 
 	// The rest is reused from one record to the next.
 	message *message.Message
+	last    *listing
 	scopes  []scope
 	scratch []byte
 	cells   []value.Value
@@ -51,7 +51,7 @@ type memory struct {
 	self    string
 	// sent counts the inputs, and round the records.
 	sent, round int64
-	known       map[string]listing
+	known       map[string]*listing
 	// listings numbers the lists as they are read.
 	listings int64
 	// used says how far each rule has ever got, and reached the same of each path, by its slot.
@@ -61,7 +61,7 @@ type memory struct {
 // NewDecoder returns a decoder that maps the messages of reader.
 func NewDecoder(m *Mapping, reader message.Reader) *Decoder {
 	return &Decoder{mapping: m, reader: reader, memory: memory{
-		known: map[string]listing{}, used: make([]progress, len(m.rules)), reached: make([]progress, m.paths+1),
+		known: map[string]*listing{}, used: make([]progress, len(m.rules)), reached: make([]progress, m.paths+1),
 	}}
 }
 
@@ -77,7 +77,11 @@ func (d *Decoder) Reader() message.Reader { return d.reader }
 // Clone returns a decoder that goes on from here independently.
 func (d *Decoder) Clone() *Decoder {
 	twin := &Decoder{mapping: d.mapping, reader: d.reader.Clone(), proto: d.proto, memory: d.memory}
-	twin.known, twin.used, twin.reached = maps.Clone(d.known), slices.Clone(d.used), slices.Clone(d.reached)
+	twin.known, twin.used, twin.reached = make(map[string]*listing, len(d.known)), slices.Clone(d.used), slices.Clone(d.reached)
+	for id, seen := range d.known {
+		copied := *seen
+		copied.next, twin.known[id] = nil, &copied
+	}
 	for _, parser := range d.unwrapped {
 		twin.unwrapped = append(twin.unwrapped, new(parser.Clone()))
 	}

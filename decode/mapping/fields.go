@@ -1,6 +1,7 @@
 package mapping
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -36,17 +37,24 @@ func (d *Decoder) fill(r *rule, u *event.Update, seen *listing) {
 		}
 	}
 	u.Set |= axes
-	if vel, parts := d.vector(r, "vel", r.vel); parts != 0 {
-		u.Vel, u.Set = event.Vec{vel[0] * r.scale[0], vel[1] * r.scale[1], vel[2] * r.scale[2]}, u.Set|event.PartVel
+	if r.vel != nil {
+		if vel, parts := d.vector(r, "vel", r.vel); parts != 0 {
+			u.Vel, u.Set = event.Vec{vel[0] * r.scale[0], vel[1] * r.scale[1], vel[2] * r.scale[2]}, u.Set|event.PartVel
+		}
 	}
-	if rot, ok := d.rotation(r, axes.Has(event.PartZ) || len(r.pos) == 3); ok {
-		u.SetRotation(rot)
+	if r.rot != nil {
+		if rot, ok := d.rotation(r, axes.Has(event.PartZ) || len(r.pos) == 3); ok {
+			u.SetRotation(rot)
+		}
 	}
 	if r.kind != "" {
 		u.Type, u.Set = r.kind, u.Set|event.PartType
 	}
 	if r.body {
 		u.Body, u.Set = true, u.Set|event.PartBody
+	}
+	if r.teleportPast == 0 && cmp.Or(r.kindFrom, r.label, r.mode, r.parent, r.ack, r.teleport) == nil {
+		return
 	}
 	d.name(r.kindFrom, &u.Type, &u.Set, event.PartType)
 	d.name(r.label, &u.Label, &u.Set, event.PartLabel)

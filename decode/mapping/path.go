@@ -114,14 +114,16 @@ func (p *path) name() string {
 }
 
 func (s step) into(v value.Value) value.Value {
-	if s.index >= 0 && v.Kind() == value.Array {
+	switch {
+	case s.index < 0:
+	case v.Kind() == value.Array:
 		return v.Index(s.index)
-	}
-	if s.index == 0 && v.Sparse() {
+	case s.index == 0 && v.Sparse():
 		return v // a list of one, because no field has the number 0
-	}
-	if field := v.Field(s.index); field.Given() {
-		return field
+	default:
+		if field := v.Field(s.index); field.Given() {
+			return field
+		}
 	}
 	return v.Get(s.key)
 }

@@ -102,6 +102,9 @@ func (v Value) AppendText(dst []byte) []byte {
 	if written := v.doc.slice(v.node().text); len(written) > 0 {
 		return append(dst, written...)
 	}
+	if n := v.node().number; 0 < n && n <= maxExact && n == float64(int64(n)) {
+		return strconv.AppendInt(dst, int64(n), 10) // the same digits, several times faster
+	}
 	return strconv.AppendFloat(dst, v.Float(), 'f', -1, 64)
 }
 
@@ -139,9 +142,15 @@ func (v Value) Get(key string) (found Value) {
 	if v.Kind() != Object {
 		return Value{}
 	}
-	for _, member := range v.Members() {
-		if string(member.Key()) == key {
-			found = member
+	nodes, text := v.doc.nodes, v.doc.text
+	for at, left := v.at+1, v.Len(); left > 0; at, left = nodes[at].next, left-1 {
+		k := nodes[at].key
+		if int(k.to-k.from) != len(key) {
+			continue
+		}
+		// Most keys of the same length differ in their first byte, which is cheaper to compare.
+		if key == "" || text[k.from] == key[0] && string(text[k.from+1:k.to]) == key[1:] {
+			found = Value{v.doc, at}
 		}
 	}
 	return found

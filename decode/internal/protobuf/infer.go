@@ -70,6 +70,10 @@ func (d *Decoder) infer(shape, first, depth int) {
 	d.doc.BeginSparse()
 	for i, end := first, len(d.fields); i < end && d.doc.Err() == nil; {
 		number, stop := d.fields[i].number, d.run(i, end)
+		if f := &d.fields[i]; stop == i+1 && d.addUsual(shape, f) {
+			i++
+			continue
+		}
 		var h habit
 		remembered := number < learntFields && shape != spareShape
 		if remembered {
@@ -97,6 +101,26 @@ func (d *Decoder) infer(shape, first, depth int) {
 	}
 	d.doc.End()
 	d.fields = d.fields[:first]
+}
+
+// addUsual is the short way for a single number with nothing more to learn, as most fields are.
+func (d *Decoder) addUsual(shape int, f *field) bool {
+	if f.number >= learntFields || f.wire == protowire.BytesType {
+		return false
+	}
+	switch h := &d.shapes[shape][f.number]; {
+	case h.repeated:
+		return false
+	case f.wire == protowire.VarintType:
+		d.doc.NumberKey(uint32(f.number))
+		d.doc.Int(int64(f.bits))
+	case h.fixed == floating:
+		d.doc.NumberKey(uint32(f.number))
+		d.doc.Float(asFloat(f.wire, f.bits))
+	default:
+		return false
+	}
+	return true
 }
 
 func (d *Decoder) inferNumber(as *fixed, wire protowire.Type, bits uint64) {

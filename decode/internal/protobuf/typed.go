@@ -84,7 +84,11 @@ func (d *Decoder) addTyped(t *messageType, first int) {
 		}
 		if stop > i || f.implicit {
 			d.doc.FieldKey(f.name, uint32(f.number))
-			d.addField(f, i, stop)
+			if single := stop == i+1 && !f.list && !f.isMap; single {
+				d.addValue(f, &d.fields[i])
+			} else {
+				d.addField(f, i, stop)
+			}
 		}
 		d.fit.known, i = d.fit.known+stop-i, stop
 	}
@@ -98,24 +102,24 @@ func (d *Decoder) addField(f *declared, from, to int) {
 	case f.isMap:
 		d.doc.BeginObject()
 		for i := from; i < to; i++ {
-			d.addEntry(&d.schema.types[f.inner], d.fields[i])
+			d.addEntry(&d.schema.types[f.inner], &d.fields[i])
 		}
 		d.doc.End()
 	case f.list:
 		d.doc.BeginArray()
 		for i := from; i < to; i++ {
-			d.addItems(f, d.fields[i])
+			d.addItems(f, &d.fields[i])
 		}
 		d.doc.End()
 	case from == to:
-		d.addValue(f, field{wire: f.wire})
+		d.addValue(f, &field{wire: f.wire})
 	default:
-		d.addValue(f, d.fields[to-1])
+		d.addValue(f, &d.fields[to-1])
 	}
 }
 
 // addItems adds one item of a list, or all that are packed.
-func (d *Decoder) addItems(f *declared, written field) {
+func (d *Decoder) addItems(f *declared, written *field) {
 	if written.wire != protowire.BytesType || f.wire == protowire.BytesType {
 		d.addValue(f, written)
 		return
@@ -126,20 +130,20 @@ func (d *Decoder) addItems(f *declared, written field) {
 			d.fit.wrong = true
 			return
 		}
-		d.addValue(f, field{bits: bits, wire: f.wire})
+		d.addValue(f, &field{bits: bits, wire: f.wire})
 		data = data[n:]
 	}
 }
 
 // open scans a nested message onto the stack.
-func (d *Decoder) open(written field) bool {
+func (d *Decoder) open(written *field) bool {
 	ok := written.wire == protowire.BytesType && d.scan(int(written.from), int(written.to), protowire.MaxValidNumber).what == ""
 	d.fit.wrong = d.fit.wrong || !ok
 	return ok
 }
 
 // addEntry adds a member of a map, which is written as a message of its key and its value.
-func (d *Decoder) addEntry(t *messageType, written field) {
+func (d *Decoder) addEntry(t *messageType, written *field) {
 	first := len(d.fields)
 	if !d.open(written) {
 		return
@@ -168,10 +172,10 @@ func (d *Decoder) addEntry(t *messageType, written field) {
 	default:
 		d.doc.Key(strconv.AppendUint(digits[:0], n, 10))
 	}
-	d.addValue(item, parts[1])
+	d.addValue(item, &parts[1])
 }
 
-func (d *Decoder) addValue(f *declared, written field) {
+func (d *Decoder) addValue(f *declared, written *field) {
 	if written.wire != f.wire {
 		d.fit.wrong = true
 		return

@@ -39,7 +39,10 @@ func (d *Decoder) scan(from, to int, highest protowire.Number) fault {
 			return fault{"a field number is out of range", start}
 		}
 		at += n
-		f := field{number: protowire.Number(tag >> 3), wire: protowire.Type(tag & 7)}
+		// It is filled in place, because copying it after narrow writes stalls the processor.
+		fields = append(fields, field{})
+		f := &fields[len(fields)-1]
+		f.number, f.wire = protowire.Number(tag>>3), protowire.Type(tag&7)
 		n = -1
 		switch rest := data[at:]; f.wire {
 		case protowire.VarintType:
@@ -60,11 +63,11 @@ func (d *Decoder) scan(from, to int, highest protowire.Number) fault {
 		switch {
 		case n < 0:
 			return fault{"a field is cut short", start}
-		case len(fields) == maxFields:
+		case len(fields) > maxFields:
 			return fault{"there are too many fields", start}
 		}
 		at += n
-		fields, sorted, last = append(fields, f), sorted && f.number >= last, f.number
+		sorted, last = sorted && f.number >= last, f.number
 	}
 	if !sorted {
 		slices.SortStableFunc(fields[len(d.fields):], func(a, b field) int { return cmp.Compare(a.number, b.number) })
