@@ -138,7 +138,7 @@ func (c *Connection) apply(r *record.Record) error {
 	case record.Binary, record.Text:
 		c.Ledger.Counters.Packets++
 		c.decoder.Decode(r, c.Ledger.Counters.Packets, c.emit)
-	case record.Derived:
+	case record.Derived, record.Seen:
 		c.decoder.Decode(r, c.Ledger.Counters.Packets, c.emit)
 	case record.Opaque:
 		c.decoder.Decode(r, 0, c.emit)

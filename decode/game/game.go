@@ -24,6 +24,8 @@ type Decoder struct {
 	inner decode.Any
 	// earlier is a copy of the decoder of the socket that this one reconnects, or nil.
 	earlier decode.Any
+	// frames reads what the real client drew, whatever the game speaks. It is only scratch space.
+	frames *native.Decoder
 }
 
 // New returns a decoder. m may be nil.
@@ -48,6 +50,7 @@ func (d *Decoder) Follow(before *Decoder) bool {
 // Clone returns a decoder that goes on from here independently.
 func (d *Decoder) Clone() *Decoder {
 	twin := *d
+	twin.frames = nil
 	if d.inner != nil {
 		twin.inner = d.inner.Clone()
 	}
@@ -57,6 +60,13 @@ func (d *Decoder) Clone() *Decoder {
 // Decode takes the connection's next record. Every Text or Binary record leads
 // to one call of emit. The packet is valid only during the call.
 func (d *Decoder) Decode(r *record.Record, number int, emit func(*event.Packet)) {
+	if r.Kind == record.Seen {
+		if d.frames == nil {
+			d.frames = native.New()
+		}
+		d.frames.DecodeSeen(r, number, emit)
+		return
+	}
 	if d.inner == nil {
 		if !r.IsMessage() && r.Kind != record.Derived {
 			return

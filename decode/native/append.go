@@ -53,6 +53,8 @@ func Append(dst []byte, e event.Event) ([]byte, error) {
 		return appendJSON(dst, struct {
 			Correction correction `json:"correction"`
 		}{correction{e.ID, when(e.HasPos, e.From), when(e.HasPos, e.To), e.How}})
+	case *event.Seen:
+		return appendJSON(dst, e)
 	case *event.Mark:
 		return appendJSON(dst, struct {
 			Mark *string `json:"mark"`

@@ -25,6 +25,7 @@ type Decoder struct {
 	input      event.Input
 	correction event.Correction
 	mark       event.Mark
+	seen       event.Seen
 }
 
 // New returns a decoder.
@@ -51,8 +52,14 @@ func (d *Decoder) Decode(r *record.Record, number int, emit func(*event.Packet))
 		d.message(root)
 	}
 	p.Name = cmp.Or(p.Name, "message")
+	d.finish(emit)
+}
+
+// finish adds the packet's mistakes to it, and emits it.
+func (d *Decoder) finish(emit func(*event.Packet)) {
+	p := &d.packet
 	if d.r.faults > 0 {
-		detail := fmt.Sprintf("%s (%v): %s", p.Name, r.Dir, d.r.first)
+		detail := fmt.Sprintf("%s (%s): %s", p.Name, p.Dir(), d.r.first)
 		if d.r.faults > 1 {
 			detail += fmt.Sprintf(", and %d more", d.r.faults-1)
 		}

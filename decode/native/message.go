@@ -24,8 +24,8 @@ type message struct {
 	root                          value.Value
 	tick, time, entities, removed value.Value
 	input, pos, correction, mark  value.Value
-	roundTrip                     value.Value
 	own                           value.Value
+	roundTrip, seen               value.Value
 	// foreign is true if there is any other key.
 	foreign bool
 }
@@ -60,6 +60,9 @@ func split(root value.Value) (m message) {
 			m.mark = v
 		case "round_trip":
 			m.roundTrip = v
+		case "seen":
+			m.seen = v
+		case "ago": // it goes with "seen"
 		case "t", "dir": // an external decoder's
 		default:
 			m.foreign = true
@@ -104,6 +107,10 @@ func (d *Decoder) message(root value.Value) {
 	}
 	if fromClient && m.input.Given() {
 		d.add(&d.input, d.readInput(&m))
+	}
+	// A chat's "seen" is a flag, or a list of ids beside keys of its own.
+	if isFrame := m.seen.Kind() == value.Array && (!m.foreign || holdsObjects(m.seen)); fromClient && isFrame {
+		d.add(&d.seen, d.readSeen(root))
 	}
 	if m.correction.Given() {
 		d.add(&d.correction, d.readCorrection(m.correction))

@@ -48,6 +48,12 @@ func Subjects(e Event, self string) []string {
 		return []string{cmp.Or(e.ID, self)}
 	case *Logged:
 		return []string{self}
+	case *Seen:
+		all := make([]string, len(e.Entities))
+		for i := range e.Entities {
+			all[i] = e.Entities[i].ID
+		}
+		return all
 	case *Snapshot:
 		all := make([]string, 0, len(e.Entities)+len(e.Removed))
 		for i := range e.Entities {

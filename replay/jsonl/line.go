@@ -25,13 +25,13 @@ const (
 	example    = `each line is one JSON object, such as {"t":12.5,"dir":"s2c","data":{"tick":1,"entities":[]}}`
 	dirAdvice  = `write "dir":"s2c" for a message from the server, or "dir":"c2s" for one from the client`
 	timeAdvice = `"t" is the milliseconds since the start of the recording, such as "t":12.5`
-	keysAdvice = `a line has "t", may have "conn", and has one of: "dir" with "data", "text" or "base64"; "url"; "ping"; "mark"; "close"; "gap"; "setting"`
+	keysAdvice = `a line has "t", may have "conn", and has one of: "dir" with "data", "text" or "base64"; "url"; "seen"; "ping"; "mark"; "close"; "gap"; "setting"`
 	maxConn    = math.MaxInt32 // so that it fits an int anywhere
 )
 
 // line holds the raw values of one line's keys. Those that it lacks are nil.
 type line struct {
-	t, dir, conn, subprotocol, external jsontext.Value
+	t, dir, conn, subprotocol, external, ago jsontext.Value
 	// what is the key that says what happened, and content is its value.
 	what    string
 	content jsontext.Value
@@ -99,7 +99,9 @@ func (l *line) set(key string, v jsontext.Value) error {
 		slot = &l.subprotocol
 	case "external":
 		slot = &l.external
-	case "data", "text", "base64", "derived", "url", "ping", "mark", "close", "gap", "setting":
+	case "ago":
+		slot = &l.ago
+	case "data", "text", "base64", "derived", "seen", "url", "ping", "mark", "close", "gap", "setting":
 		if l.what != "" && l.what != name {
 			return hint.With(fmt.Errorf("it has both %q and %q", l.what, name), keysAdvice)
 		}
@@ -131,7 +133,11 @@ func (l *line) record() (r record.Record, err error) {
 	if l.external != nil && (r.Kind != record.Open || l.external.Kind() != 't') {
 		return r, hint.With(errors.New(`"external" can only be true, beside "url"`), adviceFor("derived"))
 	}
-	if l.dir != nil || r.IsMessage() || r.Kind == record.Derived {
+	if r.Kind == record.Seen {
+		r.Dir = record.ToServer
+	} else if l.ago != nil {
+		return r, hint.With(errors.New(`"ago" has no "seen" beside it`), adviceFor("seen"))
+	} else if l.dir != nil || r.IsMessage() || r.Kind == record.Derived {
 		if r.Dir, err = direction(l.dir); err != nil {
 			return r, hint.With(err, dirAdvice)
 		}
@@ -164,6 +170,9 @@ func (l *line) payload() (record.Kind, []byte, error) {
 		}
 		text, err := unquote(l.what, l.content)
 		return record.Derived, []byte(text), err
+	case "seen":
+		data, err := l.frame()
+		return record.Seen, data, err
 	case "base64":
 		data, err := unbase64(l.content)
 		return record.Binary, data, err
@@ -199,6 +208,8 @@ func adviceFor(key string) string {
 		return `write a binary message as "base64":"AQID"`
 	case "derived":
 		return `a connection opened with "external":true is read through its "derived" lines, which hold the native stream`
+	case "seen":
+		return `write a frame of the real client as {"t":12.5,"seen":[{"id":"a","pos":[1,2]}]}`
 	case "url":
 		return `open a connection with {"t":0,"url":"ws://localhost:3000"}`
 	case "ping":

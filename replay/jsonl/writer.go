@@ -55,6 +55,8 @@ func appendContent(b []byte, r *record.Record) ([]byte, error) {
 			return append(append(b, `,"derived":`...), r.Data...), nil
 		}
 		return appendString(b, "derived", r.Data), nil
+	case record.Seen:
+		return appendFrame(b, r.Data), nil
 	case record.Close:
 		return appendString(b, "close", r.Data), nil
 	case record.Mark:

@@ -32,6 +32,8 @@ const (
 	Setting Kind = 9
 	// Derived is a native-stream message that an external decoder made of the messages before it.
 	Derived Kind = 10
+	// Seen is one frame of the real client, as the native stream's "seen" message. It was never on the wire.
+	Seen Kind = 11
 )
 
 // Dir is the way a message travelled.

@@ -47,6 +47,10 @@ func clone(e event.Event) event.Event {
 		c := *e
 		c.Entities, c.Removed = slices.Clone(e.Entities), slices.Clone(e.Removed)
 		return &c
+	case *event.Seen:
+		c := *e
+		c.Entities = slices.Clone(e.Entities)
+		return &c
 	case *event.Handshake, *event.Login, *event.Join, *event.Respawn, *event.Reconfigure, *event.Bundle,
 		*event.GameTime, *event.TickRate, *event.TickStep, *event.TickEnd, *event.Chunk, *event.Probe,
 		*event.Command, *event.Transfer, *event.Disconnect, *event.Spawn, *event.Teleport, *event.Velocity,

@@ -43,6 +43,7 @@ var treatments = map[string]treatment{
 	"Update.Parent":    (*redactor).id,
 	"Snapshot.Removed": (*redactor).id,
 	"Correction.ID":    (*redactor).id,
+	"SeenEntity.ID":    (*redactor).id,
 	"Update.Type":      (*redactor).word,
 	"Update.Mode":      (*redactor).word,
 	"Correction.How":   (*redactor).word,

@@ -18,6 +18,7 @@ func Events() []event.Event {
 		&event.Remove{}, &event.Pickup{}, &event.Metadata{}, &event.PlayerTeleport{}, &event.PlayerTurn{}, &event.Confirm{},
 		&event.PlayerMove{}, &event.VehicleMove{}, &event.Equipment{}, &event.Trouble{},
 		&event.Hello{}, &event.RoundTrip{}, &event.Snapshot{}, &event.Input{}, &event.Correction{}, &event.Logged{}, &event.Mark{},
+		&event.Seen{},
 	}
 }
 

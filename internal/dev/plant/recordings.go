@@ -51,7 +51,7 @@ func connection(tb testing.TB, game record.Game, marker string, play func(*scene
 	s.now += tick
 	play(s)
 	s.add(record.Gap, record.ToClient, record.Marshal(*Fill(&record.Loss{}, marker)))
-	for _, kind := range []record.Kind{record.Text, record.Binary, record.Opaque, record.Derived, math.MaxUint8, record.Close} {
+	for _, kind := range []record.Kind{record.Text, record.Binary, record.Opaque, record.Derived, record.Seen, math.MaxUint8, record.Close} {
 		s.add(kind, record.ToClient, []byte(marker))
 	}
 	return s.records
