@@ -2,6 +2,7 @@ package guess
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"ticktap/decode"
@@ -30,6 +31,8 @@ var finders = []finder{}
 const (
 	// maxRaw bounds the bytes of records that are kept, and recordCost is what each takes besides its data.
 	maxRaw, recordCost = 512 << 10, 64
+	// clearLead is how much more a less likely sorting of the messages must read.
+	clearLead = 1.1
 	// maxProposals bounds the files that are tried for each finder.
 	maxProposals = 16
 )
@@ -132,12 +135,16 @@ func (g *Guesser) look() *verdict {
 		r := read(st)
 		if r != nil {
 			r.outcome = g.try(r)
-			r.first.doubt = r.fault
+			r.first.doubt = cmp.Or(r.fault, r.first.doubt)
 		}
 		if i == 0 {
 			v.kinds = st.kinds
 		}
-		if r != nil && r.fault == "" && (v.best == nil || r.worth > v.best.worth) {
+		// If the head of a tuple is a tag, the id must be elsewhere.
+		if r == nil || r.fault != "" || st.numbers == byHead && !r.hasID {
+			continue
+		}
+		if v.best == nil || r.worth > clearLead*v.best.worth+fewestMoves {
 			v.best, v.kinds = r, st.kinds
 		}
 	}

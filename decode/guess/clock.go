@@ -96,7 +96,7 @@ func (w *world) findInput() {
 	for _, k := range w.kinds {
 		top := k.sites[0]
 		for _, c := range top.free() {
-			if !k.fromClient || !c.numeric() || !c.whole() || c.count < fewestUnnamed || c.high-c.low < float64(c.count)/4 || c.high-c.low > 4*float64(c.count) {
+			if !k.fromClient || !c.numeric() || !c.whole() || c.count < fewestCompared || c.high-c.low < float64(c.count)/4 || c.high-c.low > 4*float64(c.count) {
 				continue
 			}
 			if ack := w.findAck(top, c); ack != nil {
@@ -134,7 +134,7 @@ func (w *world) findAck(inputs *site, number *column) *field {
 						early++
 					}
 				}
-				if len(echoes) >= fewestUnnamed/2 && early == 0 {
+				if len(echoes) >= fewestCompared/2 && early == 0 {
 					return &field{s, c}
 				}
 			}

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// leastScore is what a candidate needs. A plain path with no names gets about 12, and noise or a pair of counters under 9.
-const leastScore = 9.25
+// leastScore is what a candidate needs. A plain path with no names gets about 14, and noise or a pair of counters under 11.
+const leastScore = 11.25
 
 // facts are what is known of one candidate for an id and a position.
 type facts struct {
@@ -18,9 +18,9 @@ type facts struct {
 	// named is true if the keys say x and y, or position.
 	named bool
 	// The rest comes from the fields around it, so a candidate that is only a mapping has none. Each is from 0 to 1.
-	placed, isVelocity, hasVelocity, isAngle, mixed, apart, third, late float64
-	positionName, otherName                                             float64
-	hasID, idName, idFar, idChanges, idLate                             float64
+	placed, isClock, seldom, isVelocity, hasVelocity, isAngle, mixed, apart, third, lateField float64
+	positionName, otherName                                                                   float64
+	hasID, idName, idValues, idFar, idChanges, idLate, newEachTime                            float64
 }
 
 func factsOf(m motion) facts {
@@ -46,28 +46,34 @@ type evidence struct {
 
 // allEvidence is the whole score. It sees only the early moves. It is never changed.
 var allEvidence = []evidence{
-	{"takes plausible steps", 4, 4, func(f *facts) float64 { return ramp(plausibleShare(f.early()), 0.4, 0.9) }},
+	{"takes plausible steps", 6, 6, func(f *facts) float64 { return ramp(plausibleShare(f.early()), 0.4, 0.9) }},
 	{"gets somewhere", 3, 1, func(f *facts) float64 { return max(f.placed, 1-f.worst(axis.staysPut)) }},
-	{"has a velocity beside it", 2.5, 2.5, func(f *facts) float64 { return f.hasVelocity }},
+	{"has a velocity beside it", 2.5, 2.5, func(f *facts) float64 { return f.hasVelocity * yes(len(f.axes) > 1) }},
 	{"lasts", 2, 2, func(f *facts) float64 { return f.lasting() }},
 	{"is where another message puts it", 1, 1, func(f *facts) float64 { return f.placed }},
 	{"moves alike on two axes", 1.5, 1.5, func(f *facts) float64 { return math.Sqrt(f.balance()) }},
 	{"keeps its direction", 1, 1, func(f *facts) float64 { return max(0, mean(f.early(), func(m move) float64 { return m.turn })) }},
 	{"changes on all axes at once", 0.5, 0.5, (*facts).together},
 	{"changes often", 0.5, 0.5, func(f *facts) float64 { return ratio(len(f.moves), f.steps) }},
-	{"has a third axis", 0.4, 0, func(f *facts) float64 { return f.third }},
+	{"has a third axis", 1, 0, func(f *facts) float64 { return f.third }},
 
 	{"is twice in one message", -6, -6, func(f *facts) float64 { return ratio(f.twice, f.sightings) }},
+	{"has a new id each time, like a spawn", -7, -7, func(f *facts) float64 { return f.newEachTime }},
 	{"has moved too little to rule out chance", -12, 0, func(f *facts) float64 { return 1 - ramp(float64(f.held), 0, 5) }},
 	{"is the velocity of other numbers", -6, -6, func(f *facts) float64 { return f.isVelocity }},
-	{"counts one way, like a score or a clock", -4, -0.5, func(f *facts) float64 { return f.worst(axis.counts) }},
+	{"holds a clock", -4, -0.5, func(f *facts) float64 { return f.isClock }},
+	{"counts one way on an axis", -1, 0, func(f *facts) float64 { return f.worst(axis.counts) }},
+	{"counts one way on every axis, like scores", -3, -0.5, func(f *facts) float64 { return 1 - f.worst(func(a axis) float64 { return 1 - a.counts() }) }},
+	{"goes the same way for many entities", -3, -0.5, func(f *facts) float64 { return f.worst(axis.marches) }},
+	{"changes far less often than another path", -4, -4, func(f *facts) float64 { return f.seldom }},
 	{"holds an angle", -3, -1, func(f *facts) float64 { return f.isAngle }},
 	{"moves on one axis only", -3, 0, func(f *facts) float64 { return 1 - ramp(f.balance(), 0.02, 0.08) }},
 	{"mixes whole numbers and fractions", -2, 0, func(f *facts) float64 { return f.mixed }},
 	{"has another field between its axes", -0.8, 0, func(f *facts) float64 { return f.apart }},
-	{"comes late among the fields", -0.3, -0.3, func(f *facts) float64 { return f.late }},
+	{"comes late among the fields", -0.3, -0.3, func(f *facts) float64 { return f.lateField }},
 
 	{"has an id", 0.3, 0.3, func(f *facts) float64 { return f.hasID }},
+	{"has an id that is text, or counts the entities", 0.6, 0.6, func(f *facts) float64 { return f.idValues }},
 	{"changes its id while it moves on", -1, -1, func(f *facts) float64 { return f.idChanges }},
 	{"has its id in another object", -0.25, -0.25, func(f *facts) float64 { return f.idFar }},
 	{"has its id late among the fields", -0.04, -0.04, func(f *facts) float64 { return f.idLate }},
@@ -128,7 +134,11 @@ func (f *facts) together() float64 {
 // staysPut is 1 for noise around a fixed value, and 0 for a random walk or a path.
 func (a axis) staysPut() float64 { return 1 - ramp(a.reach, 1.25, 1.75) }
 
-// counts is 1 for a number that only rises or only falls. One entity with fractions may just be walking a line.
-func (a axis) counts() float64 {
-	return yes(!a.fractional || a.entities > 1) * ramp(ratio(max(a.rises, a.falls), a.rises+a.falls), 0.9, 0.98)
-}
+// oneWay is 1 for a number that only rises or only falls.
+func (a axis) oneWay() float64 { return ramp(ratio(max(a.rises, a.falls), a.rises+a.falls), 0.9, 0.98) }
+
+// counts is oneWay in whole numbers.
+func (a axis) counts() float64 { return yes(!a.fractional) * a.oneWay() }
+
+// marches is oneWay for more entities than go the same way by chance.
+func (a axis) marches() float64 { return a.oneWay() * ramp(float64(a.entities), 3, 8) }

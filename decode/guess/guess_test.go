@@ -94,32 +94,11 @@ func follow(t *testing.T, game sender, seed uint64) {
 	if err != nil || slices.ContainsFunc(game.lines, func(line string) bool { return !strings.Contains(yaml, line) }) {
 		t.Fatalf("seed %d: error %v, or not all of %q in\n%s", seed, err, game.lines, yaml)
 	}
-	d, got, self := mapping.NewDecoder(m, readerFor(last)), map[string]event.Vec{}, ""
-	apply := func(p *event.Packet) {
-		for _, e := range p.Events {
-			switch e := e.(type) {
-			case *event.Hello:
-				self = e.Self
-			case *event.Snapshot:
-				for _, id := range e.Removed {
-					delete(got, id)
-				}
-				for _, u := range e.Entities {
-					pos := got[u.ID]
-					for axis := range pos {
-						if u.Set.Has(event.PartX << axis) {
-							pos[axis] = u.Pos[axis]
-						}
-					}
-					got[u.ID] = pos
-				}
-			}
-		}
-	}
+	d, b := mapping.NewDecoder(m, readerFor(last)), &board{}
 	for s := (&scene{random: rand.New(rand.NewPCG(seed, 1))}); s.tick < 80; s.tick++ {
 		s.step()
 		for _, text := range game.send(s) {
-			d.Decode(recordOf(text, s.ms), 1, apply)
+			d.Decode(recordOf(text, s.ms), 1, b.apply)
 		}
 		want := map[string]event.Vec{}
 		for _, b := range s.bodies {
@@ -127,8 +106,8 @@ func follow(t *testing.T, game sender, seed uint64) {
 				want[b.id] = event.Vec{b.x, 0, b.y}
 			}
 		}
-		if !maps.Equal(got, want) || (self == "100") != game.self {
-			t.Fatalf("seed %d, tick %d: self %q, got %v, want %v, from\n%s", seed, s.tick, self, got, want, yaml)
+		if !maps.Equal(b.pos, want) || (b.self == "100") != game.self {
+			t.Fatalf("seed %d, tick %d: self %q, got %v, want %v, from\n%s", seed, s.tick, b.self, b.pos, want, yaml)
 		}
 	}
 }

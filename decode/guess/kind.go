@@ -14,11 +14,14 @@ const (
 	maxTags = 48
 	// maxKinds bounds the work for a game that puts its data in its event names.
 	maxKinds = 200
+	// largestTag is the greatest opcode, and valueExplained how much of a tag's variety shows in the shapes.
+	largestTag, valueExplained = 1 << 16, 0.8
 )
 
 // stream is the messages sorted into kinds.
 type stream struct {
-	kinds []*kind
+	kinds   []*kind
+	numbers numbering
 	// batchKey leads to the lists that were split into messages, if batched.
 	batchKey string
 	batched  bool
@@ -35,6 +38,8 @@ type kind struct {
 	// sites starts with the message itself. Its collections follow.
 	sites    []*site
 	packings map[string]packing
+	// lists holds the paths of protobuf's repeated fields.
+	lists map[string]bool
 	// doubt says why its likeliest candidate failed.
 	doubt string
 }
@@ -50,12 +55,46 @@ func (k *kind) title() string {
 	return strings.TrimSpace(strings.Join(parts, " "))
 }
 
-// sortings returns the ways to sort messages into kinds, the likeliest first.
-func sortings(samples []*sample) []stream { return []stream{sortKinds(samples)} }
+// numbering is a way to treat the numbers that may be tags. Their shapes alone can't tell a tag from an id, so the test decides.
+type numbering int
 
-func sortKinds(samples []*sample) stream {
-	var st stream
-	if st.batchKey, st.batched = findBatch(samples); st.batched {
+const (
+	// byShape takes a number for a tag if it predicts the message's shape.
+	byShape numbering = iota
+	// byHead takes the first number of every tuple for one.
+	byHead
+	// never takes none that lacks the name of a tag.
+	never
+)
+
+// sortings returns the different ways to sort messages into kinds, the likeliest first.
+func sortings(samples []*sample) []stream {
+	first := sortKinds(samples, byShape)
+	all := []stream{first}
+	untagged := func(k *kind) bool {
+		root := k.samples[0].root
+		if root.startsList() && len(root.members) > 0 {
+			root = root.members[0]
+		}
+		return !k.fromClient && len(k.tags) == 0 && root.kind == value.Array && root.get("0").name() != ""
+	}
+	if slices.ContainsFunc(first.kinds, untagged) {
+		if st := sortKinds(samples, byHead); len(st.kinds) > len(first.kinds) {
+			all = append(all, st)
+		}
+	}
+	doubtful := func(k *kind) bool {
+		return !k.fromClient && slices.ContainsFunc(k.tags, func(t tag) bool { return isIndex(t.value) && !tagWords.is(t.path) && t.path != "0" })
+	}
+	if slices.ContainsFunc(first.kinds, doubtful) {
+		all = append(all, sortKinds(samples, never))
+	}
+	return all
+}
+
+func sortKinds(samples []*sample, numbers numbering) stream {
+	st := stream{numbers: numbers}
+	if st.batchKey, st.batched = st.findBatch(samples); st.batched {
 		samples = splitBatches(samples, st.batchKey)
 	}
 	for _, group := range groupBy(samples, func(s *sample) channel { return s.channel }) {
@@ -90,7 +129,7 @@ func batchIn(s *sample, key string) *node {
 }
 
 // findBatch looks for lists of tagged messages: the message itself, or its only field.
-func findBatch(samples []*sample) (key string, ok bool) {
+func (st *stream) findBatch(samples []*sample) (key string, ok bool) {
 	keys := []string{""}
 	for _, s := range samples {
 		if m := s.root.members; s.root.kind == value.Object && len(m) == 1 && len(keys) < 4 && !slices.Contains(keys, m[0].key) {
@@ -116,7 +155,7 @@ func findBatch(samples []*sample) (key string, ok bool) {
 		if len(items) == 0 {
 			continue
 		}
-		path, found := findTag(&kind{samples: items})
+		path, found := st.findTag(&kind{samples: items})
 		varied := len(groupBy(items, func(s *sample) string { return s.root.outline(0) })) > 1
 		// A tagged object with its payload in a field is a message; with an id beside the tag, it may be an entity.
 		message := items[0].root.kind == value.Object && !items[0].root.holdsID()
@@ -150,11 +189,14 @@ func (st *stream) divide(k *kind) {
 	}
 	path, found := "", false
 	if len(k.tags) < 2 {
-		path, found = findTag(k)
+		path, found = st.findTag(k)
 	}
 	if !found {
-		k.survey()
-		st.kinds = append(st.kinds, k)
+		for _, group := range byOnlyKey(k.samples) {
+			part := &kind{channel: k.channel, tags: k.tags, samples: group}
+			part.survey()
+			st.kinds = append(st.kinds, part)
+		}
 		return
 	}
 	for _, group := range groupBy(k.samples, func(s *sample) string { return tagAt(s.root, path) }) {
@@ -164,6 +206,23 @@ func (st *stream) divide(k *kind) {
 		}
 		st.divide(part)
 	}
+}
+
+// byOnlyKey splits protobuf messages that have one field each, as a oneof makes them. Paths alone tell these apart.
+func byOnlyKey(samples []*sample) [][]*sample {
+	shared := map[string]bool{}
+	for _, s := range samples {
+		for _, m := range s.root.members {
+			shared[m.key] = shared[m.key] || len(s.root.members) > 1 || !s.root.sparse
+		}
+	}
+	groups := groupBy(samples, func(s *sample) string {
+		if m := s.root.members; len(m) == 1 && !shared[m[0].key] {
+			return m[0].key
+		}
+		return ""
+	})
+	return groups[:min(len(groups), maxTags)]
 }
 
 // eachTag visits the values near the top of a message that could be tags.
@@ -195,8 +254,8 @@ func tagAt(root *node, path string) (text string) {
 	return text
 }
 
-// candidate is a field that may be a tag.
-type candidate struct {
+// tagField is a field that may be a tag.
+type tagField struct {
 	path          string
 	first, holder *node
 	count         int
@@ -206,15 +265,15 @@ type candidate struct {
 }
 
 // findTag returns the field whose value best predicts the rest of a message.
-func findTag(k *kind) (path string, found bool) {
-	var candidates []*candidate
-	index := map[string]*candidate{}
+func (st *stream) findTag(k *kind) (path string, found bool) {
+	var candidates []*tagField
+	index := map[string]*tagField{}
 	for _, s := range k.samples {
 		outline := s.root.outline(1)
 		eachTag(s.root, func(path string, n, holder *node) {
 			c := index[path]
 			if c == nil {
-				c = &candidate{path, n, holder, 0, map[string]int{}, map[string]int{}, map[string]int{}}
+				c = &tagField{path, n, holder, 0, map[string]int{}, map[string]int{}, map[string]int{}}
 				index[path], candidates = c, append(candidates, c)
 			}
 			c.count++
@@ -225,41 +284,42 @@ func findTag(k *kind) (path string, found bool) {
 	}
 	best := 0.0
 	for _, c := range candidates {
-		if score := c.score(k); score > best && !slices.ContainsFunc(k.tags, func(t tag) bool { return t.path == c.path }) {
+		if score := c.score(k, st.numbers); score > best && !slices.ContainsFunc(k.tags, func(t tag) bool { return t.path == c.path }) {
 			best, path = score, c.path
 		}
 	}
 	return path, best > 0
 }
 
-func (c *candidate) score(k *kind) float64 {
+// score ranks a field as a tag, and is 0 if it can't be one.
+func (c *tagField) score(k *kind, numbers numbering) float64 {
 	key, text := c.first.key, c.first.kind == value.String
-	if len(c.values) > maxTags || idWords.has(key) || !text && (math.Abs(c.first.number) > 1<<16 || len(c.values) > 2 && len(c.values)*2 > c.count) {
+	named, head := tagWords.is(key) && (text || len(key) > 1), c.path == "0"
+	recurs := len(c.values)*2 <= c.count
+	small := math.Abs(c.first.number) <= largestTag && (recurs || len(c.values) <= 2)
+	allowed := numbers != never || named || head
+	if len(c.values) > maxTags || idWords.has(key) || !text && !(small && allowed) {
 		return 0
 	}
-	everywhere := c.count == len(k.samples)
+	everywhere, outermost := c.count == len(k.samples), k.event == "" && len(k.tags) == 0
 	// Mutual information: how much of the variety in outline the value accounts for, and the reverse.
 	ofValue, ofOutline := entropy(c.values), entropy(c.outlines)
 	shared := ofValue + ofOutline - entropy(c.pairs)
-	explains := shared > 1e-9 && (shared > 0.8*ofValue || shared > 0.9*ofOutline && len(c.values) <= 2*len(c.outlines)+1)
-	outermost := k.event == "" && len(k.tags) == 0
-	switch named := tagWords.is(key) && (text || len(key) > 1); {
-	case explains && (everywhere || named):
-		if named || key == "0" {
-			return 4
-		}
-		if _, axis := axisOf(key); axis < 0 && len(c.values)*2 <= c.count {
-			return 2 + shared/(1+ofOutline)
-		}
-	case named && (outermost || !c.holder.holdsID()) && len(c.outlines) > 0 && (everywhere || !typeWords.is(key)):
-		return 1.5
-	case c.path == "0" && outermost && everywhere:
-		// Few values at the head of a tuple may be ids instead, unless a payload follows.
-		if len(c.values) == 1 && len(c.holder.members) != 3 || c.holder.members[len(c.holder.members)-1].holdsID() {
-			return 1
-		}
+	fewValues := len(c.values) <= 2*len(c.outlines)+1
+	explains := shared > 1e-9 && (shared > valueExplained*ofValue || shared > mostly*ofOutline && fewValues) && (everywhere || named)
+	_, axis := axisOf(key)
+	// Few values at the head of a tuple may be ids instead, unless a payload follows.
+	constant := len(c.values) == 1 && len(c.holder.members) != 3
+	heads := head && outermost && everywhere && (constant || c.holder.members[len(c.holder.members)-1].holdsID())
+	switch {
+	case head && numbers == byHead, explains && (named || key == "0"):
+		return 4
+	case explains:
+		return yes((axis < 0 || text) && recurs) * (2 + shared/(1+ofOutline))
+	case named && (outermost || !c.holder.holdsID()):
+		return yes(everywhere || !typeWords.is(key))
 	}
-	return 0
+	return yes(heads) / 2
 }
 
 func entropy(counts map[string]int) (bits float64) {

@@ -36,6 +36,7 @@ type sighting struct {
 // move is a change of position between two messages.
 type move struct {
 	vector
+	to       vector
 	at, took time.Duration
 	track    int
 	// turn is the cosine of its angle to the move before.
@@ -58,12 +59,12 @@ func measure(tracks [][]sighting, ground float64) (m motion) {
 	for t, track := range tracks {
 		m.sightings += len(track)
 		first := len(m.moves)
-		for i := 1; i < len(track); i++ {
-			from, to := track[i-1], track[i]
+		for i, last := 1, 0; i < len(track); i++ {
+			from, to := track[last], track[i]
 			if from.message == to.message {
 				m.twice++
-			} else if m.steps++; from.pos != to.pos {
-				m.moves = append(m.moves, move{vector: to.pos.Sub(from.pos), at: to.at, took: to.at - from.at, track: t})
+			} else if last, m.steps = i, m.steps+1; from.pos != to.pos {
+				m.moves = append(m.moves, move{vector: to.pos.Sub(from.pos), to: to.pos, at: to.at, took: to.at - from.at, track: t})
 			}
 		}
 		judge(m.moves[first:], short)
@@ -178,7 +179,7 @@ func axisIn(moves []move, index int) (a axis) {
 			changes = append(changes, nil)
 		}
 		changes[m.track] = append(changes[m.track], d)
-		a.travel, a.fractional = a.travel+math.Abs(d), a.fractional || d != math.Trunc(d)
+		a.travel, a.fractional = a.travel+math.Abs(d), a.fractional || m.to[index] != math.Trunc(m.to[index])
 		if d > 0 {
 			a.rises++
 		} else {

@@ -35,6 +35,8 @@ type node struct {
 	numeric bool
 	// wrapped is true for a container that came inside a string or bytes.
 	wrapped bool
+	// sparse is true for a protobuf message, whose keys are field numbers.
+	sparse bool
 }
 
 func (n *node) container() bool { return n.kind >= value.Array }
@@ -77,7 +79,7 @@ func (n *node) isList() bool {
 
 // isMap is true for an object whose keys seem to be ids, not the names of fields.
 func (n *node) isMap(holder *node) bool {
-	if n.kind != value.Object || len(n.members) == 0 {
+	if n.kind != value.Object || n.sparse || len(n.members) == 0 {
 		return false
 	}
 	random, alike, digits := true, len(n.members) > 1, true
@@ -116,7 +118,7 @@ func (n *node) outline(depth int) string {
 	}
 	var b strings.Builder
 	for _, m := range n.members {
-		if n.kind == value.Object && looksRandom(m.key) {
+		if n.kind == value.Object && !n.sparse && looksRandom(m.key) {
 			return "*"
 		}
 		b.WriteString(m.key + "(" + m.outline(depth-1) + ")")
@@ -191,7 +193,7 @@ func (c *copier) copy(v value.Value) (root *node, size int) {
 
 func (c *copier) node(v value.Value, depth int) *node {
 	c.size++
-	n := &node{kind: v.Kind()}
+	n := &node{kind: v.Kind(), sparse: v.Sparse()}
 	switch n.kind {
 	case value.Number:
 		// The bound is the mapping's, and keeps squares finite. A larger number can still be an id.
@@ -248,7 +250,8 @@ func (c *copier) unwrap(v value.Value) (value.Value, bool) {
 		}
 	}
 	inner, err := c.parser.Parse(data, false)
-	return inner, err == nil && inner.Len() > 0
+	// Too many texts are valid protobuf by chance.
+	return inner, err == nil && inner.Len() > 0 && (!inner.Sparse() || v.Kind() == value.Bytes)
 }
 
 // formOf hashes the top of a message: enough to tell most kinds apart, cheaply.

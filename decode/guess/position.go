@@ -1,16 +1,36 @@
 package guess
 
 import (
+	"cmp"
 	"fmt"
-	"math"
 	"slices"
 )
 
-// Fewer moves than these could be chance. Names stand in for some of the evidence.
 const (
-	fewestNamed   = 2
-	fewestUnnamed = 8
+	// maxSingles bounds the things that stand alone in one kind of message.
+	maxSingles = 8
+	// maxIDs is how many columns are tried as the id, and maxRivals how many positions are compared with each other.
+	maxIDs, maxRivals = 4, 6
+	// rivalGap is a lead in the score that is too small to be sure.
+	rivalGap = 0.25
+	// Beside chanceRatio times as many moves, up to chanceMoves without a telling name are taken for chance.
+	chanceRatio, chanceMoves = 5, 16
+	// lateField is the place from which on a field counts as late. Games tend to put the id and the position first.
+	lateField = 12
+	// mostly is the share of rows that a field must have to count as always there.
+	mostly = 0.9
 )
+
+// candidate is one way to read a site: an id, or nil for the key or index, and a position.
+type candidate struct {
+	id     *column
+	pos    []*column
+	tracks [][]*row
+	// velocity is the columns that agree best with how it moves.
+	velocity []*column
+	facts
+	points float64
+}
 
 // findMovers returns the sites where something moves.
 func findMovers(kinds []*kind) (movers []*site) {
@@ -18,36 +38,32 @@ func findMovers(kinds []*kind) (movers []*site) {
 		if k.fromClient {
 			continue
 		}
-		movers = append(movers, k.sites[0].singles()...)
+		movers = append(movers, k.sites[0].singles(kinds)...)
 		for _, s := range k.sites[1:] {
-			if s.findID(s.columns); s.findPosition(s.columns) {
+			if s.choose(s.columns, kinds) {
 				movers = append(movers, s)
 			}
 		}
 	}
-	// Beside plenty of motion, a few steps without a telling name are chance, as in a list of spawns.
-	most := 0.0
+	most := 0
 	for _, s := range movers {
 		most = max(most, s.steps)
 	}
 	return slices.DeleteFunc(movers, func(s *site) bool {
-		s.moves = s.named || s.steps >= min(2*fewestUnnamed, most/5)
+		s.moves = s.named || s.steps >= min(chanceMoves, most/chanceRatio)
 		return !s.moves
 	})
 }
 
 // singles returns the moving things that stand alone in a message, such as me and ball.
-func (s *site) singles() (found []*site) {
+func (s *site) singles(kinds []*kind) (found []*site) {
 	left := s.free()
-	for len(found) < 8 {
+	for len(found) < maxSingles {
 		one := *s
-		if one.findID(left); !one.findPosition(left) {
+		if !one.choose(left, kinds) {
 			break
 		}
-		one.settle(left)
-		if !one.findPosition(one.pos) {
-			break
-		}
+		one.settle()
 		found = append(found, &one)
 		// Another kind of entity may come in the same place, with its position under another key.
 		left = slices.DeleteFunc(left, func(c *column) bool {
@@ -63,79 +79,212 @@ func (s *site) together(a, b *column) bool {
 	return slices.ContainsFunc(s.rows, func(r *row) bool { return r.cell(a) != nil && r.cell(b) != nil })
 }
 
-// settle decides which object around the position is the entity: the nearest that has an id.
-func (s *site) settle(among []*column) {
-	first := s.pos[0]
-	s.home, s.key = first.holder, first.holderKey
-	if positionWords.is(s.key) {
-		s.home = s.home[:max(0, len(s.home)-len(s.key)-1)]
+// home is the path of the object that a coordinate belongs to, past a holder such as pos.
+func (c *column) home() string {
+	if positionWords.is(c.holderKey) {
+		return c.holder[:max(0, len(c.holder)-len(c.holderKey)-1)]
 	}
-	anywhere := s.id
-	if anywhere != nil && !s.couldName(anywhere) {
-		anywhere = nil
-	}
-	s.findID(slices.DeleteFunc(slices.Clone(among), func(c *column) bool { return c.holder != s.home || slices.Contains(s.pos, c) || !s.couldName(c) }))
-	if s.id != nil || anywhere == nil {
+	return c.holder
+}
+
+// settle decides which object around the position is the entity: the nearest that has its id.
+func (s *site) settle() {
+	if s.home, s.key = s.pos[0].home(), s.pos[0].holderKey; s.id == nil {
 		return
 	}
-	_, encloses := under(s.home, anywhere.holder)
-	if tracks := s.follow(anywhere); encloses || s.kind.wrapped || len(tracks) > len(s.tracks) {
-		s.id, s.tracks = anywhere, tracks
-		if _, inside := under(anywhere.holder, s.kind.unwrap); encloses && inside {
-			s.home = anywhere.holder
-		}
+	_, encloses := under(s.home, s.id.holder)
+	if _, inside := under(s.id.holder, s.kind.unwrap); encloses && inside {
+		s.home = s.id.holder
 	}
 }
 
-// couldName reports whether a column may say which thing a message is about. Unless it is named
-// as an id, the position must jump when it changes: a state or a score changes while one thing moves on.
-func (s *site) couldName(c *column) bool {
-	if idWords.has(c.key) {
+// choose scores the candidates among some columns, and takes the best if it passes the test.
+func (s *site) choose(among []*column, kinds []*kind) bool {
+	groups := slices.DeleteFunc(s.groups(among), axes.atRest)
+	if len(groups) == 0 {
+		return false
+	}
+	var all []*candidate
+	for _, id := range s.ids(among) {
+		tracks := s.follow(id)
+		for _, a := range groups {
+			if s.mayName(id, tracks, a.columns) {
+				all = append(all, s.candidate(id, tracks, a, 0))
+			}
+		}
+	}
+	rank(all)
+	id := all[0].id
+	all = slices.DeleteFunc(all, func(c *candidate) bool { return c.id != id })
+	all = s.compare(all[:min(len(all), maxRivals)], groups, kinds)
+	best := all[0]
+	fault := best.fault()
+	if fault == "" && best.points < leastScore {
+		fault = unlike
+	}
+	if fault != "" {
+		if len(best.moves) >= chanceMoves || best.named {
+			s.kind.doubt = cmp.Or(s.kind.doubt, fault)
+		}
+		return false
+	}
+	s.id, s.pos, s.tracks, s.why = best.id, best.pos, best.tracks, best.reasons()
+	s.named, s.steps, s.points, s.velocity = best.named, len(best.moves), best.points, best.velocity
+	s.rivalled = slices.ContainsFunc(all, func(c *candidate) bool { return !overlap(c.pos, best.pos) && c.points > best.points-rivalGap })
+	return true
+}
+
+// rank puts the best first.
+func rank(all []*candidate) {
+	for _, c := range all {
+		c.points = c.score()
+	}
+	slices.SortStableFunc(all, func(a, b *candidate) int { return cmp.Compare(b.points, a.points) })
+}
+
+func overlap(a, b []*column) bool {
+	return slices.ContainsFunc(a, func(c *column) bool { return slices.Contains(b, c) })
+}
+
+// candidate gathers the facts that need no other candidate.
+func (s *site) candidate(id *column, tracks [][]*row, a axes, ground float64) *candidate {
+	c := &candidate{id: id, pos: a.columns, tracks: tracks, facts: factsOf(measure(sightings(tracks, a.columns), ground))}
+	first := a.columns[0]
+	if c.otherName = a.otherName(); asideWords.has(s.key) && !a.named {
+		c.otherName = 1
+	}
+	c.named, c.apart, c.lateField = a.named && c.otherName == 0, yes(a.apart), ramp(float64(first.place), 0, lateField)
+	stem, axis := axisOf(first.key)
+	plain := axis >= 0 && stem == "" && first.holder == ""
+	c.positionName = yes(plain || positionWords.has(first.holderKey) || positionWords.is(stem))
+	c.mixed = yes(slices.ContainsFunc(a.columns, func(o *column) bool { return o.varies() && o.whole() != first.whole() }))
+	c.isClock = yes(slices.ContainsFunc(a.columns, func(o *column) bool { return s.isClock(o, len(tracks)) }))
+	if id != nil {
+		c.hasID, c.idName, c.idLate = 1, id.idName(), ramp(float64(id.place), 0, lateField)
+		c.idValues, c.idFar = id.idValues(len(tracks)), yes(id.holder != first.home())
+		c.idChanges = s.handovers(id, c)
+	}
+	c.newEachTime = yes(c.idName == 0 && slices.ContainsFunc(s.columns, func(o *column) bool { return o.unique && o.holder == first.home() }))
+	return c
+}
+
+// ids returns nil, which stands for the key or index, and the columns that are likeliest to tell entities apart.
+func (s *site) ids(among []*column) []*column {
+	fit := map[*column]float64{}
+	var ids []*column
+	for _, c := range among {
+		if s.keyed || !c.mayBeID() {
+			continue
+		}
+		tracks := s.follow(c)
+		steps, twice := 0, 0
+		for _, track := range tracks {
+			for i := 1; i < len(track); i++ {
+				if track[i].serial == track[i-1].serial {
+					twice++
+				} else {
+					steps++
+				}
+			}
+		}
+		// One id fits any rows at all, so it comes after those that tell something apart.
+		fit[c] = ratio(steps-twice, c.count) + c.idName() + c.idValues(len(tracks))/2 - yes(len(tracks) == 1)/2
+		if c.unique = steps+twice == 0 && len(tracks) > lag && (c.idName() == 1 || c.numbers == 0); steps > 0 {
+			ids = append(ids, c)
+		}
+	}
+	slices.SortStableFunc(ids, func(a, b *column) int { return cmp.Compare(fit[b], fit[a]) })
+	return append([]*column{nil}, ids[:min(len(ids), maxIDs)]...)
+}
+
+func (c *column) mayBeID() bool {
+	_, axis := axisOf(c.key)
+	coordinate := axis >= 0 && len(c.key) == 1
+	return c.whole() && !c.inList && !coordinate && !c.measures() && !typeWords.is(c.key)
+}
+
+// measures is true for a column whose name says that it is a quantity, such as dx or score.1.
+func (c *column) measures() bool {
+	quantity := func(name string) bool { return otherWords.has(name) || len(name) > 1 && velocityWords.has(name) }
+	return quantity(c.key) && !idWords.has(c.key) || c.inArray && quantity(c.holderKey)
+}
+
+// idName is how far a column's name says that it is the id.
+func (c *column) idName() float64 {
+	const partly = 0.7
+	if idWords.is(c.key) || c.key == "user_id" {
+		return 1
+	}
+	return partly * yes(idWords.has(c.key) && !parentWords.has(c.key))
+}
+
+// idValues is how far a column with so many different values looks like an id: text, or numbers that were handed out in turn.
+func (c *column) idValues(different int) float64 {
+	if c.numbers == 0 || different == 1 {
+		return yes(c.numbers == 0)
+	}
+	return ramp(float64(different)/(c.high-c.low+1), 0.2, 0.8)
+}
+
+// mayName reports whether a column can be the id that goes with a position.
+func (s *site) mayName(id *column, tracks [][]*row, pos []*column) bool {
+	if id == nil {
 		return true
 	}
-	var across, within []float64
-	eachStep(s.follow(nil), s.pos, func(st step) {
-		if st.from.cell(c).name() != st.to.cell(c).name() {
-			across = append(across, st.Len())
-		} else if st.Len() > 0 {
-			within = append(within, st.Len())
-		}
-	})
-	if across == nil {
-		return c.numbers == 0 || c.at < s.pos[0].at
+	if slices.Contains(pos, id) || ratio(id.count, pos[0].count) < mostly {
+		return false
 	}
-	return quantile(across, 0.5) > 2*quantile(within, 0.5)
+	if len(tracks) > s.connections() {
+		return true
+	}
+	// A lone constant could be anything, unless its name or its place speaks for it.
+	_, encloses := under(pos[0].holder, id.holder)
+	leads := id.holder == pos[0].home() && (id.place == 0 || !s.listed && id.place < pos[0].place) || id.numbers == 0 && !s.listed
+	return (encloses || s.kind.wrapped) && (id.idName() > 0 || leads)
+}
+
+func (s *site) connections() int {
+	return len(groupBy(s.present, func(m *sample) int { return m.conn }))
 }
 
 // axes is a group of columns that may be a position.
 type axes struct {
 	columns []*column
-	// named is true if the keys say x and y, or position.
-	named bool
+	// named is true if the keys say x and y, or position. apart is true if another field lies between.
+	named, apart bool
 }
 
-// groups lists the columns that could form a vector: by their names, by filling a container, or as neighbours.
+// atRest is true if too little changes to be worth a score.
+func (a axes) atRest() bool {
+	first, last := a.columns[0].varies(), a.columns[len(a.columns)-1].varies()
+	return !slices.ContainsFunc(a.columns, (*column).varies) || !a.named && len(a.columns) == 2 && first != last
+}
+
+// groups lists the columns that could form a vector: by their names, by filling an array, or as neighbours.
 func (s *site) groups(among []*column) (all []axes) {
-	numeric := slices.DeleteFunc(slices.Clone(among), func(c *column) bool { return c == s.id || !c.numeric() })
+	numeric := slices.DeleteFunc(slices.Clone(among), func(c *column) bool { return !c.numeric() || c.inList })
 	for _, family := range groupBy(numeric, func(c *column) string { return c.holder }) {
 		var rest []*column
 		for _, stem := range groupBy(family, func(c *column) string { stem, axis := axisOf(c.key); return fmt.Sprint(stem, axis < 0) }) {
-			if _, axis := axisOf(stem[0].key); axis < 0 || len(stem) < 2 || len(stem) > 3 {
+			if _, axis := axisOf(stem[0].key); axis < 0 || !isVector(stem) {
 				rest = append(rest, stem...)
 				continue
 			}
 			slices.SortStableFunc(stem, func(a, b *column) int { _, i := axisOf(a.key); _, j := axisOf(b.key); return i - j })
-			all = append(all, axes{stem, true})
+			all = append(all, axes{columns: stem, named: true})
 		}
-		slices.SortFunc(rest, func(a, b *column) int { return a.at - b.at })
-		if n := len(rest); n == len(family) && (n == 2 || n == 3) && rest[0].inArray && rest[0].key == "0" && (rest[0].holder != "" || s.keyed && n == 2) {
-			all = append(all, axes{rest, positionWords.has(rest[0].holderKey)})
+		slices.SortStableFunc(rest, func(a, b *column) int { return a.place - b.place })
+		if len(rest) == len(family) && s.fillArray(rest) {
+			all = append(all, axes{columns: rest, named: positionWords.has(rest[0].holderKey)})
 			continue
 		}
 		for i := 0; i+1 < len(rest); i++ {
 			all = append(all, axes{columns: rest[i : i+2]})
-			// On flat ground, the height between x and z never changes.
-			if i+2 < len(rest) && rest[i+1].low == rest[i+1].high {
+			if i+2 == len(rest) || !rest[i].varies() || !rest[i+2].varies() {
+				continue
+			}
+			if all = append(all, axes{columns: []*column{rest[i], rest[i+2]}, apart: true}); !rest[i+1].varies() {
+				// On flat ground, the height between x and z never changes.
 				all = append(all, axes{columns: rest[i : i+3]})
 			}
 		}
@@ -143,169 +292,33 @@ func (s *site) groups(among []*column) (all []axes) {
 	return all
 }
 
-// disowned is true for a group whose names say that it is something else.
-func (a axes) disowned() bool {
-	return slices.ContainsFunc(a.columns, func(c *column) bool {
-		stem, _ := axisOf(c.key)
-		if a.named && (velocityWords.is(stem) || rotationWords.is(stem) || otherWords.is(stem) || stem == "d") {
-			return true
-		}
-		return slices.ContainsFunc([]string{c.key, c.holderKey}, func(name string) bool {
-			return otherWords.has(name) || len(name) > 1 && (velocityWords.has(name) || rotationWords.has(name))
-		})
-	})
-}
+func isVector(columns []*column) bool { return len(columns) == 2 || len(columns) == 3 }
 
-// motion is how a group of columns changes along the tracks.
-type oldMotion struct {
-	moves, onward, turns, together float64
-	travel                         vector
-	falls                          [3]bool
-}
-
-func (s *site) motion(columns []*column) (m oldMotion) {
-	var last vector
-	eachStep(s.tracks, columns, func(st step) {
-		if st.first {
-			last = vector{}
-		}
-		if st.Len() == 0 {
-			return
-		}
-		m.moves++
-		changed := 0
-		for i, d := range st.vector {
-			m.travel[i], m.falls[i] = m.travel[i]+math.Abs(d), m.falls[i] || d < 0
-			if d != 0 {
-				changed++
-			}
-		}
-		if changed > 1 {
-			m.together++
-		}
-		if last.Len() > 0 {
-			m.onward, m.turns = m.onward+st.Dot(last)/st.Len()/last.Len(), m.turns+1
-		}
-		last = st.vector
-	})
-	m.onward /= max(1, m.turns)
-	return m
-}
-
-// rate scores a group as a position. Zero rules it out.
-func (s *site) rate(a axes) float64 {
-	if a.disowned() || asideWords.has(s.key) && !a.named {
-		return 0
-	}
-	m := s.motion(a.columns)
-	last := len(a.columns) - 1
-	if last == 2 && m.travel[1] > m.travel[2] {
-		last = 1
-	}
-	x, y := a.columns[0], a.columns[last]
-	balance := min(m.travel[0], m.travel[last]) / max(m.travel[0], m.travel[last], 1e-12)
-	score := 1 + m.onward/2 + math.Sqrt(balance) + m.together/max(1, m.moves)/2 - 0.08*float64(min(x.at, 8))
-	if a.named && m.moves >= fewestNamed {
-		if stem, _ := axisOf(x.key); positionWords.has(x.holderKey) || stem == "" && x.holder == "" || positionWords.is(stem) {
-			score++
-		}
-		return score + 3
-	}
-	// Scores and counters only rise, in whole numbers; noise has no direction.
-	counts := func(c *column, axis int) bool { return c.whole() && !m.falls[axis] }
-	counters := counts(x, 0) && counts(y, last)
-	// A random walk has none either, but its steps are short beside the ground that it covers.
-	wanders := func(c *column, axis int) bool { return m.falls[axis] && m.travel[axis]/m.moves < (c.high-c.low)/6 }
-	directed := m.onward >= 0.2 || s.id != nil && m.moves >= 2*fewestUnnamed && m.onward > -0.35 && wanders(x, 0) && wanders(y, last)
-	if m.moves < fewestUnnamed || balance < 0.05 || !directed || counters || s.isClock(x) || s.isClock(y) {
-		return 0
-	}
-	if x.whole() != y.whole() {
-		score--
-	}
-	return max(score, 0)
-}
-
-// isClock is true for a column that rises in step with time, alike for all entities.
-func (s *site) isClock(c *column) bool {
-	_, even := pace(s.rows, c)
-	return even && (c.whole() || len(s.tracks) > 1 || c.low > 1e6)
-}
-
-// isVelocity reports whether one group points where the other is going.
-func (s *site) isVelocity(vel, pos []*column) bool {
-	var agreement, n float64
-	eachStep(s.tracks, pos, func(st step) {
-		if v, ok := st.to.vector(vel); ok && st.Len() > 0 && v.Len() > 0 {
-			agreement, n = agreement+v.Dot(st.vector)/v.Len()/st.Len(), n+1
-		}
-	})
-	return len(vel) == len(pos) && n >= fewestUnnamed && agreement > 0.9*n &&
-		!slices.ContainsFunc(vel, func(c *column) bool { return slices.Contains(pos, c) })
-}
-
-// velocities returns the columns that tell how fast others change.
-func (s *site) velocities(groups []axes) map[*column]bool {
-	// Every pair is compared, so only the first groups are.
-	groups = groups[:min(len(groups), 12)]
-	speeds := map[*column]bool{}
-	for _, a := range groups {
-		if slices.ContainsFunc(groups, func(of axes) bool { return !of.disowned() && s.isVelocity(a.columns, of.columns) }) {
-			for _, c := range a.columns {
-				speeds[c] = true
-			}
-		}
-	}
-	return speeds
-}
-
-// findPosition picks the columns that move most like a position.
-func (s *site) findPosition(among []*column) bool {
-	var best axes
-	top := 0.0
-	groups := s.groups(among)
-	if s.pos != nil {
-		groups = []axes{{s.pos, slices.ContainsFunc(groups, func(a axes) bool { return a.named })}}
-	}
-	speeds := s.velocities(groups)
-	for _, a := range groups {
-		score := s.rate(a)
-		if slices.ContainsFunc(a.columns, func(c *column) bool { return speeds[c] }) {
-			score /= 4
-		}
-		if score > top {
-			top, best = score, a
-		}
-	}
-	if top == 0 {
+// fillArray reports whether columns are all of an array that has no room for an id.
+func (s *site) fillArray(columns []*column) bool {
+	if !isVector(columns) || !columns[0].inArray || columns[0].key != "0" {
 		return false
 	}
-	settled := s.pos != nil
-	if s.pos = best.columns; !settled && !best.named && len(s.pos) == 2 {
-		s.widen(speeds)
-	}
-	s.moves, s.named, s.steps = true, best.named, s.motion(s.pos).moves
-	s.why = fmt.Sprintf("changed like a position in %.0f steps", s.steps)
-	return true
+	return columns[0].holder != "" || s.keyed && len(columns) == 2
 }
 
-// widen adds a neighbour to an unnamed pair if that moves like a third axis.
-func (s *site) widen(speeds map[*column]bool) {
-	for _, c := range s.siblings(s.pos[0]) {
-		three := []*column{s.pos[0], s.pos[1], c}
-		if c.at == s.pos[0].at-1 {
-			three = []*column{c, s.pos[0], s.pos[1]}
-		} else if c.at != s.pos[1].at+1 {
-			continue
+// otherName is how far the group's names say that it is something else.
+func (a axes) otherName() (most float64) {
+	// One letter, as in rx, says little.
+	const letter = 0.4
+	for _, c := range a.columns {
+		stem, _ := axisOf(c.key)
+		if !a.named {
+			stem = ""
 		}
-		m := s.motion(three)
-		if c == s.id || speeds[c] || c.whole() != s.pos[0].whole() || s.isClock(c) || s.angleUnit(c) != "" || (axes{columns: three}).disowned() ||
-			slices.Min(m.travel[:]) < 0.02*slices.Max(m.travel[:]) || m.onward < 0.8*s.motion(s.pos).onward || c.whole() && s.motion([]*column{c}).moves < m.moves/2 {
-			continue
+		most = max(most, letter*yes(rotationWords.is(stem)), yes(stem == "v" || stem == "d"))
+		for _, name := range []string{c.key, c.holderKey, stem} {
+			if len(name) > 1 && name != "ry" {
+				most = max(most, yes(otherWords.has(name) || velocityWords.has(name) || rotationWords.has(name)))
+			}
 		}
-		s.pos = three
-		return
 	}
+	return most
 }
 
 // own returns the columns within the entity.

@@ -17,6 +17,8 @@ type reading struct {
 	// first is the kind of the main moving things, until the test is done. cells is the size of the largest table of them.
 	first *kind
 	cells int
+	// rivalled is true if other numbers might as well be the position.
+	rivalled, hasID bool
 	// parts says how each part of the messages is read, as far as that changes what is shown.
 	parts map[string]string
 	// borrowed holds the parts that were empty, and are read like a sibling.
@@ -64,7 +66,7 @@ func read(st stream) *reading {
 		return nil
 	}
 	w.infer()
-	g := &reading{first: w.sites[0].kind, parts: map[string]string{}, borrowed: map[string]bool{}, kinds: map[string]bool{}, habits: w.habits}
+	g := &reading{first: w.sites[0].kind, hasID: w.sites[0].id != nil || w.sites[0].listed, parts: map[string]string{}, borrowed: map[string]bool{}, kinds: map[string]bool{}, habits: w.habits}
 	g.idle = !slices.ContainsFunc(w.sites, func(s *site) bool { repeats, _, _ := s.absences(); return repeats > 0 || w.full(s) != "" })
 	if w.batched {
 		g.batch = cmp.Or(join("", w.batchKey), "$")
@@ -74,7 +76,7 @@ func read(st stream) *reading {
 		g.kinds[k.choose().chooser()] = true
 	}
 	for _, s := range w.sites {
-		g.cells = max(g.cells, len(s.rows)*len(s.columns))
+		g.cells, g.rivalled = max(g.cells, len(s.rows)*len(s.columns)), g.rivalled || s.rivalled
 		part, r := s.kind.choose().chooser()+s.place(), w.describe(s)
 		g.parts[part], g.borrowed[part] = r.only("group", "columns", "id", "prefix", "pos", "parent", "full"), s.like != nil
 		if r.has("teleport") {

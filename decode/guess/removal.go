@@ -29,6 +29,9 @@ func (w *world) findRemovals() {
 				if places && !many && !s.listed && !named || slices.ContainsFunc(w.sites, func(m *site) bool { return m.id == c || slices.Contains(m.pos, c) }) {
 					continue
 				}
+				if many && s.repeats(c) {
+					continue
+				}
 				last, notLast := w.farewells(s, c)
 				if last > 4*notLast && (named || s.terse(c)) {
 					w.removeAt(k, path, "ids named here were never seen again")
@@ -64,6 +67,15 @@ func (w *world) farewells(s *site, c *column) (last, notLast int) {
 		}
 	}
 	return last, notLast
+}
+
+// repeats is true for an array that holds a value twice, as tiles do and ids don't.
+func (s *site) repeats(c *column) bool {
+	siblings := s.siblings(c)
+	return slices.ContainsFunc(s.rows, func(r *row) bool {
+		given := slices.DeleteFunc(slices.Clone(siblings), func(o *column) bool { return r.cell(o) == nil })
+		return len(groupBy(given, func(o *column) string { return r.cell(o).text })) < len(given)
+	})
 }
 
 // terse is true if an id comes with nothing else to say, unlike that of a chat line or a hit.

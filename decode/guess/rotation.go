@@ -6,17 +6,33 @@ import (
 	"slices"
 )
 
-// mostRadians is how far a game that never wraps its angles is taken to turn. Degrees soon pass it.
-const mostRadians = 12 * math.Pi
+const (
+	// mostRadians is how far a game that never wraps its angles is taken to turn. Degrees soon pass it.
+	mostRadians = 12 * math.Pi
+	// oneTurn allows for rounding.
+	oneTurn, fullDegrees = 2*math.Pi + 0.01, 360
+	// An angle follows the heading if they agree by followsBy, while the headings themselves agree by less than turnsBy.
+	followsBy, turnsBy = 0.95, 0.9
+	// In a world of over wideWorld, a fraction that swings by over leastSwing within one turn is an angle.
+	wideWorld, leastSwing = 100, 2
+	// mostFacings is the most directions of a game that numbers them.
+	mostFacings = 8
+)
 
-// angleUnit says how a column gives an angle, if it follows the heading or stays within one turn in a far wider world.
-func (s *site) angleUnit(c *column) string {
-	oneTurn := max(-c.low, c.high) <= 2*math.Pi+0.01
+func (c *column) reach() float64 { return max(-c.low, c.high) }
+
+// fillsTurn is true for a column that covers one whole turn in radians, and no more.
+func (c *column) fillsTurn() bool {
+	return c.reach() <= oneTurn && ramp(c.high-c.low, 0, oneTurn) > followsBy && c.high-c.low <= oneTurn
+}
+
+// headingUnit returns the unit in which a column follows the heading of a position, or "".
+func headingUnit(tracks [][]*row, pos []*column, c *column) string {
 	switch {
-	case c.low == c.high:
-	case s.followsHeading(c, 1), oneTurn && !c.whole() && c.high-c.low > 2 && s.pos[0].high-s.pos[0].low > 100:
+	case !c.varies():
+	case followsHeading(tracks, pos, c, 1):
 		return "radians"
-	case !oneTurn && max(-c.low, c.high) <= 360 && s.followsHeading(c, math.Pi/180):
+	case c.reach() > oneTurn && c.reach() <= fullDegrees && followsHeading(tracks, pos, c, math.Pi/180):
 		return "degrees"
 	}
 	return ""
@@ -24,17 +40,40 @@ func (s *site) angleUnit(c *column) string {
 
 // followsHeading reports whether c, times scale, turns as the entities' paths do. The
 // angle may start anywhere and turn either way: only a steady difference counts.
-func (s *site) followsHeading(c *column, scale float64) bool {
+func followsHeading(tracks [][]*row, pos []*column, c *column, scale float64) bool {
 	var with, against, headings complex128
 	n := 0.0
-	eachStep(s.tracks, []*column{s.pos[0], s.pos[len(s.pos)-1]}, func(st step) {
+	eachStep(tracks, []*column{pos[0], pos[len(pos)-1]}, func(st step) {
 		if angle, ok := st.to.number(c); ok && st.Len() > 0 {
-			heading := complex(st.vector[0], st.vector[1]) / complex(st.Len(), 0)
-			with, against = with+heading*cmplx.Rect(1, -angle*scale), against+heading*cmplx.Rect(1, angle*scale)
+			heading, turn := complex(st.vector[0]/st.Len(), st.vector[1]/st.Len()), cmplx.Rect(1, angle*scale)
+			with, against = with+heading*cmplx.Conj(turn), against+heading*turn
 			headings, n = headings+heading, n+1
 		}
 	})
-	return max(cmplx.Abs(with), cmplx.Abs(against)) > 0.95*n && cmplx.Abs(headings) < 0.9*n
+	return n >= fewestCompared && max(cmplx.Abs(with), cmplx.Abs(against)) > followsBy*n && cmplx.Abs(headings) < turnsBy*n
+}
+
+// angleUnit says how a column gives an angle, and why, or "".
+func (s *site) angleUnit(c *column) (unit, why string) {
+	if c.holder == s.home && !slices.Contains(s.velocity, c) && !c.measures() {
+		if unit := headingUnit(s.tracks, s.pos, c); unit != "" && (unit == "degrees" || !c.whole()) {
+			return unit, "follows the heading"
+		}
+		// A score only rises, and a share of health is never over 1.
+		a := axisIn(measure(sightings(s.tracks, []*column{c}), 0).moves, 0)
+		swings := a.fractional && a.rises > 0 && a.falls > 0 && c.high-c.low > leastSwing
+		if swings && c.reach() <= oneTurn && s.pos[0].high-s.pos[0].low > wideWorld {
+			return "radians", "swings within one turn"
+		}
+	}
+	named := len(c.key) > 1 && rotationWords.has(c.key) && !otherWords.has(c.key)
+	switch {
+	case !named, c.whole() && (c.high <= mostFacings || c.reach() > fullDegrees):
+		return "", ""
+	case c.reach() > mostRadians || c.whole():
+		return "degrees", "by its name and range"
+	}
+	return "radians", "by its name and range"
 }
 
 // rotation returns the path of the entity's rotation, its form ("" for a quaternion) and the evidence.
@@ -50,25 +89,18 @@ func (s *site) rotation() (path, form, why string) {
 		}
 		reach := 0.0
 		for _, c := range family {
-			reach = max(reach, -c.low, c.high)
+			reach = max(reach, c.reach())
 		}
-		if len(family) == 3 && (rotationWords.has(first.holderKey) || isIndex(first.holderKey) && reach <= 360 && !s.isVelocity(family, s.pos)) {
-			if reach > 2*math.Pi+0.01 || isIndex(first.holderKey) {
+		if len(family) == 3 && (rotationWords.has(first.holderKey) || isIndex(first.holderKey) && reach <= fullDegrees && agreement(s.tracks, family, s.pos) < turnsBy) {
+			if reach > oneTurn || isIndex(first.holderKey) {
 				return first.holder, "euler_degrees", "three angles beside the position"
 			}
 			return first.holder, "euler", "three angles within ±2π"
 		}
 	}
 	for _, c := range others {
-		unit := s.angleUnit(c)
-		if unit != "" && !otherWords.has(c.key) && !velocityWords.has(c.key) && c.holder == s.home {
-			return c.path, unit, "turns like an angle"
-		}
-		if len(c.key) > 1 && rotationWords.has(c.key) && (!c.whole() || c.high > 8) {
-			if max(-c.low, c.high) > mostRadians || c.whole() {
-				return c.path, "degrees", "by its name and range"
-			}
-			return c.path, "radians", "by its name and range"
+		if unit, why := s.angleUnit(c); unit != "" {
+			return c.path, unit, why
 		}
 	}
 	return "", "", ""

@@ -12,6 +12,10 @@ import (
 const (
 	maxColumns = 64
 	maxSites   = 32
+	// maxTuple is the most whole numbers in a row that are taken for one record, and not for tiles or ids.
+	maxTuple = 24
+	// maxNesting is how deep collections may lie in collections, as players in rooms in shards.
+	maxNesting = 3
 )
 
 // site is a place in one kind of message that may hold entities, as a table:
@@ -22,24 +26,29 @@ type site struct {
 	path, home string
 	key        string
 	// listed is true for a collection, and keyed if that is a map.
-	listed, keyed bool
-	packing       packing
-	outer         *site
-	rows          []*row
-	columns       []*column
-	index         map[string]*column
+	listed, keyed, ownKeys bool
+	packing                packing
+	outer                  *site
+	rows                   []*row
+	columns                []*column
+	index                  map[string]*column
 	// present is the messages that had the collection, even empty.
 	present []*sample
 
 	// id is nil if the key or index serves.
-	id     *column
-	pos    []*column
-	tracks [][]*row
+	id  *column
+	pos []*column
+	// tracks are by id, and places by key or index.
+	tracks, places [][]*row
 	// why is the evidence for the position.
 	why          string
 	moves, named bool
-	steps        float64
-	prefix       string
+	// steps counts its moves, and points is its score. rivalled is true if other numbers score about as well.
+	steps    int
+	points   float64
+	rivalled bool
+	velocity []*column
+	prefix   string
 	// like is the site whose shape an empty list borrows.
 	like *site
 }
@@ -49,15 +58,21 @@ type row struct {
 	key   string
 	outer *row
 	cells []*node
+	// sparse holds its protobuf messages.
+	sparse []placed
 }
 
 type column struct {
-	at int
+	// at is its index in a row, and place its order among the fields.
+	at, place int
 	// holder is the path of the container, and holderKey the last key of that.
 	path, key, holder, holderKey string
-	inArray                      bool
-	count, numbers, wholes       int
-	low, high                    float64
+	// unique is true for an id that is never seen twice.
+	// inList is true in a long array of plain values, which is no record. even is set once it is known whether it rises evenly.
+	inArray, sparse, unique, inList bool
+	even                            *bool
+	count, numbers, wholes          int
+	low, high                       float64
 }
 
 func (r *row) cell(c *column) *node {
@@ -74,17 +89,28 @@ func (r *row) number(c *column) (float64, bool) {
 	return 0, false
 }
 
-func (c *column) numeric() bool { return c.numbers > 0 && c.numbers*10 >= c.count*9 }
+func (c *column) numeric() bool { return c.numbers > 0 && ratio(c.numbers, c.count) >= mostly }
+func (c *column) varies() bool  { return c.high > c.low }
 func (c *column) whole() bool   { return c.wholes == c.numbers }
 
 // survey lays the kind's messages out as tables.
 func (k *kind) survey() {
 	top := &site{kind: k, index: map[string]*column{}}
 	k.sites, k.packings = []*site{top}, k.findPackings()
+	k.lists = map[string]bool{}
+	for _, s := range k.samples {
+		if s.root.sparse {
+			k.findLists(s.root, "")
+		}
+	}
 	for _, s := range k.samples {
 		r := &row{sample: s}
 		top.rows, top.present = append(top.rows, r), append(top.present, s)
 		top.read(r, s.root, nil, "", "")
+	}
+	for _, s := range k.sites {
+		s.fillZeros()
+		s.findOwnKeys()
 	}
 }
 
@@ -117,15 +143,36 @@ func (s *site) read(r *row, n, holder *node, path, holderPath string) {
 		whole = extend(s.path+".*", path)
 	}
 	at := k.listAt(whole)
+	if n.sparse && k.lists[whole] {
+		n = &node{kind: value.Array, key: n.key, members: []*node{n}}
+	}
 	isList := n.isList() && (holder != nil || !k.spread)
 	isMap := n.kind == value.Object && (at >= 0 && k.sites[at].keyed || n.isMap(holder))
-	if !isList && !isMap || s.listed && (path == "" || s.outer != nil) {
+	// A member that is itself a map, such as a room of players, is a collection. One that is an array is a tuple.
+	tuple := s.listed && path == "" && !isMap
+	if !isList && !isMap || tuple || s.depth() == maxNesting {
+		if n.sparse {
+			r.sparse = append(r.sparse, placed{n, path})
+		}
 		for _, m := range n.members {
 			s.read(r, m, n, join(path, m.key), path)
 		}
 		return
 	}
 	s.collect(r, n, whole, isMap, packing{})
+}
+
+func (s *site) depth() (n int) {
+	for ; s != nil && s.listed; s = s.outer {
+		n++
+	}
+	return n
+}
+
+// findOwnKeys notes whether the keys of a map within another collection tell its members apart by themselves.
+func (s *site) findOwnKeys() {
+	s.ownKeys = true
+	s.ownKeys = s.keyed && s.outer != nil && s.path == s.outer.path+".*" && s.listsOnce(nil)
 }
 
 func (k *kind) listAt(path string) int {
@@ -146,6 +193,9 @@ func (s *site) collect(r *row, n *node, path string, keyed bool, p packing) {
 		}
 	}
 	list := k.sites[at]
+	if s.listed && path == s.path+".*" {
+		list.key = s.key
+	}
 	if len(list.present) == 0 || list.present[len(list.present)-1] != r.sample {
 		list.present = append(list.present, r.sample)
 	}
@@ -164,12 +214,16 @@ func (s *site) set(r *row, n, holder *node, path, holderPath string) {
 		if len(s.columns) >= maxColumns {
 			return
 		}
-		c = &column{at: len(s.columns), path: path, key: n.key, holder: holderPath, low: math.Inf(1), high: math.Inf(-1)}
+		c = &column{at: len(s.columns), place: len(s.columns), path: path, key: n.key, holder: holderPath, low: math.Inf(1), high: math.Inf(-1)}
 		if names := s.packing.columns; c.at < len(names) {
 			c.key = singular(names[c.at])
 		}
 		if holder != nil {
-			c.inArray = holder.kind == value.Array
+			c.inList = len(holder.members) > maxTuple && holder.plain() && !slices.ContainsFunc(holder.members, func(m *node) bool { return !m.whole() })
+			if c.inArray, c.sparse = holder.kind == value.Array, holder.sparse; c.sparse {
+				number, _ := strconv.Atoi(n.key)
+				c.place = number - 1
+			}
 			if holderPath != "" {
 				c.holderKey = holder.key
 			}
@@ -213,7 +267,7 @@ func (s *site) entityBy(id *column, r *row) entity {
 	switch {
 	case id != nil:
 		return entity{r.conn, r.cell(id).name()}
-	case s.outer != nil:
+	case s.outer != nil && !s.ownKeys:
 		return entity{r.conn, s.outer.entity(r.outer).id + ":" + r.key}
 	case s.listed:
 		return entity{r.conn, r.key}
@@ -227,62 +281,6 @@ func (s *site) entity(r *row) entity { return s.entityBy(s.id, r) }
 func (s *site) follow(id *column) [][]*row {
 	return slices.DeleteFunc(groupBy(s.rows, func(r *row) entity { return s.entityBy(id, r) }),
 		func(track []*row) bool { return s.entityBy(id, track[0]).id == "" })
-}
-
-// findID picks the column that recurs, is unique within a message, and sorts the other numbers into smooth tracks.
-func (s *site) findID(among []*column) {
-	s.id, s.tracks = nil, s.follow(nil)
-	best := s.coherence(s.tracks, nil) - 0.1
-	if s.keyed {
-		return
-	}
-	for i, c := range among {
-		if _, axis := axisOf(c.key); c.count*10 < len(s.rows)*9 || !c.whole() || axis >= 0 && len(c.key) == 1 || c.measures() {
-			continue
-		}
-		tracks := s.follow(c)
-		score := s.coherence(tracks, c) - 0.002*float64(i)
-		switch {
-		case len(tracks) == 0:
-			continue
-		case idWords.is(c.key) || c.key == "user_id":
-			score += 0.35
-		case idWords.has(c.key) && !parentWords.has(c.key):
-			score += 0.25
-		case len(tracks) == 1 && i > 0 && (c.numbers > 0 || !s.listed), typeWords.is(c.key):
-			// A lone constant could be anything.
-			continue
-		}
-		if score > best {
-			best, s.id, s.tracks = score, c, tracks
-		}
-	}
-}
-
-// measures is true for a column whose name says that it is a quantity, such as dx or score.1.
-func (c *column) measures() bool {
-	return otherWords.has(c.key) || len(c.key) > 1 && velocityWords.has(c.key) && !idWords.has(c.key) ||
-		c.inArray && (otherWords.has(c.holderKey) || velocityWords.has(c.holderKey))
-}
-
-// coherence is near 1 for tracks that each follow one thing.
-func (s *site) coherence(tracks [][]*row, id *column) float64 {
-	var steps, twice, rough, varying float64
-	for _, track := range tracks {
-		for i := 1; i < len(track); i++ {
-			if steps++; track[i].sample == track[i-1].sample {
-				twice++
-			}
-		}
-	}
-	for _, c := range s.columns {
-		if c != id && c.numeric() && c.high > c.low {
-			var travel, n float64
-			eachStep(tracks, []*column{c}, func(st step) { travel, n = travel+st.Len(), n+1 })
-			rough, varying = rough+min(1, 3*travel/max(n, 1)/(c.high-c.low)), varying+1
-		}
-	}
-	return (steps-3*twice)/float64(max(1, len(s.rows))) - rough/max(varying, 1)
 }
 
 func isIndex(key string) bool {

@@ -104,9 +104,12 @@ func (p *replayer) Read(_ *record.Record, yield func(*message.Message)) error {
 func (n *node) build(doc *value.Doc) {
 	switch {
 	case n.container():
-		if n.kind == value.Array {
+		switch {
+		case n.kind == value.Array:
 			doc.BeginArray()
-		} else {
+		case n.sparse:
+			doc.BeginSparse()
+		default:
 			doc.BeginObject()
 		}
 		for _, m := range n.members {
@@ -173,6 +176,9 @@ func outcomeOf(m motion) outcome {
 	return o
 }
 
-func (o outcome) line() line {
+func (o outcome) line(rivalled bool) line {
+	if rivalled {
+		return line{"confidence", string(low), "it passed the test, but other numbers move just as much like a position"}
+	}
 	return line{"confidence", string(o.confidence), fmt.Sprintf("%d of %d later moves, kept back for a test, were plausible", o.passed, o.tried)}
 }

@@ -1,6 +1,8 @@
 package guess
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +18,10 @@ type world struct {
 	habits
 	removals   []removal
 	input, ack *field
+	self       self
+	zigzag     bool
+	// own is the client's message that moves the local player, if the server never does.
+	own *site
 }
 
 // removal is a place where a kind of message names entities that are gone.
@@ -26,11 +32,12 @@ type removal struct {
 
 func (w *world) infer() {
 	w.measure()
+	w.zigzag = w.sites[0].zigzags()
 	w.seen = map[entity][]sighting{}
-	for _, s := range w.sites {
-		w.note(s)
-	}
+	w.noteMovers()
 	w.findStill()
+	w.self = w.findSelf()
+	w.findOwnMoves()
 	w.findPrefixes()
 	w.findRemovals()
 	w.findEmpty()
@@ -91,6 +98,24 @@ func sameValue(a, b *node) bool {
 	return a == b || a != nil && b != nil && a.text == b.text && a.number == b.number
 }
 
+// noteMovers notes where the entities are, by the surest sites first. Another kind of message may put the same ids elsewhere.
+// It then has entities of its own, unless it has no names and no new ids: then it tells something else of these, such as their aim.
+func (w *world) noteMovers() {
+	var noted []*kind
+	for _, s := range slices.SortedStableFunc(slices.Values(w.sites), func(a, b *site) int { return cmp.Compare(b.points, a.points) }) {
+		hits, misses, _ := w.compare(s, s.id, s.pos)
+		switch {
+		case misses <= hits || slices.Contains(noted, s.kind) || s.byIndex():
+			w.note(s)
+			noted = append(noted, s.kind)
+		case s.id != nil && !s.named && ratio(hits+misses, len(s.rows)) >= mostly:
+			w.sites = slices.DeleteFunc(w.sites, func(o *site) bool { return o == s })
+		default:
+			s.prefix = fmt.Sprintf("%s%d-", s.title(), slices.Index(w.kinds, s.kind))
+		}
+	}
+}
+
 func (w *world) note(s *site) {
 	for _, track := range s.tracks {
 		e := s.entity(track[0])
@@ -103,13 +128,24 @@ func (w *world) note(s *site) {
 	}
 }
 
-// near reports whether a position agrees with where an entity was seen closest to that time.
-func (w *world) near(e entity, at time.Duration, pos vector) (near, known bool) {
-	seen := w.seen[e]
-	i, _ := slices.BinarySearchFunc(seen, at, func(s sighting, at time.Duration) int { return int(s.at - at) })
-	return slices.ContainsFunc(seen[max(0, i-1):min(len(seen), i+1)], func(s sighting) bool {
-		return s.pos.Sub(pos).Len() <= 3*w.stride
-	}), len(seen) > 0
+// compare counts the rows that put a known entity near where it was seen at about that time, and those that
+// put it elsewhere. off sums the distances of the first.
+func (w *world) compare(s *site, id *column, pos []*column) (hits, misses int, off float64) {
+	const strides = 3
+	for _, r := range s.rows {
+		seen := w.seen[s.entityBy(id, r)]
+		v, ok := r.vector(pos)
+		if !ok || len(seen) == 0 {
+			continue
+		}
+		i, _ := slices.BinarySearchFunc(seen, r.at, func(s sighting, at time.Duration) int { return cmp.Compare(s.at, at) })
+		if d := min(seen[max(0, i-1)].pos.Sub(v).Len(), seen[min(i, len(seen)-1)].pos.Sub(v).Len()); d <= strides*w.stride {
+			hits, off = hits+1, off+d
+		} else {
+			misses++
+		}
+	}
+	return hits, misses, off
 }
 
 // findStill adds the sites that place entities without moving them: spawns, first states and scenery.
@@ -118,7 +154,7 @@ func (w *world) findStill() {
 	for _, k := range w.kinds {
 		for i, s := range k.sites {
 			taken := slices.ContainsFunc(movers, func(m *site) bool { return m == s || i == 0 && m.kind == k && !m.listed })
-			if k.fromClient || taken || len(s.rows) == 0 || s.outer != nil {
+			if k.fromClient || taken || len(s.columns) == 0 || s.outer != nil {
 				continue
 			}
 			if w.agrees(s) || w.resembles(s, movers) {
@@ -146,29 +182,23 @@ func (w *world) agrees(s *site) bool {
 	if s.keyed {
 		ids = []*column{nil}
 	}
-	best := 0
-	var bestID *column
+	best, least := 0, 0.0
 	for _, id := range ids {
-		if !slices.ContainsFunc(s.rows, func(r *row) bool { return w.seen[s.entityBy(id, r)] != nil }) {
+		if !slices.ContainsFunc(s.rows, func(r *row) bool { return w.seen[s.entityBy(id, r)] != nil }) || id != nil && id.inList || !s.listsOnce(id) {
 			continue
 		}
-		s.id = id
 		for _, a := range s.groups(s.free()) {
-			hits, misses := 0, 0
-			for _, r := range s.rows {
-				pos, ok := r.vector(a.columns)
-				if near, known := w.near(s.entityBy(id, r), r.at, pos); ok && near {
-					hits++
-				} else if ok && known {
-					misses++
-				}
+			apart := id != nil && id.sparse && id.holder != a.columns[0].holder && !strings.HasPrefix(a.columns[0].holder, id.holder+".")
+			tooShort := len(a.columns) < len(w.sites[0].pos) && !a.named
+			if apart || tooShort || slices.Contains(a.columns, id) || a.otherName() == 1 {
+				continue
 			}
-			if hits > misses && hits > best && !a.disowned() {
-				best, bestID, s.pos, s.why = hits, id, a.columns, "agrees with where these ids move"
+			hits, misses, off := w.compare(s, id, a.columns)
+			if hits > misses && (hits > best || hits == best && off < least) {
+				best, least, s.id, s.pos, s.why = hits, off, id, a.columns, "agrees with where these ids move"
 			}
 		}
 	}
-	s.id = bestID
 	return best > 0
 }
 
@@ -192,7 +222,7 @@ func (w *world) resembles(s *site, movers []*site) bool {
 			}
 		}
 		beside := s.listed && s.kind == m.kind
-		slots := m.pos[0].inArray && m.pos[0].holder == m.home
+		slots := m.pos[0].inArray && m.pos[0].holder == m.home || m.pos[0].sparse
 		switch {
 		case len(s.pos) != len(m.pos), asideWords.has(s.key), slots && (!beside || len(s.columns) != len(m.own())):
 		case beside, s.listed && (s.id != nil || s.keyed), s.id != nil && spawnWords.has(s.kind.title()):
@@ -217,8 +247,8 @@ func (w *world) findPrefixes() {
 			other, taken := placed[moment{r.sample, s.entity(r).id}]
 			clash = clash || ok && taken && other != pos
 		}
-		if clash {
-			s.prefix = s.title() + "-"
+		if clash || s.prefix != "" {
+			s.prefix = cmp.Or(s.prefix, s.title()+"-")
 			continue
 		}
 		for _, r := range s.rows {

@@ -81,7 +81,7 @@ func (r rule) has(keys ...string) bool {
 func (g *reading) header() []line {
 	lines := []line{{"guessed", "true", "delete this line once you have checked the rest"}}
 	if g.confidence != "" {
-		lines = append(lines, g.line())
+		lines = append(lines, g.line(g.rivalled))
 	}
 	if g.batch != "" {
 		lines = append(lines, line{"batch", quote(g.batch), "a list of tagged messages"})
@@ -154,8 +154,8 @@ func (k *kind) outside(path string) string {
 }
 
 func (w *world) rules() (rules []rule, ticks rise) {
-	if k, path, why := w.findSelf(); k != nil {
-		rules = append(rules, append(k.choose(), line{"self", quote(path), why}))
+	if me := w.self; me.kind != nil {
+		rules = append(rules, append(me.kind.choose(), line{"self", quote(me.path), me.why}))
 	}
 	for _, group := range groupBy(w.sites, func(s *site) *kind { return s.kind }) {
 		k := group[0].kind
@@ -181,6 +181,10 @@ func (w *world) rules() (rules []rule, ticks rise) {
 			}
 			rules = append(rules, append(r, w.describe(alike[0])...))
 		}
+	}
+	if s := w.own; s != nil {
+		rules = append(rules, slices.Concat(rule{{"dir", "c2s", ""}}, s.kind.choose(),
+			rule{{"id", "$self", "the server never moves the local player"}, {"pos", s.position(), "goes on from where the server put it"}}))
 	}
 	for _, r := range w.removals {
 		if path := r.kind.inMessage(r.path); path != "" {
@@ -241,7 +245,7 @@ func (w *world) describe(site *site) (r rule) {
 	switch {
 	case s.id != nil:
 		r = append(r, line{"id", quote(s.inEntity(s.id.path)), "stays with one entity, and tells it from the others"})
-	case s.outer != nil:
+	case s.outer != nil && !s.ownKeys:
 		r = append(r, line{"id", quoteAll(s.outerID(), "$key"), "they have no id but their place in their owner"})
 	case s.listed || s.home != s.kind.unwrap:
 		r = append(r, line{"id", "$key", "no field tells them apart better than their key or index"})
@@ -251,11 +255,10 @@ func (w *world) describe(site *site) (r rule) {
 	if site.prefix != "" {
 		r = append(r, line{"prefix", quote(site.prefix), "other lists may use the same ids"})
 	}
-	var pos []string
-	for _, c := range s.pos {
-		pos = append(pos, s.inEntity(c.path))
+	r = append(r, line{"pos", s.position(), s.why})
+	if w.zigzag && s.pos[0].whole() {
+		r = append(r, line{"zigzag", "true", "the steps are even, as in protobuf's sint32"})
 	}
-	r = append(r, line{"pos", quoteAll(pos...), s.why})
 	if path, form, why := s.rotation(); path != "" && form == "" {
 		r = append(r, line{"rot", quote(s.inEntity(path)), why})
 	} else if path != "" {
@@ -269,6 +272,14 @@ func (w *world) describe(site *site) (r rule) {
 		r = append(r, line{"full", "true", why})
 	}
 	return r
+}
+
+func (s *site) position() string {
+	var paths []string
+	for _, c := range s.pos {
+		paths = append(paths, s.inEntity(c.path))
+	}
+	return quoteAll(paths...)
 }
 
 func (s *site) outerID() string {

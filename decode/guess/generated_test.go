@@ -1,0 +1,120 @@
+package guess_test
+
+import (
+	"flag"
+	"math"
+	"strconv"
+	"testing"
+
+	"ticktap/decode/guess"
+	"ticktap/decode/mapping"
+	"ticktap/decode/message"
+	"ticktap/model/event"
+)
+
+var (
+	firstSeed = flag.Uint64("seed", 0, "the seed of the first generated game")
+	games     = flag.Uint64("games", 60, "how many games to generate")
+)
+
+// board holds the positions that a decoder has given.
+type board struct {
+	pos     map[string]event.Vec
+	self    string
+	rotates bool
+}
+
+func (b *board) apply(p *event.Packet) {
+	if b.pos == nil {
+		b.pos = map[string]event.Vec{}
+	}
+	for _, e := range p.Events {
+		switch e := e.(type) {
+		case *event.Hello:
+			b.self = e.Self
+		case *event.Snapshot:
+			for _, id := range e.Removed {
+				delete(b.pos, id)
+			}
+			for _, u := range e.Entities {
+				pos := b.pos[u.ID]
+				for axis := range pos {
+					if u.Set.Has(event.PartX << axis) {
+						pos[axis] = u.Pos[axis]
+					}
+				}
+				b.pos[u.ID], b.rotates = pos, b.rotates || u.Set.Has(event.PartRot)
+			}
+		}
+	}
+}
+
+// mistake plays twice as many ticks as the guess saw, and returns its first mistake.
+func mistake(seed uint64, yaml string, ticks int) string {
+	m, err := mapping.Parse(yaml)
+	if err != nil {
+		return err.Error()
+	}
+	g, d, b := makeUp(seed), mapping.NewDecoder(m, message.NewPlain("")), &board{}
+	if g.still {
+		return "nothing moves"
+	}
+	within := 0.01
+	if g.whole {
+		within = math.Sqrt(3) / 2
+	}
+	for g.tick < 2*ticks {
+		for _, r := range g.step() {
+			d.Decode(&r, 1, b.apply)
+		}
+		placed := 0
+		for id := range b.pos {
+			if n, _ := strconv.Atoi(id); n < firstScenery {
+				placed++
+			}
+		}
+		for _, a := range g.actors {
+			if got, ok := b.pos[f("%v", a.id)]; !ok || got.Sub(a.pos).Len() > within || placed != len(g.actors) {
+				return f("tick %d: %v of %d is at %.2f, but got %v", g.tick, a.id, len(g.actors), a.pos, b.pos)
+			}
+		}
+	}
+	if b.rotates && !g.has("angle") {
+		return "it has no rotation"
+	}
+	return ""
+}
+
+func TestGeneratedGames(t *testing.T) {
+	const ticks = 90
+	var right, refused, still, wrong int
+	for seed := *firstSeed; seed < *firstSeed+*games; seed++ {
+		g, guesser, reader := makeUp(seed), guess.New(), message.NewPlain("")
+		for g.tick < ticks {
+			for _, r := range g.step() {
+				if err := reader.Read(&r, func(m *message.Message) { guesser.Add(r.Conn, r.Time, m) }); err != nil {
+					t.Fatalf("seed %d: %v", seed, err)
+				}
+			}
+		}
+		yaml, ok := guesser.Guess()
+		switch {
+		case !ok && g.still:
+			still++
+		case !ok:
+			refused++
+			t.Logf("seed %d is refused: %v\n%s", seed, g, guesser.Shapes()[0])
+		default:
+			if what := mistake(seed, yaml, ticks); what == "" {
+				right++
+			} else {
+				wrong++
+				t.Errorf("seed %d is wrong: %v\n%s\n%s", seed, g, what, yaml)
+			}
+		}
+	}
+	t.Logf("%d right, %d refused, %d wrong, and %d rightly refused because nothing moves", right, refused, wrong, still)
+	if refused*10 > right {
+		t.Error("over a tenth are refused")
+	}
+}
