@@ -55,9 +55,9 @@ var allEvidence = []evidence{
 	{"keeps its direction", 1, 1, func(f *facts) float64 { return max(0, mean(f.early(), func(m move) float64 { return m.turn })) }},
 	{"changes on all axes at once", 0.5, 0.5, (*facts).together},
 	{"changes often", 0.5, 0.5, func(f *facts) float64 { return ratio(len(f.moves), f.steps) }},
-	{"has a third axis", 1, 0, func(f *facts) float64 { return f.third }},
+	{"has a third axis", 1.25, 0, func(f *facts) float64 { return f.third }},
 
-	{"is twice in one message", -6, -6, func(f *facts) float64 { return ratio(f.twice, f.sightings) }},
+	{"is in two places in one message", -6, -6, func(f *facts) float64 { return ramp(ratio(f.twice, f.sightings), 0, 0.4) }},
 	{"has a new id each time, like a spawn", -7, -7, func(f *facts) float64 { return f.newEachTime }},
 	{"has moved too little to rule out chance", -12, 0, func(f *facts) float64 { return 1 - ramp(float64(f.held), 0, 5) }},
 	{"is the velocity of other numbers", -6, -6, func(f *facts) float64 { return f.isVelocity }},
@@ -141,4 +141,4 @@ func (a axis) oneWay() float64 { return ramp(ratio(max(a.rises, a.falls), a.rise
 func (a axis) counts() float64 { return yes(!a.fractional) * a.oneWay() }
 
 // marches is oneWay for more entities than go the same way by chance.
-func (a axis) marches() float64 { return a.oneWay() * ramp(float64(a.entities), 3, 8) }
+func (a axis) marches() float64 { return a.oneWay() * ramp(float64(a.entities), 5, 10) }

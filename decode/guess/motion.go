@@ -49,7 +49,7 @@ type motion struct {
 	// moves are in order of time. Those from the index held on are kept back for the test.
 	moves []move
 	held  int
-	// Of the sightings, steps continue a track, and twice repeat an entity within one message.
+	// Of the sightings, steps continue a track, and twice put an entity in a second place within one message.
 	sightings, steps, twice int
 }
 
@@ -62,7 +62,10 @@ func measure(tracks [][]sighting, ground float64) (m motion) {
 		for i, last := 1, 0; i < len(track); i++ {
 			from, to := track[last], track[i]
 			if from.message == to.message {
-				m.twice++
+				// A batch may hold two updates of one entity, close together.
+				if to.pos.Sub(from.pos).Len() > short {
+					m.twice++
+				}
 			} else if last, m.steps = i, m.steps+1; from.pos != to.pos {
 				m.moves = append(m.moves, move{vector: to.pos.Sub(from.pos), to: to.pos, at: to.at, took: to.at - from.at, track: t})
 			}

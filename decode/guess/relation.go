@@ -42,7 +42,7 @@ func (s *site) compare(all []*candidate, groups []axes, kinds []*kind) []*candid
 			}
 			strength := c.tryVelocity(movers, a.columns)
 			for _, o := range a.columns {
-				speeds[o] = max(speeds[o], strength)
+				speeds[o] = max(speeds[o], strength*yes(c.isClock == 0))
 			}
 		}
 		for _, o := range s.siblings(c.pos[0]) {

@@ -211,7 +211,9 @@ func (s *site) collect(r *row, n *node, path string, keyed bool, p packing) {
 func (s *site) set(r *row, n, holder *node, path, holderPath string) {
 	c := s.index[path]
 	if c == nil {
-		if len(s.columns) >= maxColumns {
+		// A few members stand for a long list, which would leave no room for other fields.
+		inList := holder != nil && holder.longList()
+		if index, _ := strconv.Atoi(n.key); len(s.columns) >= maxColumns || inList && index >= maxGroup {
 			return
 		}
 		c = &column{at: len(s.columns), place: len(s.columns), path: path, key: n.key, holder: holderPath, low: math.Inf(1), high: math.Inf(-1)}
@@ -219,7 +221,7 @@ func (s *site) set(r *row, n, holder *node, path, holderPath string) {
 			c.key = singular(names[c.at])
 		}
 		if holder != nil {
-			c.inList = len(holder.members) > maxTuple && holder.plain() && !slices.ContainsFunc(holder.members, func(m *node) bool { return !m.whole() })
+			c.inList = inList
 			if c.inArray, c.sparse = holder.kind == value.Array, holder.sparse; c.sparse {
 				number, _ := strconv.Atoi(n.key)
 				c.place = number - 1
@@ -243,6 +245,10 @@ func (s *site) set(r *row, n, holder *node, path, holderPath string) {
 			c.wholes++
 		}
 	}
+}
+
+func (n *node) longList() bool {
+	return n.kind == value.Array && len(n.members) > maxTuple && !slices.ContainsFunc(n.members, func(m *node) bool { return !m.whole() })
 }
 
 // free returns the columns that are no tag.

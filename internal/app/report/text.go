@@ -36,7 +36,7 @@ func (p *page) connection(c Connection) {
 	}
 	p.line("  client assumed: ", client)
 	if c.Guessed {
-		p.line("  read through: ", "a guessed mapping, which 'ticktap map FILE' prints")
+		p.line("  read through: ", c.guess()+", which 'ticktap map FILE' prints")
 	} else if c.Decoding != "" {
 		p.line("  read through: ", c.Decoding)
 	}
