@@ -23,25 +23,25 @@ const (
 // One goroutine at a time may call its methods. It has a goroutine of its own
 // only while messages are under way.
 type Line[T any] struct {
-	ctx      context.Context
-	link     *Link
-	start    time.Time
-	schedule *Schedule
-	deliver  func(T) error
-	keep     func(T) T
-	carrier  sync.WaitGroup
+	ctx     context.Context
+	link    *Link
+	start   time.Time
+	deliver func(T) error
+	keep    func(T) T
+	carrier sync.WaitGroup
+	// sooner tells the carrier that the first message has been brought forward.
+	sooner chan struct{}
 
 	mu   sync.Mutex
 	room sync.Cond
 	// queue includes the message that is being delivered.
-	queue []parcel[T]
+	queue *Queue[parcel[T]]
 	size  int
 	err   error
 }
 
 type parcel[T any] struct {
 	message T
-	due     time.Duration
 	size    int
 }
 
@@ -52,7 +52,7 @@ type parcel[T any] struct {
 func NewLine[T any](ctx context.Context, conn Conn, dir record.Dir, deliver func(T) error, keep func(T) T) *Line[T] {
 	l := &Line[T]{
 		ctx: ctx, link: conn.link, start: time.Now(),
-		schedule: NewSchedule(conn.number, dir), deliver: deliver, keep: keep,
+		queue: NewQueue[parcel[T]](conn.number, dir), sooner: make(chan struct{}, 1), deliver: deliver, keep: keep,
 	}
 	l.room.L = &l.mu
 	return l
@@ -71,19 +71,21 @@ func (l *Line[T]) Push(message T, size int) error {
 		return l.err
 	}
 	now := time.Since(l.start)
-	due := l.schedule.Due(l.link.Conditions(), now)
-	idle := len(l.queue) == 0
-	if idle && due <= now {
+	idle, first := l.queue.Len() == 0, l.queue.Next()
+	fate := l.queue.send(l.link.Conditions(), now)
+	if idle && fate.loss == nil && fate.due <= now {
 		l.err = l.deliver(message) // nobody else wants the lock of an idle line
 		return l.err
 	}
 	if l.keep != nil {
 		message = l.keep(message)
 	}
-	l.queue = append(l.queue, parcel[T]{message, due, size + messageCost})
+	l.queue.add(parcel[T]{message, size + messageCost}, fate)
 	l.size += size + messageCost
 	if idle {
 		l.carrier.Go(l.carry)
+	} else if l.queue.Next() < first && len(l.sooner) == 0 {
+		l.sooner <- struct{}{}
 	}
 	return nil
 }
@@ -99,29 +101,34 @@ func (l *Line[T]) Drain() error {
 func (l *Line[T]) carry() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for len(l.queue) > 0 {
-		next := l.queue[0]
+	for l.queue.Len() > 0 {
+		next, wait := l.queue.flights[0].message, l.queue.Next()-time.Since(l.start)
 		l.mu.Unlock()
-		err := l.await(next.due)
-		if err == nil {
+		due := l.await(wait)
+		err := l.ctx.Err()
+		if due && err == nil {
 			err = l.deliver(next.message)
 		}
 		l.mu.Lock()
-		l.queue[0] = parcel[T]{}
-		l.queue, l.size = l.queue[1:], l.size-next.size
 		if err != nil {
-			l.queue, l.size, l.err = nil, 0, err
+			l.queue.flights, l.size, l.err = nil, 0, err
+		} else if due {
+			l.size -= l.queue.Pop().size
 		}
 		l.room.Signal()
 	}
 }
 
-func (l *Line[T]) await(due time.Duration) error {
-	if wait := due - time.Since(l.start); wait > 0 {
-		select {
-		case <-time.After(wait):
-		case <-l.ctx.Done():
-		}
+// await reports whether the whole wait has passed.
+func (l *Line[T]) await(wait time.Duration) bool {
+	if wait <= 0 {
+		return true
 	}
-	return l.ctx.Err()
+	select {
+	case <-time.After(wait):
+		return true
+	case <-l.sooner:
+	case <-l.ctx.Done():
+	}
+	return false
 }

@@ -1,10 +1,11 @@
 // Package link simulates a bad network under a TCP connection. TCP loses and
 // reorders nothing, so a lost packet is a stall that holds up what follows.
 //
-// A [Schedule] is the arithmetic, for any clock. A [Line] applies it in real time.
+// A [Queue] is the arithmetic, for any clock. A [Line] applies it in real time.
 package link
 
 import (
+	"cmp"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -23,6 +24,8 @@ type Conditions struct {
 	Loss float64
 	// Seed chooses the messages that suffer.
 	Seed uint64
+	// HarshLoss makes every lost message wait for the sender's timeout, even with more data behind it.
+	HarshLoss bool
 }
 
 // Perfect reports whether the conditions delay nothing.
@@ -36,6 +39,7 @@ func (c Conditions) settings() []record.KeyValue {
 		// 32 bits keep 0.07 from being 7.000000000000001%.
 		{Key: "loss", Value: strconv.FormatFloat(c.Loss*100, 'f', -1, 32) + "%"},
 		{Key: "seed", Value: strconv.FormatUint(c.Seed, 10)},
+		{Key: "harsh_loss", Value: strconv.FormatBool(c.HarshLoss)},
 	}
 }
 
@@ -90,7 +94,8 @@ func (l *Link) noteChanges() {
 		return
 	}
 	for _, s := range c.settings() {
-		if l.noted[s.Key] != s.Value {
+		// A switch that has always been off is not worth a note.
+		if cmp.Or(l.noted[s.Key], "false") != s.Value {
 			l.noted[s.Key] = s.Value
 			l.note(s.Key, s.Value)
 		}

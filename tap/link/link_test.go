@@ -80,8 +80,8 @@ func TestOnlyChangesAreNoted(t *testing.T) {
 	l := New(Conditions{})
 	l.NoteTo(func(key, value string) { notes = append(notes, key+"="+value) })
 	l.Set(Conditions{Lag: 150 * ms, Loss: 0.07})
-	l.Set(Conditions{})
-	if want := []string{"lag=150ms", "jitter=0s", "loss=7%", "seed=0", "lag=0s", "loss=0%"}; !slices.Equal(notes, want) {
+	l.Set(Conditions{HarshLoss: true})
+	if want := []string{"lag=150ms", "jitter=0s", "loss=7%", "seed=0", "lag=0s", "loss=0%", "harsh_loss=true"}; !slices.Equal(notes, want) {
 		t.Errorf("noted %v", notes)
 	}
 }
@@ -89,7 +89,7 @@ func TestOnlyChangesAreNoted(t *testing.T) {
 func TestLineFollowsTheScheduleThroughAChange(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		l, start := New(Conditions{Lag: 150 * ms, Jitter: 30 * ms, Loss: 0.2, Seed: 3}), time.Now()
-		schedule := NewSchedule(1, record.ToServer)
+		queue := NewQueue[int](1, record.ToServer)
 		var got, want []time.Duration
 		line := NewLine(t.Context(), l.Connect(), record.ToServer, func(data []byte) error {
 			if int(data[0]) != len(got) {
@@ -103,11 +103,13 @@ func TestLineFollowsTheScheduleThroughAChange(t *testing.T) {
 			if <-ticker.C; i == 100 {
 				l.Set(Conditions{})
 			}
-			want, reused[0] = append(want, schedule.Due(l.Conditions(), time.Since(start))), byte(i)
+			queue.Push(i, l.Conditions(), time.Since(start))
+			reused[0] = byte(i)
 			if err := line.Push(reused, 1); err != nil {
 				t.Fatal(err)
 			}
 		}
+		want = arrivals(queue)
 		if err := line.Drain(); err != nil || !slices.Equal(got, want) {
 			t.Errorf("arrivals %v, want %v: %v", got, want, err)
 		}

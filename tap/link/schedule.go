@@ -38,22 +38,52 @@ func (s *Schedule) reseed(seed uint64) {
 // draw returns a number from 0 up to 1.
 func (s *Schedule) draw() float64 { return float64(s.luck.Uint64()>>11) / (1 << 53) }
 
-// Due returns when the next message arrives: never before it was sent, nor
-// before the message ahead of it.
+// Due returns when the next message arrives if every loss waits for the
+// timeout: never before it was sent, nor before the message ahead of it.
 func (s *Schedule) Due(c Conditions, sent time.Duration) time.Duration {
+	trip := s.trip(c, sent)
+	s.last = max(s.last, trip.due())
+	return s.last
+}
+
+// trip draws the luck of the next message.
+func (s *Schedule) trip(c Conditions, sent time.Duration) trip {
 	if c.Seed != s.seed {
 		s.reseed(c.Seed)
 	}
 	// Every message draws twice, so that changing the jitter doesn't move the losses.
 	wobble, fate := s.draw()-0.5, s.draw()
-	delay := max(0, c.Lag/2+time.Duration(wobble*float64(2*c.Jitter)))
-
-	// The sender's timeout doubles each time that the same message is lost.
-	timeout, chance := c.Lag+max(leastMargin, 2*c.Jitter), c.Loss
-	for retry := 0; retry < mostRetries && fate < chance; retry++ {
-		delay += timeout << retry
-		chance *= c.Loss
+	t := trip{
+		sent:    sent,
+		delay:   max(0, c.Lag/2+time.Duration(wobble*float64(2*c.Jitter))).Truncate(time.Microsecond),
+		timeout: c.Lag + max(leastMargin, 2*c.Jitter),
 	}
-	s.last = max(s.last, sent+delay.Truncate(time.Microsecond))
-	return s.last
+	for chance := c.Loss; t.losses < mostRetries && fate < chance; chance *= c.Loss {
+		t.losses++
+	}
+	return t
+}
+
+// trip is the way of one message, from its latest try on.
+type trip struct {
+	sent, delay, timeout time.Duration
+	// losses is how many tries are still to be lost, that one included.
+	losses int
+}
+
+// due returns the arrival if nothing more is sent. The timeout doubles each time that it ends.
+func (t *trip) due() time.Duration { return t.sent + t.timeout*(1<<t.losses-1) + t.delay }
+
+// reveal takes a later message that gets through. Its acknowledgement comes
+// one round trip later and shows the hole, so the sender tries again at once,
+// as in TCP's RACK. It reports whether the arrival is now certain.
+func (t *trip) reveal(sent, roundTrip time.Duration) bool {
+	acknowledged := sent + roundTrip
+	for t.losses > 0 && t.sent+t.timeout <= acknowledged {
+		t.sent, t.timeout, t.losses = t.sent+t.timeout, 2*t.timeout, t.losses-1
+	}
+	if t.losses > 0 && sent >= t.sent {
+		t.sent, t.losses = acknowledged, t.losses-1
+	}
+	return t.losses == 0
 }

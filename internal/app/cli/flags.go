@@ -45,6 +45,7 @@ func (f *linkFlags) addFlags(cmd *cobra.Command) {
 	flags.Var((*delayFlag)(&f.conditions.Lag), "lag", "add this much to the round trip, such as 150ms")
 	flags.Var((*delayFlag)(&f.conditions.Jitter), "jitter", "make each message early or late by up to this much")
 	flags.Var((*lossFlag)(&f.conditions.Loss), "loss", "stall this share of messages as if lost and resent, such as 5%")
+	flags.BoolVar(&f.conditions.HarshLoss, "harsh-loss", false, "make every lost message wait for TCP's timeout")
 	flags.Var((*seedFlag)(&f.conditions.Seed), "seed", "choose which messages are late or lost")
 }
 

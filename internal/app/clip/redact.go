@@ -74,9 +74,9 @@ var treatments = map[string]treatment{
 
 var (
 	dimensions   = []string{"minecraft:overworld", "minecraft:the_nether", "minecraft:the_end"}
-	linkSettings = slices.AppendSeq([]string{"lag", "jitter", "loss", "seed"}, maps.Values(uelog.LinkKeys))
-	// linkValue matches a duration, a percentage or a seed.
-	linkValue = regexp.MustCompile(`^(\d+m)?\d+(\.\d+)?(%|[nµm]?s)?$`)
+	linkSettings = slices.AppendSeq([]string{"lag", "jitter", "loss", "seed", "harsh_loss"}, maps.Values(uelog.LinkKeys))
+	// linkValue matches a duration, a percentage, a seed or a switch.
+	linkValue = regexp.MustCompile(`^((\d+m)?\d+(\.\d+)?(%|[nµm]?s)?|true|false)$`)
 	// unlisted matches what the decoder calls a type, block or item that its tables lack.
 	unlisted = regexp.MustCompile(`^(unknown|block|item)_-?\d+$`)
 )

@@ -30,7 +30,7 @@ func (s Scene) Record(sink record.Sink) error {
 		if err != nil {
 			return err
 		}
-		l.ends[dir] = &end{peer: p, schedule: link.NewSchedule(virtualConn, dir)}
+		l.ends[dir] = &end{peer: p, flying: link.NewQueue[[][]byte](virtualConn, dir)}
 	}
 
 	link.New(s.Link).NoteTo(func(key, value string) {
@@ -61,15 +61,9 @@ type virtualLink struct {
 // end is a peer on the virtual clock, with the packets that it has under way.
 type end struct {
 	*peer
-	due      time.Duration
-	schedule *link.Schedule
-	flying   []flight
-}
-
-// flight is the packets of one write.
-type flight struct {
-	due     time.Duration
-	packets [][]byte
+	due time.Duration
+	// flying has the packets of each write.
+	flying *link.Queue[[][]byte]
 }
 
 func (e *end) nextTick() time.Duration {
@@ -77,13 +71,6 @@ func (e *end) nextTick() time.Duration {
 		return never
 	}
 	return e.due
-}
-
-func (e *end) nextArrival() time.Duration {
-	if len(e.flying) == 0 {
-		return never
-	}
-	return e.flying[0].due
 }
 
 // logIn records the prelude, which takes no notice of the link's conditions.
@@ -105,15 +92,15 @@ func (l *virtualLink) play() {
 	server, client := l.ends[record.ToClient], l.ends[record.ToServer]
 	server.due = l.now
 	for l.err == nil {
-		next := min(server.nextArrival(), client.nextArrival(), server.nextTick(), client.nextTick())
+		next := min(server.flying.Next(), client.flying.Next(), server.nextTick(), client.nextTick())
 		if next == never {
 			return
 		}
 		l.now = max(l.now, next)
 		switch next {
-		case server.nextArrival():
+		case server.flying.Next():
 			l.deliver(server, client)
-		case client.nextArrival():
+		case client.flying.Next():
 			l.deliver(client, server)
 		case server.nextTick():
 			l.tick(server)
@@ -137,12 +124,11 @@ func (l *virtualLink) send(from *end, packets [][]byte) {
 	if from.dir == record.ToServer {
 		l.tap(from.dir, packets...)
 	}
-	from.flying = append(from.flying, flight{from.schedule.Due(l.conditions, l.now), packets})
+	from.flying.Push(packets, l.conditions, l.now)
 }
 
 func (l *virtualLink) deliver(from, to *end) {
-	packets := from.flying[0].packets
-	from.flying = from.flying[1:]
+	packets := from.flying.Pop()
 	if !to.ticking() {
 		to.due = l.now + to.phase // these packets may start it
 	}

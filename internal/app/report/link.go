@@ -12,10 +12,11 @@ import (
 
 // Conditions are those of a simulated link, as its flags take them.
 type Conditions struct {
-	Lag    string `json:"lag"`
-	Jitter string `json:"jitter"`
-	Loss   string `json:"loss"`
-	Seed   string `json:"seed"`
+	Lag       string `json:"lag"`
+	Jitter    string `json:"jitter"`
+	Loss      string `json:"loss"`
+	Seed      string `json:"seed"`
+	HarshLoss bool   `json:"harsh_loss,omitzero"`
 }
 
 // EarlierConditions held up to a moment.
@@ -42,7 +43,7 @@ func conditionsOf(settings []record.KeyValue) Conditions {
 		}
 		return ""
 	}
-	return Conditions{setting("lag"), setting("jitter"), setting("loss"), setting("seed")}
+	return Conditions{setting("lag"), setting("jitter"), setting("loss"), setting("seed"), setting("harsh_loss") == "true"}
 }
 
 // addLink gives the first conditions whole, and then each change.

@@ -25,17 +25,11 @@ func (s Script) Record(sink record.Sink, url string, length time.Duration, c lin
 // side is a role on the virtual clock, with the messages that it has under way.
 type side struct {
 	role
-	dir      record.Dir
-	schedule *link.Schedule
-	flying   []flight
+	dir    record.Dir
+	flying *link.Queue[[]byte]
 	// first is when the role's first tick falls.
 	first time.Duration
 	ticks int
-}
-
-type flight struct {
-	due  time.Duration
-	data []byte
 }
 
 func (s *side) nextTick() time.Duration {
@@ -43,13 +37,6 @@ func (s *side) nextTick() time.Duration {
 		return never
 	}
 	return s.first + tickTime(s.ticks)
-}
-
-func (s *side) nextArrival() time.Duration {
-	if len(s.flying) == 0 {
-		return never
-	}
-	return s.flying[0].due
 }
 
 // simulation is one connection on the virtual clock.
@@ -67,17 +54,17 @@ func simulate(sink record.Sink, url string, srv *server, cl *client, c link.Cond
 	})
 	s.append(record.Record{Conn: conn, Kind: record.Open, Data: record.Marshal(record.Opening{Game: record.WebSocket, Source: record.Proxy, URL: url})})
 
-	server := &side{role: srv, dir: record.ToClient, schedule: link.NewSchedule(conn, record.ToClient)}
-	client := &side{role: cl, dir: record.ToServer, schedule: link.NewSchedule(conn, record.ToServer)}
-	for ping := time.Duration(0); s.err == nil && (server.ticking() || len(server.flying) > 0); {
-		s.now = min(ping, server.nextTick(), client.nextTick(), server.nextArrival(), client.nextArrival())
+	server := &side{role: srv, dir: record.ToClient, flying: link.NewQueue[[]byte](conn, record.ToClient)}
+	client := &side{role: cl, dir: record.ToServer, flying: link.NewQueue[[]byte](conn, record.ToServer)}
+	for ping := time.Duration(0); s.err == nil && (server.ticking() || server.flying.Len() > 0); {
+		s.now = min(ping, server.nextTick(), client.nextTick(), server.flying.Next(), client.flying.Next())
 		switch s.now {
 		case ping:
 			s.append(record.Record{Conn: conn, Kind: record.RoundTrip, Data: record.Marshal(record.Ping{Micros: (c.Lag + loopback).Microseconds()})})
 			ping += time.Second
-		case server.nextArrival():
+		case server.flying.Next():
 			s.deliver(server, client)
-		case client.nextArrival():
+		case client.flying.Next():
 			s.deliver(client, server)
 		case server.nextTick():
 			s.tick(server)
@@ -97,13 +84,12 @@ func (s *simulation) tick(from *side) {
 		if from.dir == record.ToServer {
 			s.tap(from.dir, data)
 		}
-		from.flying = append(from.flying, flight{from.schedule.Due(s.conditions, s.now), data})
+		from.flying.Push(data, s.conditions, s.now)
 	}
 }
 
 func (s *simulation) deliver(from, to *side) {
-	data := from.flying[0].data
-	from.flying = from.flying[1:]
+	data := from.flying.Pop()
 	if from.dir == record.ToClient {
 		s.tap(from.dir, data)
 	}
