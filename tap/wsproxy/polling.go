@@ -79,6 +79,7 @@ func (s *server) passHandshake(ctx context.Context, w http.ResponseWriter, r *ht
 			URL: credential.URL(asked.URL.String()), Headers: masked(asked.Header),
 		})}
 		s.sessions.add(polled)
+		s.probe.Offer(r, "", polled.recording)
 		polled.record(record.ToClient, body, whole)
 	})
 }

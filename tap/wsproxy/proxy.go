@@ -21,6 +21,7 @@ import (
 	"ticktap/internal/helper/hint"
 	"ticktap/replay/record"
 	"ticktap/tap"
+	"ticktap/tap/internal/probe"
 	"ticktap/tap/link"
 )
 
@@ -37,6 +38,10 @@ type Proxy struct {
 	Link *link.Link
 	// Notify, if set, is told of trouble that doesn't stop the proxy, one call at a time.
 	Notify func(error)
+	// Probe adds a script to HTML pages, and records the frames that it reports.
+	Probe bool
+	// ProbeOrigins may report too, from pages that load the script themselves. [ParseOrigin] returns one.
+	ProbeOrigins []string
 
 	// pollPatience, if set, replaces the constant.
 	pollPatience time.Duration
@@ -48,6 +53,7 @@ type Proxy struct {
 type server struct {
 	*Proxy
 	transport *http.Transport
+	probe     *probe.Probe // nil unless asked for
 	notifying sync.Mutex
 	processes processes
 	sessions  sessions
@@ -58,6 +64,9 @@ type server struct {
 func (p *Proxy) Serve(ctx context.Context, listener net.Listener) error {
 	s := &server{Proxy: p, sessions: sessions{limit: maxSessions, patience: cmp.Or(p.pollPatience, pollPatience)}}
 	defer s.sessions.endAll()
+	if p.Probe {
+		s.probe = probe.New(p.ProbeOrigins, s.notify)
+	}
 	s.transport = s.newTransport()
 	defer s.transport.CloseIdleConnections()
 
@@ -100,12 +109,16 @@ func (s *server) handle(ctx context.Context, w http.ResponseWriter, r *http.Requ
 		s.notify(hint.With(fmt.Errorf("refused a request for the host %q", r.Host),
 			"join by localhost or an IP address, or give that name to --listen"))
 		http.Error(w, "ticktap answers only to localhost, IP addresses and the name given to --listen", http.StatusForbidden)
+	case s.probe.Owns(r):
+		s.probe.ServeHTTP(w, r)
 	case websocket.IsWebSocketUpgrade(r):
 		s.passSocket(ctx, w, r)
 	case isPoll(r):
 		s.passPoll(ctx, w, r)
 	case isMatchmaking(r):
 		s.passMatchmaking(w, r)
+	case s.probe.MayBePage(r):
+		s.passPage(w, r)
 	default:
 		s.passHTTP(w, r, nil)
 	}
@@ -124,6 +137,7 @@ func (s *server) badGateway(w http.ResponseWriter, r *http.Request, err error) {
 
 // passSocket asks the server first, so that the client gets the server's decision.
 func (s *server) passSocket(ctx context.Context, w http.ResponseWriter, r *http.Request) {
+	page := probe.Unmark(r)
 	header := r.Header.Clone()
 	header.Set("Host", s.hostFor(r))
 	target := socketURL(s.Target, r.URL)
@@ -165,10 +179,13 @@ func (s *server) passSocket(ctx context.Context, w http.ResponseWriter, r *http.
 	client, linger := &peer{ws: ws, socket: taken.socket}, cmp.Or(s.linger, closeTimeout)
 	if polled := s.sessions.use(r.URL.Query().Get("sid")); polled != nil {
 		defer polled.release()
+		s.probe.Offer(r, page, polled.recording)
 		(&relay{server: up, link: s.Link, network: polled.network.Conn, recording: polled.recording, polled: polled}).proxy(ctx, client, linger)
 		return
 	}
-	newRelay(up, s.Recorder, s.Link).proxy(ctx, client, linger)
+	fresh := newRelay(up, s.Recorder, s.Link)
+	s.probe.Offer(r, page, fresh.recording)
+	fresh.proxy(ctx, client, linger)
 }
 
 // hijacker hands gorilla a [socket] for the client's connection.

@@ -28,6 +28,8 @@ type wsFlags struct {
 	listen, ca        string
 	insecure, connect bool
 	headers, texts    []string
+	probe             bool
+	probeOrigins      []string
 }
 
 func wsCommand() *cobra.Command {
@@ -38,7 +40,7 @@ func wsCommand() *cobra.Command {
 		Long: "Stand between WebSocket clients and a server, record their messages, and show what they draw.\n" +
 			"Plain HTTP passes too, so a browser game loads through the same address." + commandHelp,
 		Example: "  ticktap ws ws://localhost:3000\n  ticktap ws wss://game.example/play --lag 150ms --loss 5%\n" +
-			"  ticktap ws ws://localhost:3000 --connect --send '{\"join\":\"lobby\"}'",
+			"  ticktap ws ws://localhost:3000 --probe\n  ticktap ws ws://localhost:3000 --connect --send '{\"join\":\"lobby\"}'",
 		GroupID: groupAttach,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			warnOfIdleFlags(cmd, record.WebSocket)
@@ -63,15 +65,27 @@ func wsCommand() *cobra.Command {
 	flags.StringVar(&w.listen, "listen", "127.0.0.1:8081", "the `ADDRESS` that clients join")
 	flags.StringVar(&w.ca, "ca", "", "also trust the certificates in this PEM `FILE`")
 	flags.BoolVar(&w.insecure, "insecure", false, "accept any certificate")
+	flags.BoolVar(&w.probe, "probe", false, "add a script to the game's pages, which reports what they really draw")
+	flags.StringArrayVar(&w.probeOrigins, "probe-origin", nil, "as --probe, and let pages of this `ORIGIN` load the script themselves (repeatable)")
 	flags.BoolVar(&w.connect, "connect", false, "join as a client, instead of waiting for one")
 	flags.StringArrayVar(&w.headers, "header", nil, "with --connect, add a `'NAME: VALUE'` line to the request (repeatable)")
 	flags.StringArrayVar(&w.texts, "send", nil, "with --connect, send this `TEXT` on joining (repeatable)")
 	return cmd
 }
 
+func (w *wsFlags) probing() bool { return w.probe || len(w.probeOrigins) > 0 }
+
 func (w *wsFlags) proxy(cmd *cobra.Command, target *url.URL, trust *tls.Config) error {
 	if len(w.headers)+len(w.texts) > 0 {
 		return hint.With(errors.New("--header and --send need --connect"), "through the proxy, the game's client sends its own")
+	}
+	proxy := wsproxy.Proxy{Target: target, TLS: trust, Probe: w.probing()}
+	for _, text := range w.probeOrigins {
+		origin, err := wsproxy.ParseOrigin(text)
+		if err != nil {
+			return err
+		}
+		proxy.ProbeOrigins = append(proxy.ProbeOrigins, origin)
 	}
 	if err := wsproxy.Check(cmd.Context(), target, trust); err != nil {
 		return err
@@ -88,7 +102,8 @@ func (w *wsFlags) proxy(cmd *cobra.Command, target *url.URL, trust *tls.Config) 
 	return w.run(cmd, live.Source{
 		Title: credential.URL(target.String()), Join: "ws://" + listener.Addr().String(),
 		Run: func(ctx context.Context, r *tap.Recorder, network *link.Link, notify func(error)) error {
-			return (&wsproxy.Proxy{Target: target, TLS: trust, Name: name, Recorder: r, Link: network, Notify: notify}).Serve(ctx, listener)
+			proxy.Name, proxy.Recorder, proxy.Link, proxy.Notify = name, r, network, notify
+			return proxy.Serve(ctx, listener)
 		},
 	})
 }
@@ -96,6 +111,9 @@ func (w *wsFlags) proxy(cmd *cobra.Command, target *url.URL, trust *tls.Config) 
 func (w *wsFlags) join(cmd *cobra.Command, target *url.URL, trust *tls.Config) error {
 	if cmd.Flags().Changed("listen") {
 		return hint.With(errors.New("--listen has no use with --connect"), "leave out --connect to let the game's client join")
+	}
+	if w.probing() {
+		return hint.With(errors.New("the probe has no use with --connect"), "leave out --connect, and open the game's page through the tap")
 	}
 	header, err := parseHeaders(w.headers)
 	if err != nil {
