@@ -64,12 +64,9 @@ func newConnection(r *record.Record, o Options, earlier []*Connection) (*Connect
 	c := &Connection{ID: r.Conn, Opening: opening, OpenedAt: r.Time, Ledger: model.NewLedger(), options: o}
 	c.decoder, c.World = k.Start(kind.Setup{
 		Opening: opening, Ledger: c.Ledger, Earlier: latestDecoders(earlier),
-		Client: o.Client, Mapping: o.Mapping, AsVersion: o.AsVersion, TeleportDuration: o.TeleportDuration, WhatIf: o.WhatIf,
+		Client: o.Client, Mapping: o.Mapping, Proto: o.Proto, AsVersion: o.AsVersion, TeleportDuration: o.TeleportDuration, WhatIf: o.WhatIf,
 		Vixen: game.VixenSetup{Components: o.Components, TickRate: o.rates.of(r.Conn)},
 	})
-	if d, ok := decode.As[*game.Decoder](c.decoder); ok {
-		d.SetProto(o.Proto)
-	}
 	c.emit = c.take
 	return c, nil
 }

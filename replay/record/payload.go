@@ -89,6 +89,8 @@ const (
 	ShapesKey = "shapes"
 	// ComponentsKey holds the text of a Vixen game's components file.
 	ComponentsKey = "components"
+	// ProtoKey holds the compiled types of a .proto file.
+	ProtoKey = "proto"
 	// TickRatesKey holds the tick rates that a live tap has fitted to Vixen connections.
 	TickRatesKey = "tick_rates"
 )

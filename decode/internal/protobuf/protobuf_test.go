@@ -157,6 +157,7 @@ func TestWithSchema(t *testing.T) {
 		{"the named one", NewDecoder(compile(t, "Ship"), true), "0805", `{id:5 x:0 kind:"NONE" path:[]}`},
 		{"another type", NewDecoder(all, false), "0805, 3a03 120161", `{names:{0:"a"}}`},
 		{"a newer game", NewDecoder(all, false), "0805 7801", "{tick:5}"},
+		{"a newer game, where a wrong type lacks less", NewDecoder(all, true), "0805 120a 0801 1002 2001 7001 7801", `{tick:5 ship:{id:1 x:1 kind:"SHIP" path:[]}}`},
 		{"another game", NewDecoder(all, false), "0805, 0d00000000", errNoType.Error()},
 	} {
 		if got := last(t, c.d, c.messages); got != c.want {

@@ -25,12 +25,13 @@ type fit struct {
 
 func (f fit) usable() bool { return !f.wrong && (f.known > 0 || f.unknown == 0) }
 
-// betterThan goes by the fields that a type lacks, and then by those that it has.
+// betterThan weighs the fields that a type has against those that it lacks.
+// The lacking ones alone would favour a wrong type that never looks inside a message.
 func (f fit) betterThan(g fit) bool {
 	if !f.usable() || !g.usable() {
 		return f.usable()
 	}
-	return f.unknown < g.unknown || f.unknown == g.unknown && f.known > g.known
+	return f.known-f.unknown > g.known-g.unknown
 }
 
 // typed builds the tree of the scanned root. The wire doesn't name a message's type,

@@ -10,6 +10,7 @@ import (
 	"ticktap/decode"
 	"ticktap/decode/game"
 	"ticktap/decode/mapping"
+	"ticktap/decode/message"
 	"ticktap/decode/minecraft/protocol"
 	"ticktap/model"
 	"ticktap/model/snapshot"
@@ -72,6 +73,7 @@ type Setup struct {
 	// These are the user's choices, as in replay.Options.
 	Client           snapshot.Choice
 	Mapping          *mapping.Mapping
+	Proto            *message.Proto
 	Vixen            game.VixenSetup
 	AsVersion        *protocol.Version
 	TeleportDuration int

@@ -39,6 +39,7 @@ func startWebSocket(s Setup) (decode.Any, model.World) {
 	s.Ledger.SetLimit(model.NoMapping, s.Mapping == nil || s.Mapping.Guessed)
 	d := game.New(s.Opening, s.Mapping)
 	d.SetVixen(s.Vixen)
+	d.SetProto(s.Proto)
 	for earlier := range s.Earlier {
 		if before, ok := decode.As[*game.Decoder](earlier); ok && d.Follow(before) {
 			break
