@@ -5,6 +5,19 @@ import (
 	"slices"
 )
 
+const (
+	// sameMoment is the seconds within which a repeated stamp belongs to one update.
+	sameMoment = 0.005
+	// An even number rises in at least leastRising of its steps, falls at most once in risesPerFall, and its pace spreads by less than paceSpread.
+	leastRising, risesPerFall, paceSpread = 0.7, 50, 0.25
+	// unitSlack is how far a clock's pace may be from that of its unit.
+	unitSlack = 0.2
+	// fastestTicks is the most ticks a second, and sameRate how far apart two measurements of one counter may be.
+	fastestTicks, sameRate = 500, 0.03
+	// inputSlack is how many times faster or slower than its messages an input's number may rise.
+	inputSlack = 4
+)
+
 // rise is how much a number gains in a second.
 type rise struct {
 	// The rate may be out by doubt. It was measured over span seconds.
@@ -21,7 +34,7 @@ func pace(rows []*row, c *column) (_ rise, even bool) {
 			continue
 		}
 		if last := len(values) - 1; last >= 0 {
-			if n == values[last] && r.at.Seconds()-times[last] < 0.005 {
+			if n == values[last] && r.at.Seconds()-times[last] < sameMoment {
 				continue
 			}
 			if n > values[last] {
@@ -41,7 +54,8 @@ func pace(rows []*row, c *column) (_ rise, even bool) {
 	perSecond := quantile(slopes, 0.5)
 	spread := quantile(slopes, 0.75) - quantile(slopes, 0.25)
 	measured := rise{perSecond, 2 * spread / math.Sqrt(float64(max(1, len(slopes)))), quantile(spans, 0.5)}
-	return measured, rises >= 2 && falls*50 <= rises && rises*10 >= (len(values)-1)*7 && perSecond > 0 && spread < 0.25*perSecond
+	rising := rises >= 2 && falls*risesPerFall <= rises && ratio(rises, len(values)-1) >= leastRising
+	return measured, rising && spread < paceSpread*perSecond
 }
 
 // stamp is a kind's time stamp.
@@ -59,15 +73,18 @@ func (w *world) findStamp(k *kind) (best stamp) {
 		taken := slices.ContainsFunc(w.sites, func(s *site) bool { return s.id == c || slices.Contains(s.pos, c) })
 		measured, even := pace(top.rows, c)
 		rate := measured.rate
-		if taken || !even || c.count*10 < len(top.rows)*9 || ackWords.has(c.key) && w.input != nil {
+		steady, isAck := even && ratio(c.count, len(top.rows)) >= mostly, ackWords.has(c.key) && w.input != nil
+		counts, otherName := c.whole() && rate >= 1 && rate <= fastestTicks, c.key != "tick" && otherWords.has(c.key)
+		ticks := counts && !otherName && !w.events
+		if taken || isAck || !steady {
 			continue
 		}
 		switch {
-		case math.Abs(rate/1000-1) < 0.2:
+		case math.Abs(rate/1000-1) < unitSlack:
 			return stamp{c, "time", measured}
-		case math.Abs(rate-1) < 0.2 && !c.whole():
+		case math.Abs(rate-1) < unitSlack && !c.whole():
 			return stamp{c, "seconds", measured}
-		case best.column == nil && c.whole() && rate >= 1 && rate <= 500 && !w.events && (c.key == "tick" || !otherWords.has(c.key)):
+		case best.column == nil && ticks:
 			best = stamp{c, "tick", measured.rounded()}
 		}
 	}
@@ -96,7 +113,10 @@ func (w *world) findInput() {
 	for _, k := range w.kinds {
 		top := k.sites[0]
 		for _, c := range top.free() {
-			if !k.fromClient || !c.numeric() || !c.whole() || c.count < fewestCompared || c.high-c.low < float64(c.count)/4 || c.high-c.low > 4*float64(c.count) {
+			perMessage := (c.high - c.low) / float64(c.count)
+			number := c.numeric() && c.whole() && c.count >= fewestCompared
+			countsUp := perMessage >= 1.0/inputSlack && perMessage <= inputSlack
+			if !k.fromClient || !number || !countsUp {
 				continue
 			}
 			if ack := w.findAck(top, c); ack != nil {

@@ -52,7 +52,7 @@ var allEvidence = []evidence{
 	{"lasts", 2, 2, func(f *facts) float64 { return f.lasting() }},
 	{"is where another message puts it", 1, 1, func(f *facts) float64 { return f.placed }},
 	{"moves alike on two axes", 1.5, 1.5, func(f *facts) float64 { return math.Sqrt(f.balance()) }},
-	{"keeps its direction", 1, 1, func(f *facts) float64 { return max(0, mean(f.early(), func(m move) float64 { return m.turn })) }},
+	{"keeps its direction", 1, 1, func(f *facts) float64 { return max(0, f.onward()) }},
 	{"changes on all axes at once", 0.5, 0.5, (*facts).together},
 	{"changes often", 0.5, 0.5, func(f *facts) float64 { return ratio(len(f.moves), f.steps) }},
 	{"has a third axis", 1.25, 0, func(f *facts) float64 { return f.third }},
@@ -60,6 +60,9 @@ var allEvidence = []evidence{
 	{"is in two places in one message", -6, -6, func(f *facts) float64 { return ramp(ratio(f.twice, f.sightings), 0, 0.4) }},
 	{"has a new id each time, like a spawn", -7, -7, func(f *facts) float64 { return f.newEachTime }},
 	{"has moved too little to rule out chance", -12, 0, func(f *facts) float64 { return 1 - ramp(float64(f.held), 0, 5) }},
+	{"turns back, in too few moves for a random walk", -3, 0, func(f *facts) float64 {
+		return (1 - f.placed) * (1 - ramp(f.onward(), 0, 0.3)) * (1 - ramp(float64(f.held), 10, 30))
+	}},
 	{"is the velocity of other numbers", -6, -6, func(f *facts) float64 { return f.isVelocity }},
 	{"holds a clock", -4, -0.5, func(f *facts) float64 { return f.isClock }},
 	{"counts one way on an axis", -1, 0, func(f *facts) float64 { return f.worst(axis.counts) }},
@@ -117,6 +120,9 @@ func (f *facts) worst(doubt func(axis) float64) (most float64) {
 	}
 	return most
 }
+
+// onward is 1 for a straight line, about 0 for a random walk, and less for noise.
+func (f *facts) onward() float64 { return mean(f.early(), func(m move) float64 { return m.turn }) }
 
 // balance is the second axis's travel as a share of the first's.
 func (f *facts) balance() float64 {

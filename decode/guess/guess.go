@@ -13,6 +13,8 @@ import (
 const (
 	// maxNodes bounds the values kept, and with them memory and the time of one analysis.
 	maxNodes = 150_000
+	// freshShare is the part of the values that must be new for an early look: an eighth.
+	freshShare = 8
 	// keptFirst is how many early messages of each form outlive a long lobby: a welcome is among them.
 	keptFirst = 4
 	// enough movement shows every entity's habits without keeping the user waiting.
@@ -112,7 +114,8 @@ func (g *Guesser) trim() {
 func (g *Guesser) Ready() bool {
 	// An analysis costs as much as all that is kept, so it waits until a share of that is new.
 	waited := g.now - g.lookedAt
-	if g.ready || g.fresh == 0 || waited < lookEvery || g.fresh*8 < g.nodes && waited < 4*lookEvery {
+	due := waited >= reviseEvery || waited >= lookEvery && g.fresh*freshShare >= g.nodes
+	if g.ready || g.fresh == 0 || !due {
 		return g.ready
 	}
 	g.lookedAt, g.fresh = g.now, 0

@@ -14,6 +14,8 @@ const (
 	maxTags = 48
 	// maxKinds bounds the work for a game that puts its data in its event names.
 	maxKinds = 200
+	// maxBatchKeys bounds the places that are tried as a batch.
+	maxBatchKeys = 4
 	// largestTag is the greatest opcode, and valueExplained how much of a tag's variety shows in the shapes.
 	largestTag, valueExplained = 1 << 16, 0.8
 )
@@ -132,8 +134,11 @@ func batchIn(s *sample, key string) *node {
 func (st *stream) findBatch(samples []*sample) (key string, ok bool) {
 	keys := []string{""}
 	for _, s := range samples {
-		if m := s.root.members; s.root.kind == value.Object && len(m) == 1 && len(keys) < 4 && !slices.Contains(keys, m[0].key) {
+		if m := s.root.members; s.root.kind == value.Object && len(m) == 1 && !slices.Contains(keys, m[0].key) {
 			keys = append(keys, m[0].key)
+		}
+		if len(keys) == maxBatchKeys {
+			break
 		}
 	}
 	for _, key := range keys {

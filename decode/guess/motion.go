@@ -72,7 +72,7 @@ func measure(tracks [][]sighting, ground float64) (m motion) {
 		}
 		judge(m.moves[first:], short)
 	}
-	slices.SortStableFunc(m.moves, func(a, b move) int { return cmp.Compare(a.at, b.at) })
+	slices.SortFunc(m.moves, func(a, b move) int { return cmp.Or(cmp.Compare(a.at, b.at), a.track-b.track) })
 	m.held = len(m.moves) - (len(m.moves)+1)/3
 	return m
 }

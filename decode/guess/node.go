@@ -23,6 +23,13 @@ const (
 	maxWrapped = 1 << 16
 )
 
+const (
+	// Fewer bytes than these are a message within a message only by chance, as a short random id is.
+	shortestWrapped, shortestBase64 = 5, 8
+	// A key of randomLength letters or more is an id if over a quarter of them, but not nearly all, are capitals.
+	randomLength = 8
+)
+
 // node is a value that outlives its message.
 type node struct {
 	// key is its name or index in its container.
@@ -136,7 +143,8 @@ func looksRandom(key string) bool {
 			capitals++
 		}
 	}
-	return digits > 0 || len(key) >= 8 && capitals*4 > len(key) && capitals < len(key)-2
+	mixed := capitals*4 > len(key) && capitals < len(key)-2
+	return digits > 0 || len(key) >= randomLength && mixed
 }
 
 // usable is true for text that is short and plain enough to stand in a mapping.
@@ -234,7 +242,7 @@ func (c *copier) node(v value.Value, depth int) *node {
 // unwrap parses a message within a string or bytes.
 func (c *copier) unwrap(v value.Value) (value.Value, bool) {
 	data := v.Bytes()
-	if c.inside || len(data) < 5 || len(data) > maxWrapped {
+	if c.inside || len(data) < shortestWrapped || len(data) > maxWrapped {
 		return v, false
 	}
 	if v.Kind() == value.String && data[0] != '{' && data[0] != '[' {
@@ -244,8 +252,7 @@ func (c *copier) unwrap(v value.Value) (value.Value, bool) {
 				break
 			}
 		}
-		// Now and then, a short random id is valid MessagePack.
-		if data = c.scratch; err != nil || len(data) < 8 {
+		if data = c.scratch; err != nil || len(data) < shortestBase64 {
 			return v, false
 		}
 	}
@@ -273,7 +280,8 @@ func formOf(c channel, root value.Value) uint64 {
 			break
 		}
 		mix(m.Key(), m.Kind())
-		if root.Kind() == value.Array && i == 0 && m.Float() < 256 || m.Kind() == value.String && tagWords[string(m.Key())] {
+		opcode := root.Kind() == value.Array && i == 0 && m.Float() <= math.MaxUint8
+		if opcode || m.Kind() == value.String && tagWords[string(m.Key())] {
 			var text [24]byte
 			mix(m.AppendText(text[:0]), value.Missing)
 		}

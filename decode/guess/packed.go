@@ -11,6 +11,9 @@ import (
 // maxGroup is the most values that an entity is taken to have in a flat array.
 const maxGroup = 12
 
+// leastStaying is the share of a flat array's ids that were in the one before.
+const leastStaying = 0.8
+
 // packing is how entities lie in arrays of plain values: in groups within one, or across several.
 type packing struct {
 	group   int
@@ -117,7 +120,7 @@ func startsGroups(arrays []*node, size int) bool {
 			last[id], ids = at+1, ids+1
 		}
 	}
-	return ids > 0 && stayed*10 >= ids*8
+	return ids > 0 && ratio(stayed, ids) >= leastStaying
 }
 
 // unpack returns the entities as a list of tuples.

@@ -2,6 +2,9 @@ package guess
 
 import "slices"
 
+// lastPerReturn is how many removed ids must stay away for each that comes back, as a respawn does.
+const lastPerReturn = 4
+
 // findRemovals looks for places that name an entity which is then never seen again.
 func (w *world) findRemovals() {
 	for _, k := range w.kinds {
@@ -33,7 +36,7 @@ func (w *world) findRemovals() {
 					continue
 				}
 				last, notLast := w.farewells(s, c)
-				if last > 4*notLast && (named || s.terse(c)) {
+				if last > lastPerReturn*notLast && (named || s.terse(c)) {
 					w.removeAt(k, path, "ids named here were never seen again")
 				} else if named && (idWords.has(c.key) || len(s.free()) == 1) {
 					w.removeAt(k, path, "by its name")

@@ -14,6 +14,8 @@ const (
 	reviseEvery = 2 * time.Second
 	// rateMatters is an error in the tick rate that costs a buffer 15 ms over its clock's five seconds.
 	rateMatters = 0.003
+	// snapSlack is how many times too long a snap distance may be.
+	snapSlack = 5
 )
 
 // withdrawn takes the place of a guess that later messages have disproved. It reads nothing.
@@ -90,7 +92,7 @@ func (g *reading) revise(later *reading, partial bool) bool {
 	case partial && g.lacks(later):
 		g.extend(later)
 	default:
-		changed = g.confidence == low && later.confidence == high
+		changed = g.confidence != later.confidence && g.confidence != medium && later.confidence != medium
 	}
 	// A longer measurement of the rate wins. A later one that is no longer may show a server that has slowed.
 	if !changed && was.ticks.akin(later.ticks) && later.ticks.span >= 2*was.ticks.span {
@@ -102,7 +104,8 @@ func (g *reading) revise(later *reading, partial bool) bool {
 	if partial {
 		stride = max(stride, was.stride)
 	}
-	if changed = changed || 2*stride > was.snapDistance() || was.snapDistance() > 5*roundUp(10*stride); changed {
+	tooNear, tooFar := 2*stride > was.snapDistance(), was.snapDistance() > snapSlack*habits{stride: stride}.snapDistance()
+	if changed = changed || tooNear || tooFar; changed {
 		g.stride = stride
 	}
 	return changed

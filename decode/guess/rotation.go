@@ -17,6 +17,8 @@ const (
 	wideWorld, leastSwing = 100, 2
 	// mostFacings is the most directions of a game that numbers them.
 	mostFacings = 8
+	// unitError is what rounding does to the square of a quaternion's length.
+	unitError = 0.05
 )
 
 func (c *column) reach() float64 { return max(-c.low, c.high) }
@@ -110,6 +112,6 @@ func (s *site) unitLength(columns []*column) bool {
 	return !slices.ContainsFunc(s.rows, func(r *row) bool {
 		v, ok := r.vector(columns[:3])
 		w, _ := r.number(columns[3])
-		return ok && math.Abs(v.Dot(v)+w*w-1) > 0.05
+		return ok && math.Abs(v.Dot(v)+w*w-1) > unitError
 	})
 }

@@ -8,6 +8,9 @@ import (
 	"time"
 )
 
+// A list is whole if over leastRepeats of its updates change nothing, and repeatsPerReturn as many as follow an absence.
+const leastRepeats, repeatsPerReturn = 0.05, 3
+
 // world is what has been inferred of a game.
 type world struct {
 	stream
@@ -66,7 +69,7 @@ func (w *world) measure() {
 // relayed is true for lists that take turns, as when each client sends its own entities.
 func (s *site) relayed() bool {
 	_, returns, steps := s.absences()
-	return s.listed && returns*10 > steps*9
+	return s.listed && ratio(returns, steps) > mostly
 }
 
 // order numbers each connection's messages that had the site.
@@ -304,15 +307,16 @@ func (w *world) full(s *site) string {
 	if s.byIndex() && s.moves {
 		return "a list without ids can only be sent whole"
 	}
-	if !s.listed || w.events || len(s.present) < 3 || len(s.present)*10 < len(s.kind.samples)*9 || spawnWords.has(s.key) {
+	always := len(s.present) > fewestMoves && ratio(len(s.present), len(s.kind.samples)) >= mostly
+	if snapshot := s.listed && always && !w.events; !snapshot || spawnWords.has(s.key) {
 		return ""
 	}
 	repeats, returns, steps := s.absences()
 	partial := slices.ContainsFunc(s.pos, func(c *column) bool { return c.count < len(s.rows) })
 	switch {
-	case partial || steps == 0 || returns*10 > steps:
+	case partial || steps == 0 || ratio(steps-returns, steps) < mostly:
 		return ""
-	case repeats > 3*returns && repeats*20 > steps:
+	case repeats > repeatsPerReturn*returns && ratio(repeats, steps) > leastRepeats:
 		return "it lists entities that haven't changed"
 	case returns > 0 || len(w.removals) > 0 || w.leavesOut(s):
 		return ""

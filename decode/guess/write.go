@@ -14,6 +14,13 @@ import (
 // maxFile leaves room within a mapping's 64 KiB for the shapes that are printed after it.
 const maxFile = 32 << 10
 
+const (
+	// pixelSpeed is faster than things go in metres or tiles.
+	pixelSpeed = 40
+	// walkInterval is too long between moves for a client to blend them.
+	walkInterval = 300 * time.Millisecond
+)
+
 // line is a key of the file, its value as YAML, and the evidence. That never quotes the game.
 type line struct{ key, value, why string }
 
@@ -95,10 +102,10 @@ func (g *reading) header() []line {
 	} else if g.idle {
 		lines = append(lines, line{"silence", "idle", "only changes are sent"})
 	}
-	if g.plane && g.speed >= 40 {
+	if g.plane && g.speed >= pixelSpeed {
 		lines = append(lines, line{"unit", "pixels", fmt.Sprintf("a plane in which things cover %.0f a second", g.speed)})
 	}
-	if g.events && g.grid && g.interval > 300*time.Millisecond {
+	if g.events && g.grid && g.interval > walkInterval {
 		return append(lines, line{"client", "walk", "rare moves to whole numbers look like destinations"},
 			line{"set", fmt.Sprintf("{speed: %.0f}", roundUp(2*g.speed)), "twice the usual pace"})
 	}
@@ -160,7 +167,7 @@ func (w *world) rules() (rules []rule, ticks rise) {
 	for _, group := range groupBy(w.sites, func(s *site) *kind { return s.kind }) {
 		k := group[0].kind
 		head := k.choose()
-		if st := w.findStamp(k); st.column != nil && group[0].moves && (st.unit != "tick" || ticks.rate == 0 || math.Abs(st.rate/ticks.rate-1) < 0.03) {
+		if st := w.findStamp(k); st.column != nil && group[0].moves && (st.unit != "tick" || ticks.rate == 0 || math.Abs(st.rate/ticks.rate-1) < sameRate) {
 			head = append(head, line{st.unit, quote(k.inMessage(st.path)), fmt.Sprintf("rises by about %.0f a second", st.rate)})
 			if st.unit == "tick" && ticks.rate == 0 {
 				ticks = st.rise

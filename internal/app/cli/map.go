@@ -38,7 +38,8 @@ func printMapping(cmd *cobra.Command, in input) error {
 		return fmt.Errorf("%s: %w", in.path, err)
 	}
 	source := found.Stored
-	if source == "" {
+	// A live guess that was withdrawn reads nothing.
+	if source == "" || strings.Contains(source, "\nconfidence: none\n") {
 		source = found.Guess
 	}
 	if source == "" && found.Known {
@@ -63,8 +64,8 @@ func printMapping(cmd *cobra.Command, in input) error {
 		return err
 	}
 	if len(found.Shapes) == 0 {
-		return hint.With(errors.New(in.path+" has no WebSocket messages in JSON or MessagePack"), "a bit-packed protocol needs --decoder: see docs/decoder.md")
+		return hint.With(errors.New(in.path+" has no WebSocket messages in JSON, MessagePack or protobuf"), "a bit-packed protocol needs --decoder: see docs/decoder.md")
 	}
-	return hint.With(errors.New("nothing in "+in.path+" moves like an entity"),
+	return hint.With(errors.New("there is no guess: nothing in "+in.path+" lasts and moves like an entity"),
 		"record while something moves, or write a mapping for these shapes (docs/mapping.md) and pass it with --map")
 }
