@@ -71,6 +71,7 @@ var allEvidence = []evidence{
 	{"changes far less often than another path", -4, -4, func(f *facts) float64 { return f.seldom }},
 	{"holds an angle", -3, -1, func(f *facts) float64 { return f.isAngle }},
 	{"moves on one axis only", -3, 0, func(f *facts) float64 { return 1 - ramp(f.balance(), 0.02, 0.08) }},
+	{"has an axis that leaps now and then", -3, 0, (*facts).leaps},
 	{"mixes whole numbers and fractions", -2, 0, func(f *facts) float64 { return f.mixed }},
 	{"has another field between its axes", -0.8, 0, func(f *facts) float64 { return f.apart }},
 	{"comes late among the fields", -0.3, -0.3, func(f *facts) float64 { return f.lateField }},
@@ -132,16 +133,28 @@ func (f *facts) balance() float64 {
 	return f.axes[1].travel / f.axes[0].travel
 }
 
+// leaps is 1 if one axis changes far less often than another, and by far more.
+func (f *facts) leaps() float64 {
+	return f.worst(func(rare axis) float64 {
+		return f.worst(func(often axis) float64 {
+			rarer := ratio(often.changes(), rare.changes())
+			return ramp(min(rarer, rarer*rare.travel/often.travel), 4, 8)
+		})
+	})
+}
+
+func (a axis) changes() int { return a.rises + a.falls }
+
 // together is the share of the moves in which the quietest axis changes.
 func (f *facts) together() float64 {
-	return yes(len(f.axes) > 1) * (1 - f.worst(func(a axis) float64 { return 1 - ratio(a.rises+a.falls, f.held) }))
+	return yes(len(f.axes) > 1) * (1 - f.worst(func(a axis) float64 { return 1 - ratio(a.changes(), f.held) }))
 }
 
 // staysPut is 1 for noise around a fixed value, and 0 for a random walk or a path.
 func (a axis) staysPut() float64 { return 1 - ramp(a.reach, 1.25, 1.75) }
 
 // oneWay is 1 for a number that only rises or only falls.
-func (a axis) oneWay() float64 { return ramp(ratio(max(a.rises, a.falls), a.rises+a.falls), 0.9, 0.98) }
+func (a axis) oneWay() float64 { return ramp(ratio(max(a.rises, a.falls), a.changes()), 0.9, 0.98) }
 
 // counts is oneWay in whole numbers.
 func (a axis) counts() float64 { return yes(!a.fractional) * a.oneWay() }
