@@ -1,14 +1,19 @@
 'use strict'
 
-// Opens a page in Chromium and prints what it leaves in window.played. Arguments: the browser's path and the URL.
+// Opens pages in Chromium, all at once, and prints what the last leaves in window.played once all have.
+// Arguments: the browser's path and the URLs.
 const { chromium } = require('playwright-core')
 
-async function visit (executablePath, url) {
+async function visit (executablePath, ...urls) {
   const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'] })
   try {
-    const page = await browser.newPage()
-    await page.goto(url)
-    console.log(JSON.stringify(await (await page.waitForFunction('window.played')).jsonValue()))
+    const played = await Promise.all(urls.map(async (url) => {
+      const page = await browser.newPage()
+      await page.goto(url)
+      // Waiting with waitForFunction needs eval, which a page's policy may forbid.
+      return page.evaluate(() => new Promise((resolve) => setInterval(() => globalThis.played && resolve(globalThis.played), 50)))
+    }))
+    console.log(JSON.stringify(played.at(-1)))
   } finally {
     await browser.close()
   }

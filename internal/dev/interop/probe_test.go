@@ -1,0 +1,152 @@
+//go:build interop
+
+package interop_test
+
+import (
+	"encoding/json"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"ticktap/internal/dev/interop"
+	"ticktap/model/event"
+	"ticktap/replay/record"
+)
+
+const (
+	// pageDelay and pageFault are those of probe-page.js.
+	pageDelay = 200 * time.Millisecond
+	pageFault = 700 * time.Millisecond
+	oneFrame  = time.Second / 60
+)
+
+// probed is the game of probe-server.js behind a tap with the probe.
+type probed struct {
+	tap                 *interop.Process
+	server, front, file string
+}
+
+func startProbed(tb testing.TB, flags ...string) probed {
+	p := probed{server: interop.Next[struct{ Address string }](interop.Peer(tb, "probe-server.js")).Address, file: filepath.Join(tb.TempDir(), "game.ttap")}
+	args := []string{"ws", "ws://" + p.server, "--listen", "127.0.0.1:0", "--probe", "--probe-origin", "http://" + p.server, "-o", p.file}
+	p.tap = interop.Start(tb, binary, append(args, flags...)...)
+	p.front = p.tap.Logged(`join ws://(127\.0\.0\.1:\d+)`)[1]
+	return p
+}
+
+// visit opens pages side by side, and ends the recording when all have played.
+func (p probed) visit(tb testing.TB, urls ...string) (msPerFrame float64) {
+	chromium, err := exec.LookPath("chromium")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	played := interop.Result[struct{ MsPerFrame float64 }](interop.Peer(tb, "browser.js", append([]string{chromium}, urls...)...))
+	p.tap.Interrupt()
+	return played.MsPerFrame
+}
+
+// sample is the ship's x at a moment.
+type sample struct {
+	at time.Duration
+	x  float64
+}
+
+// flight is what one connection recorded of the ship.
+type flight struct {
+	conn       int
+	wire, seen []sample
+}
+
+// flight returns the connection whose URL has the given text.
+func (p probed) flight(t *testing.T, query string) (f flight) {
+	t.Helper()
+	eachRecorded(t, p.file, []string{"ticktap-page", "key="}, func(r record.Record) {
+		if r.Kind == record.Open && strings.Contains(string(r.Data), query) {
+			f.conn = r.Conn
+		}
+		var m struct {
+			Entities, Seen []event.SeenEntity
+			Ago            float64
+		}
+		if r.Conn != f.conn || json.Unmarshal(r.Data, &m) != nil {
+			return
+		}
+		for _, e := range m.Entities {
+			f.wire = append(f.wire, sample{r.Time, e.Pos[0]})
+		}
+		for _, e := range m.Seen {
+			f.seen = append(f.seen, sample{r.Time - time.Duration(m.Ago*float64(time.Millisecond)), e.Pos[0]})
+		}
+	})
+	if len(f.seen) < 10 {
+		t.Fatalf("%s: only %d frames were seen", query, len(f.seen))
+	}
+	return f
+}
+
+// delay is how long after the wire the ship was seen. A busy machine only adds to it, so a low quantile counts.
+func (f flight) delay() time.Duration {
+	var delays []time.Duration
+	for _, s := range f.seen {
+		if i := slices.IndexFunc(f.wire, func(w sample) bool { return w.x >= s.x }); i > 0 {
+			from, to := f.wire[i-1], f.wire[i]
+			delays = append(delays, s.at-from.at-time.Duration(float64(to.at-from.at)*(s.x-from.x)/(to.x-from.x)))
+		}
+	}
+	slices.Sort(delays)
+	return delays[len(delays)/10]
+}
+
+// The pages play at once, so each must find its own connection. The lag must not reach the probe.
+func TestProbeRecoversAKnownDelay(t *testing.T) {
+	p := startProbed(t, "--lag", "120ms")
+	queries := []string{"policy=self", "policy=strict", "policy=meta", "tap=" + p.front}
+	var urls []string
+	for _, query := range queries[:3] {
+		urls = append(urls, "http://"+p.front+"/?ms=2000&"+query)
+	}
+	p.visit(t, append(urls, "http://"+p.server+"/?ms=2000&"+queries[3])...)
+	for _, query := range queries {
+		got := p.flight(t, query).delay()
+		t.Logf("%s: the delay is %v", query, got)
+		if (got - pageDelay).Abs() > oneFrame {
+			t.Errorf("%s: the delay is %v, want %v", query, got, pageDelay)
+		}
+	}
+}
+
+// longestGap returns the start and the length of the longest time without a sample.
+func longestGap(samples []sample) (from, length time.Duration) {
+	for i, s := range samples[1:] {
+		if gap := s.at - samples[i].at; gap > length {
+			from, length = samples[i].at, gap
+		}
+	}
+	return from, length
+}
+
+func countBetween(samples []sample, from, to time.Duration) int {
+	return len(slices.DeleteFunc(slices.Clone(samples), func(s sample) bool { return s.at <= from || s.at >= to }))
+}
+
+func TestProbeTellsABusyPageFromAStalledServer(t *testing.T) {
+	p := startProbed(t)
+	p.visit(t, "http://"+p.front+"/?ms=3000&fault=busy", "http://"+p.front+"/?ms=3000&fault=stall")
+	busy, stall := p.flight(t, "fault=busy"), p.flight(t, "fault=stall")
+	for name, c := range map[string]struct{ stops, goesOn []sample }{"busy": {busy.seen, busy.wire}, "stall": {stall.wire, stall.seen}} {
+		from, length := longestGap(c.stops)
+		if others := countBetween(c.goesOn, from, from+length); length < pageFault-oneFrame || others < 5 {
+			t.Errorf("%s: one side stopped for %v, in which the other has %d samples", name, length, others)
+		}
+	}
+}
+
+// The target is under 0.2 ms.
+func BenchmarkProbeOf200Entities(b *testing.B) {
+	p := startProbed(b)
+	b.ReportMetric(p.visit(b, "http://"+p.server+"/?entities=200&tap="+p.front), "ms/frame")
+	b.ReportMetric(0, "ns/op")
+}
