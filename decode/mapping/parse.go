@@ -22,6 +22,7 @@ func Parse(source string) (*Mapping, error) {
 	top := entry{"rules", body.GetToken().Position.Line, body, &file{}}
 	confidence := ""
 	var binary layouts
+	var set, types []string
 	top.read(map[string]func(entry){
 		"framing":     func(e entry) { m.Framing = message.Framing(e.oneOf("plain", "socketio", "colyseus")) },
 		"codec":       func(e entry) { m.Codec = message.Codec(e.oneOf("json", "msgpack", "protobuf")) },
@@ -37,7 +38,12 @@ func Parse(source string) (*Mapping, error) {
 		"updates":     func(e entry) { m.hello.Sparse = e.oneOf("snapshots", "events") == "events" },
 		"tick_rate":   m.readTickRate,
 		"client":      m.readClient,
-		"set":         m.readSettings,
+		"set":         func(e entry) { set = readSettings(e, "") },
+		"types": func(e entry) {
+			for _, kind := range e.entries() {
+				types = append(types, readSettings(kind, kind.key)...)
+			}
+		},
 		"rules": func(e entry) {
 			for _, item := range e.items() {
 				m.rules = append(m.rules, readRule(item))
@@ -48,6 +54,11 @@ func Parse(source string) (*Mapping, error) {
 		top.fail(seeManual, "a mapping needs at least one rule")
 	}
 	binary.link(m)
+	settings := append(set, types...)
+	if _, err := snapshot.Choose("", settings); err != nil {
+		top.fail(hint.Of(err), "%v", err)
+	}
+	m.hello.Settings = strings.Join(settings, ",")
 	m.hello.Decoding = "mapping"
 	if m.hello.Guessed = m.Guessed; m.Guessed {
 		m.hello.Decoding = "guessed mapping"
@@ -67,16 +78,16 @@ func (m *Mapping) readTickRate(e entry) {
 
 func (m *Mapping) readClient(e entry) { m.hello.Client = e.oneOf(snapshot.Presets()...) }
 
-func (m *Mapping) readSettings(e entry) {
-	var changes []string
+// readSettings reads those of one type of entity, or of all if kind is empty.
+func readSettings(e entry, kind string) (changes []string) {
 	for _, setting := range e.entries() {
-		change := setting.key + "=" + setting.text()
+		change := snapshot.ForType(kind, setting.key+"="+setting.text())
 		if _, err := snapshot.Choose("", []string{change}); err != nil {
 			setting.fail(hint.Of(err), "%v", err)
 		}
 		changes = append(changes, change)
 	}
-	m.hello.Settings = strings.Join(changes, ",")
+	return changes
 }
 
 func readRule(block entry) *rule {

@@ -22,3 +22,9 @@ func (c Choice) With(preset string, changes []string) (Choice, error) {
 
 // Words returns the preset and the changes that make c.
 func (c Choice) Words() (preset string, changes []string) { return c.choice.Words() }
+
+// ForType makes a KEY=VALUE hold for one type of entity only, unless that is empty. The key "client" then names a preset.
+func ForType(kind, setting string) string { return client.ForType(kind, setting) }
+
+// SplitType is the reverse of [ForType].
+func SplitType(setting string) (kind, rest string) { return client.SplitType(setting) }

@@ -18,7 +18,11 @@ func TestAClumpDoesNotSpeedAnythingUp(t *testing.T) {
 	for _, preset := range Presets() {
 		for _, unit := range []event.StampUnit{event.Unstamped, event.Millis, event.Ticks} {
 			for _, apart := range []time.Duration{0, 10 * time.Microsecond, 2 * ms} {
-				s := newScene(t, preset, "clock=arrival", "extrapolate=4")
+				changes := []string{"clock=arrival", "extrapolate=4"}
+				if preset == "bend" {
+					changes = append(changes, "share=1") // by default it leaves a part of each error
+				}
+				s := newScene(t, preset, changes...)
 				s.unit = unit
 				s.run(20, tick, tick)
 				for range 8 {

@@ -93,7 +93,7 @@ func (r *starved) arriving(in *env, a *client.Arrival) {
 		return
 	}
 	usual := c.UsualGap() / ticks
-	short := shortfallOf(c, a.Dry, a.ArrivalGap, usual)
+	short := worstShortfall(c, a.ArrivalGap, usual)
 	dry := short.visible
 	if s.open && s.follow(c, a, short) {
 		r.settle(in)
@@ -106,8 +106,8 @@ func (r *starved) arriving(in *env, a *client.Arrival) {
 		perTick := c.PerBurst() / ticks
 		late := a.ArrivalGap - expectedGap(c, a, usual/perTick)
 		*s = openStall{open: true, behind: late, perTick: perTick, stall: stall{
-			at: a.At - frozenFor(c, short.dry), until: a.At, packets: [3]int{c.LastPacket(), a.Number}, gap: a.Beat,
-			usual: usual, late: late, dry: short.dry, delay: short.delay, entities: s.entities[:0],
+			at: a.At - frozenFor(c, &short.cover, short.dry), until: a.At, packets: [3]int{c.LastPacket(), a.Number}, gap: a.Beat,
+			usual: usual, late: late, dry: short.dry, delay: short.delay, cover: short.cover, froze: short.froze, entities: s.entities[:0],
 		}}
 		s.linkChanged = lagWasRaised(in, a, late)
 	}
@@ -202,7 +202,7 @@ func (s *openStall) follow(c *client.Client, a *client.Arrival, short shortfall)
 	} else {
 		s.until = a.At
 	}
-	if dry {
+	if s.froze |= short.froze; dry {
 		s.dry, s.until = max(s.dry, short.dry+short.delay-s.delay), a.At
 	}
 	caughtUp := s.late <= 0 || s.madeUp()
@@ -230,7 +230,7 @@ func (s *openStall) evidence(c *client.Client, shown blame.Evidence) blame.Evide
 
 	// A clump counts if the link added more to the gap than the server did, and enough to explain the freeze.
 	linkAddedMore := !stamped || s.late > s.gap.StampGap-s.usual
-	explainsFreeze := arrivedLate || frozenFor(c, s.dry).Seconds() <= s.late+client.Unseen
+	explainsFreeze := arrivedLate || frozenFor(c, &s.cover, s.dry).Seconds() <= s.late+client.Unseen
 	catchingUp := s.behind < s.late-s.jitter()
 	// Without stamps, a short gap may be a late timer, and one at the very end may be anything.
 	realStandstill := stamped || !cutShort && s.gap.StampGap >= standstillGaps*s.usual

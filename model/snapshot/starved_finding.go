@@ -30,6 +30,9 @@ type stall struct {
 	usual, late float64
 	// dry is the furthest that the client drew past its newest sample, and delay the delay then, in ticks.
 	dry, delay float64
+	// cover is the client that froze for longest, and froze the set of all that did.
+	cover client.Cover
+	froze uint64
 	// entities moved before and after.
 	entities []string
 	// frozen is the entity ticks in motion that were seen to stand still.
@@ -41,32 +44,49 @@ type shortfall struct {
 	// dry is how far it drew past its newest sample, and delay how far behind it draws, in ticks.
 	dry, delay float64
 	visible    bool
+	cover      client.Cover
+	froze      uint64
 }
 
-// shortfallOf takes the ticks by which buffers are dry, and the seconds since the last update and between two usual ones.
-func shortfallOf(c *client.Client, dry, gap, usual float64) shortfall {
-	if c.HasBuffers() {
-		return shortfall{dry, c.DelayTicks(), dry > c.ExtrapolateTicks()+client.Unseen*c.Rate()}
+// shortfallOf takes a client, and the seconds since the last update and between two usual ones.
+func shortfallOf(c *client.Client, cover client.Cover, gap, usual float64) shortfall {
+	s := shortfall{dry: cover.Dry, delay: cover.Delay, visible: cover.Dry > cover.Extrapolate+client.Unseen*c.Rate(), cover: cover}
+	if !cover.Buffered {
+		// With no buffer, each update lasts until the next is due, or until its tween is over.
+		lasts := max(usual, cover.Lasts)
+		s.dry, s.delay, s.visible = (gap-lasts)*c.Rate(), lasts*c.Rate(), gap > max(lasts, usual+max(unbridged, usual))+client.Unseen
 	}
-	// With no buffer, each update lasts until the next is due.
-	return shortfall{(gap - usual) * c.Rate(), usual * c.Rate(), gap-usual > max(unbridged, usual)+client.Unseen}
+	if s.visible {
+		s.froze = cover.Bit
+	}
+	return s
+}
+
+// worstShortfall is that of the client which froze for longest, where types have their own.
+func worstShortfall(c *client.Client, gap, usual float64) (worst shortfall) {
+	var froze uint64
+	for cover := range c.Covers() {
+		s := shortfallOf(c, cover, gap, usual)
+		if froze |= s.froze; !worst.visible || s.visible && frozenFor(c, &cover, s.dry) > frozenFor(c, &worst.cover, worst.dry) {
+			worst = s
+		}
+	}
+	worst.froze = froze
+	return worst
 }
 
 // frozenFor is the length of the freeze that so many dry ticks make.
-func frozenFor(c *client.Client, dry float64) time.Duration {
-	if !c.HasBuffers() {
-		return c.Duration(dry)
-	}
-	return c.Duration(dry - c.ExtrapolateTicks())
+func frozenFor(c *client.Client, cover *client.Cover, dry float64) time.Duration {
+	return c.Duration(dry - cover.Extrapolate)
 }
 
 // count adds the ticks that a player saw, and those that could not be told from a rest at the time.
 func (s *stall) count(in *env, v blame.Verdict) {
 	c, total := in.client, &in.ledger.Counters
-	ticks := frozenFor(c, s.dry).Seconds() * c.Rate()
+	ticks := frozenFor(c, &s.cover, s.dry).Seconds() * c.Rate()
 	// What only turns has no frozen ticks, and a short freeze may fall between two.
 	seen := cmp.Or(s.frozen, len(s.entities)*max(1, int(ticks)))
-	if c.KnowsRest() || !c.HasBuffers() {
+	if c.KnowsRest() || !s.cover.Buffered {
 		seen = len(s.entities) * int(math.Ceil(ticks))
 		total.Starved += seen
 	}
@@ -135,13 +155,15 @@ func (s *stall) describe(c *client.Client, f *model.Finding, v blame.Verdict) {
 	if f.Blame = v.Blame(); !v.Warns() {
 		f.Severity = rule.Info
 	}
-	frozen, enough := frozenFor(c, s.dry), math.Ceil(c.Duration(s.dry+s.delay).Seconds()*1000)
+	frozen, enough := frozenFor(c, &s.cover, s.dry), math.Ceil(c.Duration(s.dry+s.delay).Seconds()*1000)
 	cause, fix := s.explain(v, c.Duration(s.delay))
 	if v == blame.Setting && c.UsesPings() {
 		cause, fix = fmt.Sprintf("the delay of %d ms doesn't cover the way from the server", c.Duration(s.delay).Milliseconds()), rule.AlwaysExtrapolates.Fix
 	}
-	flags := fmt.Sprintf("--set delay=%.0fms", enough)
-	if !c.HasBuffers() {
+	flags := "--set " + ForType(s.cover.Type, fmt.Sprintf("delay=%.0fms", enough))
+	if !s.cover.Buffered && s.cover.Type != "" {
+		flags = "--set " + ForType(s.cover.Type, "client=geckos ") + flags
+	} else if !s.cover.Buffered {
 		flags = "--client geckos " + flags
 	}
 	if samples := capacityFor(c, enough/1000, s.usual); samples > 0 {
@@ -193,15 +215,16 @@ func (s *stall) explain(v blame.Verdict, delay time.Duration) (cause, fix string
 func reportOverrun(in *env, e *client.Entity, render float64) {
 	c := in.client
 	oldest, newest := e.SampleTicks()
-	behind := newest - render
+	cover := c.CoverOf(e)
+	behind := newest - render + cover.Behind
 	// A clump leaves the buffer's own samples closer than they usually are.
 	spacing := max((newest-oldest)/float64(e.Samples()-1), c.UsualGap()*c.Rate()/c.PerBurst())
-	needed := max(math.Ceil(behind/spacing)+1, float64(c.Capacity()+1))
+	needed := max(math.Ceil(behind/spacing)+1, float64(cover.Capacity+1))
 	f := in.ledger.Raise(model.Sighting{Rule: rule.Starved, Group: "capacity", Entity: e.ID(), At: c.Now(), Size: needed, Packets: [3]int{c.LastPacket()}})
 	if f != nil {
 		f.Blame = blame.Setting.Blame()
 		f.Message = fmt.Sprintf("the capacity setting of %s doesn't reach back the %d ms that the client draws behind the newest",
-			prose.Count(c.Capacity(), "sample"), c.Duration(behind).Milliseconds())
+			prose.Count(cover.Capacity, "sample"), c.Duration(behind).Milliseconds())
 		f.Fix = fmt.Sprintf("Keep %.0f samples or more, or shorten the delay.", needed)
 		f.Numbers = []model.Figure{{Name: "sufficient_capacity", Value: needed}}
 	}

@@ -73,7 +73,8 @@ func (r *starved) moved(in *env, a *client.Arrival, move *client.Move) {
 	}
 	r.clumps.stepped(a, m.heard)
 	m.heard = a.At
-	if r.stall.open && m.speed != 0 && in.client.NeedsUpdates(e) {
+	froze := r.stall.open && r.stall.froze&in.client.CoverOf(e).Bit != 0
+	if froze && m.speed != 0 && in.client.NeedsUpdates(e) {
 		r.stall.noteChange(a, move, &m.lastChange)
 	}
 	if since := a.Stamp - m.at; since > 0 {

@@ -117,19 +117,21 @@ func (r *starvedSparse) sampling(in *env, a *client.Arrival, e *client.Entity) {
 func (r *starvedSparse) noteSilence(in *env, a *client.Arrival, e *client.Entity, s *arrivals, gap float64) {
 	c, o, late := in.client, &r.outage, gap-s.pace
 	s.inOutage = a.At-o.until <= seconds(s.pace) && o.length > late-s.pace
-	dry := 0.0
+	cover := c.CoverOf(e)
 	if e.Samples() > 0 {
 		_, newest := e.SampleTicks()
-		if dry = c.RenderTick(a.At) - newest; s.inOutage {
-			dry = max(dry, o.render-newest)
+		render := c.RenderTick(a.At)
+		if s.inOutage {
+			render = max(render, o.render)
 		}
+		cover.Dry = render - cover.Behind - newest
 	}
-	short := shortfallOf(c, dry, gap, s.pace)
+	short := shortfallOf(c, cover, gap, s.pace)
 	s.missing, s.onPace, s.steady = late/s.pace, 0, steadyNeeded-1 // a second such gap is a new pace
 	s.open = short.visible && s.changed == a.Stamp
 	s.silence = stall{
-		at: a.At - frozenFor(c, short.dry), until: a.At, packets: [3]int{s.packet, a.Number}, gap: client.Beat{ArrivalGap: gap},
-		usual: s.pace, late: late, dry: short.dry, delay: short.delay,
+		at: a.At - frozenFor(c, &cover, short.dry), until: a.At, packets: [3]int{s.packet, a.Number}, gap: client.Beat{ArrivalGap: gap},
+		usual: s.pace, late: late, dry: short.dry, delay: short.delay, cover: cover,
 	}
 	if s.open && s.inOutage {
 		o.stalled++

@@ -51,7 +51,7 @@ var treatments = map[string]treatment{
 	"Snapshot.Unit":    oneOf(event.Ticks, event.Millis),
 	"Hello.Unit":       (*redactor).unit,
 	"Hello.Client":     keepIf(isClient),
-	"Hello.Settings":   keepIf(areSettings),
+	"Hello.Settings":   (*redactor).settings,
 	"Hello.Decoding":   drop,
 
 	"Logged.What":    oneOf(event.LoggedKinds()...),
@@ -166,9 +166,17 @@ func isClient(s string) bool {
 	return err == nil
 }
 
-func areSettings(s string) bool {
-	_, err := snapshot.Choose("", splitSettings(s))
-	return err == nil
+// settings keeps valid ones. The type that one is for gets the same name as in the updates.
+func (r *redactor) settings(s string) string {
+	all := splitSettings(s)
+	if _, err := snapshot.Choose("", all); err != nil {
+		return r.filler.text(s)
+	}
+	for i := range all {
+		kind, setting := snapshot.SplitType(all[i])
+		all[i] = snapshot.ForType(r.word(kind), setting)
+	}
+	return strings.Join(all, ",")
 }
 
 func splitSettings(s string) []string {

@@ -32,7 +32,9 @@ type Client struct {
 	// choice is the user's, and habits are what the stream has said of itself.
 	choice Choice
 	habits event.Hello
-	set    settings
+	// styles has the client of all other types first. set is the one that stands for the whole stream: the first with buffers, if any has.
+	styles []style
+	set    *style
 	rate   float64
 	// rateStated is false while rate is only the default.
 	rateStated bool
@@ -63,7 +65,8 @@ type Client struct {
 
 // New returns a client with no entities.
 func New(choice Choice, observer Observer, player Player) *Client {
-	c := &Client{observer: observer, player: player, choice: choice, set: choice.over(Choice{}, false), rate: defaultRate, byID: map[string]*Entity{}}
+	c := &Client{observer: observer, player: player, choice: choice, rate: defaultRate, byID: map[string]*Entity{}}
+	c.assume(Choice{})
 	c.step, c.snaps.byType = c.tickLength(), map[string]float64{}
 	return c
 }
@@ -98,7 +101,7 @@ func (c *Client) learn(h *event.Hello) {
 		c.observer.Trouble(&event.Packet{At: c.now}, &event.Trouble{What: event.Undecoded, Detail: "hello: " + err.Error()})
 		return
 	}
-	c.set = c.choice.over(suggested, c.habits.Vixen)
+	c.assume(suggested)
 	c.restart()
 }
 
@@ -129,6 +132,8 @@ func (c *Client) Redraw() { c.frame++ }
 func (c *Client) Clone(observer Observer, player Player) *Client {
 	twin := *c
 	twin.observer, twin.player, twin.keys = observer, player, c.keys.Clone()
+	twin.styles = slices.Clone(c.styles)
+	twin.findMain()
 	twin.sorted, twin.told, twin.snaps.byType = nil, told{}, maps.Clone(c.snaps.byType)
 	twin.byID, twin.all = make(map[string]*Entity, len(c.all)), make([]*Entity, len(c.all))
 	twin.bySlot = make([]*Entity, len(c.bySlot))

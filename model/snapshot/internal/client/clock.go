@@ -43,30 +43,40 @@ const (
 // clock estimates the offset, in seconds, of arrival time over server time.
 type clock struct {
 	started bool
-	offset  float64
-	floor   floor
+	// These are the offsets by the kinds of clock that keep their own.
+	first, average, resync float64
+	floor                  floor
 	// mean and jitter are the RFC 6298 average and deviation of the offsets.
 	mean, jitter float64
 }
 
-func (c *clock) observe(kind clockKind, arrival time.Duration, stamp float64) {
+func (c *clock) observe(arrival time.Duration, stamp float64) {
 	offset := arrival.Seconds() - stamp
 	if !c.started {
-		*c = clock{started: true, offset: offset, mean: offset}
+		*c = clock{started: true, first: offset, average: offset, resync: offset, mean: offset}
 	}
 	c.floor.add(arrival, offset)
 	c.jitter += (math.Abs(offset-c.mean) - c.jitter) * jitterWeight
 	c.mean += (offset - c.mean) * meanWeight
+	c.average += (offset - c.average) * averageWeight
+	// The margin keeps a difference of exactly 50 ms from counting as more.
+	if math.Abs(offset-c.resync) > resyncAt+1e-9 {
+		c.resync = offset
+	}
+}
+
+func (c *clock) offset(kind clockKind) float64 {
 	switch kind {
-	case clockMin, clockPing:
-		c.offset = c.floor.least
+	case clockFirst:
+		return c.first
 	case clockAverage:
-		c.offset += (offset - c.offset) * averageWeight
+		return c.average
 	case clockResync:
-		// The margin keeps a difference of exactly 50 ms from counting as more.
-		if math.Abs(offset-c.offset) > resyncAt+1e-9 {
-			c.offset = offset
-		}
+		return c.resync
+	case clockArrival:
+		return 0
+	default:
+		return c.floor.least
 	}
 }
 
@@ -97,26 +107,34 @@ func (f *floor) add(at time.Duration, v float64) {
 }
 
 // DelayTicks is how far behind the server the client draws.
-func (c *Client) DelayTicks() float64 {
-	if c.set.autoDelay && c.UsesPings() {
+func (c *Client) DelayTicks() float64 { return c.delayTicks(c.set) }
+
+func (c *Client) delayTicks(s *style) float64 {
+	if s.autoDelay && c.usesPings(s) {
 		return math.RoundToEven(delayJitters*c.pings.jitter*c.rate) + 1
 	}
-	if c.set.autoDelay {
+	if s.autoDelay {
 		return math.Round(delayJitters*c.clock.jitter*c.rate) + 1
 	}
-	return c.set.delay.inTicks(c.rate)
+	return s.delay.inTicks(c.rate)
 }
 
 // RenderTick is the server tick that the client draws at a moment.
-func (c *Client) RenderTick(at time.Duration) float64 {
-	if c.UsesPings() {
-		return tidy(c.serverTick(at) - c.DelayTicks())
+func (c *Client) RenderTick(at time.Duration) float64 { return c.renderTick(c.set, at) }
+
+func (c *Client) renderTick(s *style, at time.Duration) float64 {
+	if c.usesPings(s) {
+		return tidy(c.serverTick(at) - c.delayTicks(s))
 	}
-	offset := c.clock.offset
-	if c.set.clock == clockArrival {
-		offset = 0
+	return tidy((at.Seconds()-c.clock.offset(s.clock))*c.rate - c.delayTicks(s))
+}
+
+// placeInBuffer is the tick that a snapshot has in a style's buffers.
+func (c *Client) placeInBuffer(s *style, arrival time.Duration, stamp float64) float64 {
+	if s.clock == clockArrival {
+		stamp = arrival.Seconds()
 	}
-	return tidy((at.Seconds()-offset)*c.rate - c.DelayTicks())
+	return tidy(stamp * c.rate)
 }
 
 // tidy rounds a tick finely, so that a moment that falls on a sample isn't pushed off it by rounding errors.
@@ -127,9 +145,9 @@ func (c *Client) Duration(ticks float64) time.Duration {
 	return time.Duration(math.Round(ticks / c.rate * float64(time.Second)))
 }
 
-func (c *Client) limits() limits {
-	l := limits{c.ExtrapolateTicks(), c.set.snapDistance, c.set.needsNewer}
-	if !c.set.snapGiven {
+func (c *Client) limits(s *style) limits {
+	l := limits{s.extrapolate.inTicks(c.rate), s.snapDistance, s.needsNewer}
+	if !s.snapGiven {
 		l.snapDistance = math.Inf(1) // each sample says whether it is too far
 	}
 	return l
@@ -140,7 +158,7 @@ func (c *Client) Lateness(a *Arrival) float64 {
 	if c.set.clock == clockArrival {
 		return 0
 	}
-	return a.At.Seconds() - a.Stamp - c.clock.offset
+	return a.At.Seconds() - a.Stamp - c.clock.offset(c.set.clock)
 }
 
 // LeastOffset is the least arrival minus stamp lately, in seconds. It is

@@ -1,7 +1,6 @@
 package client
 
 import (
-	"math"
 	"time"
 
 	"ticktap/model"
@@ -53,32 +52,14 @@ type Entity struct {
 	born        time.Duration
 	spawnPacket int
 
+	// style is the index of the client that draws it.
+	style  uint8
 	buffer buffer
 	isBody bool
 	body   body.Body
 	ease   ease
 
 	frames
-}
-
-// ease is a drawn pose that closes on the entity's State frame by frame.
-type ease struct {
-	from  model.Pose
-	since time.Duration
-}
-
-func (s *settings) eases() bool { return s.smoothing == easing || s.smoothing == walking }
-
-func (s *settings) eased(e *Entity, now time.Duration) model.Pose {
-	if s.smoothing == walking {
-		walked, way := s.speed*(now-e.ease.since).Seconds(), e.Pos.Sub(e.ease.from.Pos).Len()
-		if walked >= way {
-			return e.Pose
-		}
-		return e.ease.from.Toward(e.Pose, walked/way)
-	}
-	frames := math.Floor(now.Seconds()*s.fps) - math.Floor(e.ease.since.Seconds()*s.fps)
-	return e.ease.from.Toward(e.Pose, 1-math.Pow(1-s.share, frames))
 }
 
 // merge takes the parts of u that describe motion.
@@ -100,10 +81,13 @@ func (e *Entity) merge(u *event.Update) {
 }
 
 // Predicts reports whether the client moves e by its own inputs.
-func (c *Client) Predicts(e *Entity) bool { return e.id == c.self && c.player.Active() }
+func (c *Client) Predicts(e *Entity) bool {
+	predict := c.styles[0].predict
+	return e.id == c.self && (predict == predictYes || predict == predictAuto && c.player.Active())
+}
 
 // UsesBuffer reports whether the client draws e from a buffer.
 func (c *Client) UsesBuffer(e *Entity) bool {
 	movesOtherwise := e.isBody || e.own || c.Predicts(e)
-	return c.set.smoothing == buffered && e.placed && !movesOtherwise
+	return c.styleOf(e).smoothing == buffered && e.placed && !movesOtherwise
 }

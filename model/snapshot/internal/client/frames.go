@@ -74,6 +74,7 @@ func (c *Client) holdChildren() {
 // local returns e's pose in its parent's frame.
 func (c *Client) local(e *Entity) Placement {
 	at := Placement{Pose: e.Pose, Known: e.placed, State: model.Idle, Parent: e.parent}
+	s := c.styleOf(e)
 	switch {
 	case !e.placed:
 	case c.Predicts(e):
@@ -81,19 +82,18 @@ func (c *Client) local(e *Entity) Placement {
 		c.player.Describe(&own, c.now, c.step)
 		at.Pos, at.Known, at.State = own.Drawn.Vec, own.Drawn.Known, own.State
 	case e.isBody:
-		at.Pose, at.State = e.body.At(c.now, &c.set.body)
+		at.Pose, at.State = e.body.At(c.now, &s.body)
 	case e.buffer.len() > 0:
-		r := c.read(e, c.RenderTick(c.now), c.limits())
+		r := c.read(e, c.renderTick(s, c.now), c.limits(s))
 		// A child that has left a parent which is gone by now doesn't wait for it.
 		if old := r.to.parent; old != e.parent && old != "" && c.byID[old] == nil {
 			at.State = model.Snapped
 			break
 		}
 		at.Pose, at.State, at.Parent = r.pose(), r.state, r.to.parent
-	case c.set.eases():
-		if at.Pose = c.set.eased(e, c.now); at.Pos.Sub(e.Pos).Len() > c.set.body.Tolerance {
-			at.State = model.Interpolated
-		}
+	case s.eases():
+		at.Pose = s.eased(e, c.now, c.rate)
+		at.State = c.easeState(e, at.Pos)
 	case e.track.StepAt(c.now) != event.Vec{}:
 		at.State = model.Snapped
 	}

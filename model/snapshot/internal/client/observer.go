@@ -45,9 +45,8 @@ type Arrival struct {
 	Beat
 	Snapshot *event.Snapshot
 
-	// If the snapshot is the next for all buffers, the client
-	// was then drawing at render, which is Dry ticks past their newest sample.
-	Dry, render float64
+	// If the snapshot is the next for all buffers, the client was then drawing Dry ticks past their newest sample.
+	Dry float64
 
 	// These two are known once it is applied. Omits is true if it left out a
 	// buffered entity, and Jump is the furthest that it shifted a drawn position.

@@ -14,16 +14,16 @@ func (c *Client) moveOwn(p *event.Packet, u *event.Update) {
 		}
 	}
 	if u.Set.Has(event.PartType) {
-		e.kind = u.Type
+		c.setType(e, u.Type)
 	}
-	walks := c.set.smoothing == walking && e.placed
+	walks := c.styleOf(e).smoothing == walking && e.placed
 	if walks {
-		e.ease = ease{c.set.eased(e, p.At), p.At}
+		c.restartEase(e, p.At)
 	}
 	e.own = true
 	c.clearBuffer(e)
 	if e.merge(u); !walks {
-		e.ease = ease{e.Pose, p.At}
+		e.ease = ease{from: e.Pose, since: p.At, goal: e.Pos}
 	}
 	c.frame++
 	if !u.Set.Has(event.PartPos) {

@@ -4,7 +4,12 @@ package client
 func (c *Client) RateKnown() bool { return c.rateStated && !c.habits.Guessed }
 
 // ReadsStamps reports whether the stamps decide when this client draws a position.
-func (c *Client) ReadsStamps() bool { return c.HasBuffers() && c.set.clock != clockArrival }
+func (c *Client) ReadsStamps() bool {
+	return c.set.smoothing == buffered && c.set.clock != clockArrival
+}
 
-// NeedsUpdates reports whether e stands still once its updates stop. A body and a predicted player go on by themselves.
-func (c *Client) NeedsUpdates(e *Entity) bool { return e.placed && !e.isBody && !c.Predicts(e) }
+// NeedsUpdates reports whether e stands still once its updates stop. A body, a predicted player and what coasts go on by themselves.
+func (c *Client) NeedsUpdates(e *Entity) bool {
+	goesOn := e.isBody || c.Predicts(e) || c.coasts(e)
+	return e.placed && !goesOn
+}

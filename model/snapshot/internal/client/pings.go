@@ -42,8 +42,10 @@ func (c *Client) RoundTrip(p *event.Packet, r *event.RoundTrip) {
 }
 
 // UsesPings reports whether round trips set the clock. Until there is one, snapshots do.
-func (c *Client) UsesPings() bool {
-	return c.set.clock == clockPing && c.pings.heard && c.stream.unit == event.Ticks
+func (c *Client) UsesPings() bool { return c.usesPings(c.set) }
+
+func (c *Client) usesPings(s *style) bool {
+	return s.clock == clockPing && c.pings.heard && c.stream.unit == event.Ticks
 }
 
 // Pings returns the client's smoothed round trip in seconds, and the packet that last changed it.

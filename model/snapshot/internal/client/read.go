@@ -2,6 +2,7 @@ package client
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"time"
 
@@ -35,11 +36,24 @@ func (c *Client) PerBurst() float64 { return max(1, c.stream.bursts.median) }
 // LastPacket is the number of the last packet that moved the clock.
 func (c *Client) LastPacket() int { return c.stream.packet }
 
-// HasBuffers reports whether this kind of client draws from buffers.
-func (c *Client) HasBuffers() bool { return c.set.smoothing == buffered }
+// HasBuffers reports whether the client draws every type from buffers.
+func (c *Client) HasBuffers() bool {
+	return !c.anyStyle(func(s *style) bool { return s.smoothing != buffered })
+}
 
-// Smooths reports whether this kind of client blends from one position to the next.
-func (c *Client) Smooths() bool { return c.set.smoothing != unsmoothed }
+// Smooths reports whether the client blends any type from one position to the next.
+func (c *Client) Smooths() bool {
+	return c.anyStyle(func(s *style) bool { return s.smoothing != unsmoothed })
+}
+
+func (c *Client) anyStyle(is func(*style) bool) bool {
+	for i := range c.styles {
+		if is(&c.styles[i]) {
+			return true
+		}
+	}
+	return false
+}
 
 // Buffered is the number of entities that have samples.
 func (c *Client) Buffered() int { return c.buffered }
@@ -53,11 +67,17 @@ func (c *Client) AutoDelay() bool { return c.set.autoDelay }
 // ExtrapolateTicks is how far the client goes on past the newest sample.
 func (c *Client) ExtrapolateTicks() float64 { return c.set.extrapolate.inTicks(c.rate) }
 
-// SnapDistance is the longest step that is always blended.
-func (c *Client) SnapDistance() float64 { return c.set.snapDistance }
+// SnapDistance is the longest step that is blended for every type.
+func (c *Client) SnapDistance() float64 {
+	least := math.Inf(1)
+	for i := range c.styles {
+		least = min(least, c.styles[i].snapDistance)
+	}
+	return least
+}
 
 // BodySettings tune the springs, and give the tolerance.
-func (c *Client) BodySettings() body.Settings { return c.set.body }
+func (c *Client) BodySettings() body.Settings { return c.styles[0].body }
 
 // Has reports whether an entity is present.
 func (c *Client) Has(id string) bool { return c.byID[id] != nil }

@@ -21,7 +21,7 @@ func (c *Client) takeSamples(a *Arrival, s *event.Snapshot) {
 		for i := range s.Entities {
 			if e := c.byID[s.Entities[i].ID]; e != nil && s.Entities[i].Set.Has(event.PartPos|event.PartRot|event.PartParent) {
 				c.observer.Sampling(a, e)
-				c.takeSample(a, e, c.ownPace(a, e))
+				c.takeSample(a, e, c.ownPace(e))
 			}
 		}
 		return
@@ -37,13 +37,14 @@ func (c *Client) takeSamples(a *Arrival, s *event.Snapshot) {
 }
 
 // ownPace follows the ticks between an entity's messages.
-func (c *Client) ownPace(a *Arrival, e *Entity) float64 {
+func (c *Client) ownPace(e *Entity) float64 {
 	if e.buffer.len() == 0 {
 		return 0
 	}
-	gap := a.tick - e.buffer.newest().tick
+	set := c.styleOf(e)
+	gap := set.newest - e.buffer.newest().tick
 	if e.pace == 0 {
-		e.pace = min(gap, c.DelayTicks())
+		e.pace = min(gap, c.delayTicks(set))
 	}
 	e.pace += (min(gap, pauseLimit*e.pace) - e.pace) * paceWeight
 	return e.pace
@@ -55,23 +56,23 @@ func (c *Client) takeSample(a *Arrival, e *Entity, pace float64) {
 		c.clearBuffer(e)
 		return
 	}
-	had := e.buffer.len() > 0
+	set, had := c.styleOf(e), e.buffer.len() > 0
 	if !had {
 		c.buffered++
-	} else if silent := pace > 0 && a.tick-e.buffer.newest().tick > restGap*pace; silent && c.KnowsRest() {
+	} else if silent := pace > 0 && set.newest-e.buffer.newest().tick > restGap*pace; silent && c.KnowsRest() {
 		// It stood still through the silence, and didn't creep across it.
 		held := *e.buffer.newest()
-		held.tick, held.jump, held.far = a.tick-pace, false, false
-		e.buffer.add(&held, c.set.capacity)
+		held.tick, held.jump, held.far = set.newest-pace, false, false
+		e.buffer.add(&held, set.capacity)
 	}
-	s := sample{tick: a.tick, Pose: e.Pose, parent: e.parent, jump: e.jumped, far: e.far, span: e.span}
+	s := sample{tick: set.newest, Pose: e.Pose, parent: e.parent, jump: e.jumped, far: e.far, span: e.span}
 	var before event.Vec
-	ranDry := had && a.Dry > Unseen*c.rate && e.speed > 0
+	ranDry := had && set.dry > Unseen*c.rate && e.speed > 0
 	if ranDry {
-		before = e.buffer.read(a.render, c.limits()).pose().Pos
+		before = e.buffer.read(set.render, c.limits(set)).pose().Pos
 	}
 	// Messages that share a tick make one sample. In the Vixen engine, so do those that arrive together.
-	if together := had && c.set.engine && a.ArrivalGap < ClumpGap; together || !e.buffer.add(&s, c.set.capacity) {
+	if together := had && set.engine && a.ArrivalGap < ClumpGap; together || !e.buffer.add(&s, set.capacity) {
 		newest := e.buffer.newest()
 		newest.tick = max(newest.tick, s.tick)
 		newest.Pose, newest.parent, newest.jump = s.Pose, s.parent, s.jump || newest.jump
@@ -94,7 +95,7 @@ func (c *Client) clearBuffer(e *Entity) {
 // out is taken to be at rest until the next snapshot shows otherwise.
 func (c *Client) read(e *Entity, render float64, l limits) reading {
 	r := e.buffer.read(render, l)
-	mayRest := r.beyond || e.buffer.len() < c.set.capacity
+	mayRest := r.beyond || e.buffer.len() < c.styleOf(e).capacity
 	if c.KnowsRest() && r.state == model.Starved && mayRest {
 		r.state = model.Interpolated
 	}
@@ -103,7 +104,8 @@ func (c *Client) read(e *Entity, render float64, l limits) reading {
 
 // measureJump compares where e was drawn before a snapshot with where it is drawn after.
 func (c *Client) measureJump(a *Arrival, e *Entity, before event.Vec) {
-	if r := e.buffer.read(a.render, c.limits()); r.from != r.to && !c.limits().breaks(r.from, r.to) {
+	set := c.styleOf(e)
+	if r := e.buffer.read(set.render, c.limits(set)); r.from != r.to && !c.limits(set).breaks(r.from, r.to) {
 		a.Jump = max(a.Jump, r.pose().Pos.Sub(before).Len())
 	}
 }

@@ -69,17 +69,18 @@ type snapLimits struct {
 
 // adapts reports whether e's limit follows the stream's motion, because nobody has set it.
 func (c *Client) adapts(e *Entity) bool {
+	s := c.styleOf(e)
 	if e.isBody {
-		return !c.set.bodySnapGiven
+		return !s.bodySnapGiven
 	}
-	return !c.set.snapGiven && !math.IsInf(c.set.snapDistance, 1)
+	return !s.snapGiven && !math.IsInf(s.snapDistance, 1)
 }
 
 // snapLimit is the longest step of e that is blended, or the largest error for a body.
 func (c *Client) snapLimit(e *Entity) float64 {
-	limit, widest := c.set.snapDistance, &c.snaps.widest
+	limit, widest := c.styleOf(e).snapDistance, &c.snaps.widest
 	if e.isBody {
-		limit, widest = c.set.body.SnapDistance, &c.snaps.widestForBody
+		limit, widest = c.styleOf(e).body.SnapDistance, &c.snaps.widestForBody
 	}
 	if !c.adapts(e) {
 		return limit
@@ -102,7 +103,7 @@ func (c *Client) bodyStride(e *Entity) float64 {
 	if speed := max(e.Vel.Len(), e.body.Reckon(0).Vel.Len()); speed > 0 {
 		return max(e.gait.stride, speed*usual)
 	}
-	trail := min(springLag/c.set.body.PositionStrength, longestStall) / usual
+	trail := min(springLag/c.styleOf(e).body.PositionStrength, longestStall) / usual
 	return e.gait.stride * (1 + trail/jumpStrides)
 }
 
@@ -144,14 +145,15 @@ func (c *Client) judgeStep(a *Arrival, e *Entity, m *Move) {
 		limit = max(limit, e.gait.stride*(jumpStrides+c.Skipped(m)))
 	}
 	if m.Snapped = m.Distance > limit; m.Snapped {
-		e.ease.from, e.far = e.Pose, c.adapts(e)
+		c.land(e)
+		e.far = c.adapts(e)
 		c.snap(a, e, Snap{Distance: m.Distance, Limit: limit})
 	}
 }
 
 func (c *Client) correctBody(a *Arrival, e *Entity, elapsed float64) (snapped bool) {
 	e.gait.hasVelocity = e.gait.hasVelocity || e.Vel != event.Vec{}
-	set := c.set.body
+	set := c.styleOf(e).body
 	set.SnapDistance = c.snapLimit(e)
 	o := e.body.Update(a.At, elapsed, e.State, &set)
 	if c.Predicts(e) {
@@ -171,9 +173,9 @@ func bodySnap(o body.Outcome, limit float64) Snap {
 func (c *Client) snap(a *Arrival, e *Entity, s Snap) {
 	s.At, s.Packet = a.At, a.Number
 	c.settleDoubt(e)
-	onlyTooFar := s.Distance > s.Limit && s.Angle <= c.set.body.SnapAngle
+	onlyTooFar := s.Distance > s.Limit && s.Angle <= c.styleOf(e).body.SnapAngle
 	if onlyTooFar && c.adapts(e) && !e.gait.hasVelocity {
-		e.gait.doubt, e.gait.doubted, c.snaps.doubts = doubt{s, a.Stamp, a.tick}, true, true
+		e.gait.doubt, e.gait.doubted, c.snaps.doubts = doubt{s, a.Stamp, c.styleOf(e).newest}, true, true
 	} else {
 		c.observer.Snapped(e, s)
 	}
@@ -213,18 +215,18 @@ func (c *Client) settleDoubts(stamp float64) {
 func (c *Client) End() { c.settleDoubts(math.Inf(1)) }
 
 // describeSnaps gives the limits in words. That of bodies is left out unless it was raised.
-func (c *Client) describeSnaps() (text string) {
+func (c *Client) describeSnaps(s *style) (text string) {
 	raised := func(key string, from, to float64) string {
 		return fmt.Sprintf(", %s %g to %.0f (auto)", key, from, math.Ceil(to))
 	}
-	switch from := c.set.snapDistance; {
-	case !c.HasBuffers() || math.IsInf(from, 1):
-	case !c.set.snapGiven && c.snaps.widest > from:
+	switch from := s.snapDistance; {
+	case s.smoothing != buffered || math.IsInf(from, 1):
+	case !s.snapGiven && c.snaps.widest > from:
 		text = raised("snap_distance", from, c.snaps.widest)
 	default:
 		text = fmt.Sprintf(", snap_distance %g", from)
 	}
-	if from := c.set.body.SnapDistance; !c.set.bodySnapGiven && c.snaps.widestForBody > from {
+	if from := s.body.SnapDistance; !s.bodySnapGiven && c.snaps.widestForBody > from {
 		text += raised("hard_snap_distance", from, c.snaps.widestForBody)
 	}
 	return text

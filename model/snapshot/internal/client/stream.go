@@ -30,10 +30,8 @@ type stream struct {
 	stamp   float64
 	arrival time.Duration
 	packet  int
-	// tick is the place of the last snapshot in the buffers.
-	tick  float64
-	stale int
-	gaps  recent
+	stale   int
+	gaps    recent
 	// bursts are how many unstamped messages came at once lately, and burst how many have so far.
 	bursts recent
 	burst  float64
@@ -57,8 +55,8 @@ func (r *recent) add(v float64) {
 
 // Beat is a snapshot's place in time.
 type Beat struct {
-	// Stamp is the server time in seconds, and tick the place in the buffers.
-	Stamp, tick float64
+	// Stamp is the server time in seconds.
+	Stamp float64
 	// StampGap and ArrivalGap are the seconds since the snapshot before.
 	StampGap, ArrivalGap float64
 	// First starts a clock; Repeat shares the stamp before; Stale is older than it.
@@ -93,10 +91,6 @@ func (c *Client) place(p *event.Packet, s *event.Snapshot) Beat {
 		c.restart()
 		return c.place(p, s)
 	}
-	b.tick = tidy(b.Stamp * c.rate)
-	if c.set.clock == clockArrival {
-		b.tick = tidy(p.At.Seconds() * c.rate)
-	}
 	return b
 }
 
@@ -107,8 +101,8 @@ func (c *Client) follow(p *event.Packet, b Beat) {
 	if !b.First && (st.unit != event.Unstamped || b.StampGap > ClumpGap) {
 		st.gaps.add(b.StampGap)
 	}
-	st.count, st.stamp, st.tick, st.arrival, st.packet, st.stale = st.count+1, b.Stamp, b.tick, p.At, p.Number, 0
-	c.clock.observe(c.set.clock, p.At, b.Stamp)
+	st.count, st.stamp, st.arrival, st.packet, st.stale = st.count+1, b.Stamp, p.At, p.Number, 0
+	c.clock.observe(p.At, b.Stamp)
 }
 
 // countBurst learns how many messages an unstamped stream sends in one tick.

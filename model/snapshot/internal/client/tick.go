@@ -48,14 +48,19 @@ func (c *Client) moveTo(now time.Duration) {
 
 // tick draws the present tick, which stands for so many. It reports whether all are alike from here to the next message.
 func (c *Client) tick(times int) (settled bool) {
-	t, limits, settled := &c.told.tick, c.limits(), true
-	render := c.RenderTick(c.now)
-	*t = Tick{Times: times, Render: render, Children: t.Children[:0], Moving: t.Moving[:0], Overrun: t.Overrun[:0]}
+	t, settled := &c.told.tick, true
+	for i := range c.styles {
+		s := &c.styles[i]
+		s.render, s.limits = c.renderTick(s, c.now), c.limits(s)
+	}
+	*t = Tick{Times: times, Render: c.set.render, Children: t.Children[:0], Moving: t.Moving[:0], Overrun: t.Overrun[:0]}
 	for _, e := range c.all {
+		s := c.styleOf(e)
+		render := s.render
 		// past is how far the render tick is beyond all that the buffer can give.
 		past := math.Inf(1)
 		if e.buffer.len() > 0 {
-			past = render - e.buffer.newest().tick - limits.extrapolate
+			past = render - e.buffer.newest().tick - s.limits.extrapolate
 		}
 		settled = settled && past > 0
 		if e.framed {
@@ -76,16 +81,19 @@ func (c *Client) tick(times int) (settled bool) {
 		if past < 0 && e.buffer.len() > 1 && render >= e.buffer.at(0).tick {
 			continue
 		}
-		r := c.read(e, render, limits)
+		r := c.read(e, render, s.limits)
 		if r.state != model.Starved {
 			continue
 		}
 		t.Starved++
 		beforeOldest := !r.beyond && render < r.from.tick
-		if beforeOldest && e.buffer.len() >= c.set.capacity {
+		if beforeOldest && e.buffer.len() >= s.capacity {
 			t.Overrun = append(t.Overrun, e)
 		}
 	}
 	waiting := c.observer.Ticked(t)
 	return settled && !waiting
 }
+
+// Skip moves the client up to now without running its ticks, which only count and judge.
+func (c *Client) Skip(now time.Duration) { c.moveTo(now) }

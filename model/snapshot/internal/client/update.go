@@ -28,10 +28,7 @@ func (c *Client) Snapshot(p *event.Packet, s *event.Snapshot) {
 	if len(s.Removed) > 0 {
 		c.holdChildren()
 	}
-	if c.refills(a) {
-		a.render = c.RenderTick(a.At)
-		a.Dry = a.render - c.stream.tick
-	}
+	c.placeInBuffers(a)
 	c.observer.Arriving(a)
 	if a.Stale {
 		c.stream.stale++
@@ -54,12 +51,23 @@ func (c *Client) Snapshot(p *event.Packet, s *event.Snapshot) {
 	c.observer.Applied(a)
 }
 
+// placeInBuffers finds a snapshot's tick in each style's buffers, and how dry it finds them.
+func (c *Client) placeInBuffers(a *Arrival) {
+	for i := range c.styles {
+		s := &c.styles[i]
+		if s.newest, s.dry = c.placeInBuffer(s, a.At, a.Stamp), 0; s.smoothing == buffered && c.refills(a) {
+			s.render = c.renderTick(s, a.At)
+			s.dry = s.render - c.placeInBuffer(s, c.stream.arrival, c.stream.stamp)
+		}
+	}
+	a.Dry = c.set.dry
+}
+
 // refills reports whether a snapshot is the next for all buffers.
 func (c *Client) refills(a *Arrival) bool {
 	// Without stamps, a repeat is a clump that came within one microsecond.
 	isNext := !a.Stale && (!a.Repeat || c.stream.unit == event.Unstamped)
-	sharedPace := c.set.smoothing == buffered && !c.habits.Sparse
-	return isNext && sharedPace && !a.First
+	return isNext && !c.habits.Sparse && !a.First
 }
 
 func (c *Client) remove(ids []string) {
@@ -74,6 +82,7 @@ func (c *Client) remove(ids []string) {
 		}
 		c.observer.Removing(e)
 		c.clearBuffer(e)
+		c.styleOf(e).entities--
 		c.keys.Release(e.key)
 		e.gone, c.sorted, c.bySlot[e.key.Index()] = true, nil, nil
 		delete(c.byID, id)
@@ -89,7 +98,8 @@ func (c *Client) spawn(p *event.Packet, id string) *Entity {
 		return nil
 	}
 	e := &Entity{id: id, key: c.keys.New(), kind: NoType, fresh: true, born: p.At, spawnPacket: p.Number}
-	e.Rot = event.NoRotation
+	e.Rot, e.style = event.NoRotation, c.styleFor(NoType)
+	c.styleOf(e).entities++
 	if e.key.Index() == len(c.bySlot) {
 		c.bySlot = append(c.bySlot, nil)
 	}
@@ -109,7 +119,7 @@ func (c *Client) update(a *Arrival, u *event.Update) {
 	}
 	e.traffic.Add(a.share)
 	if u.Set.Has(event.PartType) {
-		e.kind = u.Type
+		c.setType(e, u.Type)
 	}
 	if u.Set.Has(event.PartLabel) {
 		e.label = u.Label
@@ -161,7 +171,7 @@ func (c *Client) acknowledge(a *Arrival, e *Entity, u *event.Update, jumped bool
 	if u.Set.Has(event.PartAck) {
 		e.ack, e.acked = u.Ack, true
 	}
-	if e.acked {
+	if e.acked && c.styles[0].predict != predictNo {
 		c.observer.Acknowledged(a, e, e.ack, jumped)
 	}
 }
@@ -170,9 +180,7 @@ func (c *Client) acknowledge(a *Arrival, e *Entity, u *event.Update, jumped bool
 func (c *Client) move(a *Arrival, e *Entity, u *event.Update, jumped bool) {
 	before, facing, elapsed := e.Pos, e.Rot, max(0, a.Stamp-e.stamp)
 	afresh := e.fresh || jumped
-	if c.set.eases() {
-		e.ease = ease{c.set.eased(e, a.At), a.At}
-	}
+	c.restartEase(e, a.At)
 	if e.isBody && !afresh {
 		e.State = e.body.Reckon(elapsed)
 	}
@@ -180,6 +188,7 @@ func (c *Client) move(a *Arrival, e *Entity, u *event.Update, jumped bool) {
 	if e.placed = e.placed || u.Set.Has(event.PartPos); !e.placed {
 		return
 	}
+	c.aim(a, e, afresh || u.Set.Has(event.PartPos))
 
 	distance, m := model.Distance(&e.Pos, &before), &c.told.move
 	m.Entity, m.Elapsed, m.Interval, m.SpeedBefore = e, elapsed, elapsed, e.speed
@@ -188,7 +197,8 @@ func (c *Client) move(a *Arrival, e *Entity, u *event.Update, jumped bool) {
 	case afresh:
 		m.Kind, m.Distance, m.Change = Placed, 0, 0
 		e.track.Jump(e.Pos, a.Packet)
-		e.ease.from, e.speed = e.Pose, 0
+		c.land(e)
+		e.speed = 0
 	case u.Set.Has(event.PartPos) || e.isBody:
 		m.Kind, m.Distance, m.Change = Stepped, distance, changeOf(distance, &facing, &e.Rot)
 		m.Step = e.Pos.Sub(before)
@@ -214,7 +224,7 @@ func (c *Client) move(a *Arrival, e *Entity, u *event.Update, jumped bool) {
 		e.body.Reset(a.At, e.State)
 	case e.isBody:
 		m.Snapped = c.correctBody(a, e, elapsed)
-	case !afresh && distance > c.set.snapDistance && c.smooths(e):
+	case !afresh && distance > c.styleOf(e).snapDistance && c.smooths(e):
 		c.judgeStep(a, e, m)
 	}
 	c.observer.Moved(a, m)
@@ -222,11 +232,11 @@ func (c *Client) move(a *Arrival, e *Entity, u *event.Update, jumped bool) {
 
 // smooths reports whether the client would blend e from one position to the next.
 func (c *Client) smooths(e *Entity) bool {
-	return c.set.smoothing != unsmoothed && !c.Predicts(e) && !e.own
+	return c.styleOf(e).smoothing != unsmoothed && !c.Predicts(e) && !e.own
 }
 
 // Blends reports whether the client takes e's steps as motion to smooth. One that walks takes them as destinations.
-func (c *Client) Blends(e *Entity) bool { return c.smooths(e) && c.set.smoothing != walking }
+func (c *Client) Blends(e *Entity) bool { return c.smooths(e) && c.styleOf(e).smoothing != walking }
 
 // changeOf is the distance moved, or failing that the angle turned.
 func changeOf(distance float64, from, to *event.Quat) float64 {

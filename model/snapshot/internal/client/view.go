@@ -15,7 +15,7 @@ const entityBytes, sampleBytes = 1500, 96
 // Status describes the client.
 func (c *Client) Status() model.Status {
 	return model.Status{
-		Client: c.set.preset, Assumes: c.set.describe(c.Duration(c.DelayTicks())) + c.describeSnaps(), Self: c.self,
+		Client: c.styles[0].preset, Assumes: c.describeStyles(), Self: c.self,
 		Decoding: c.habits.Decoding, Guessed: c.habits.Guessed,
 		Unit: cmp.Or(c.habits.Unit, "units"), Tick: c.step, Entities: len(c.all),
 		Bytes: len(c.all)*entityBytes + c.buffered*c.set.capacity*sampleBytes,
@@ -38,7 +38,7 @@ func (c *Client) ownView(e *Entity) model.Entity {
 		Traffic: e.traffic, Age: c.now - e.born, SpawnPacket: e.spawnPacket, ParentPacket: e.parentPacket,
 	}
 	e.track.Describe(&v, c.now, c.step)
-	switch {
+	switch s := c.styleOf(e); {
 	case c.Predicts(e):
 		c.player.Describe(&v, c.now, c.step)
 	case e.isBody:
@@ -47,10 +47,14 @@ func (c *Client) ownView(e *Entity) model.Entity {
 			v.Predicted, v.Speed = model.At(e.Pos.Add(e.Vel.Mul(c.step.Seconds()))), model.Number(e.Vel.Len())
 		}
 	case e.buffer.len() > 0:
-		v.Motion, v.Depth = "snapshot buffer", model.Number(e.buffer.newest().tick-c.RenderTick(c.now))
-	case c.set.eases():
+		v.Motion, v.Depth = "snapshot buffer", model.Number(e.buffer.newest().tick-c.renderTick(s, c.now))
+	case s.smoothing == tweening:
+		v.Motion = "tweens to its position"
+	case s.smoothing == bending:
+		v.Motion = "simulated ahead, with its error bent away"
+	case s.eases():
 		v.Motion = "closes on its position each frame"
-	case c.set.smoothing == unsmoothed:
+	case s.smoothing == unsmoothed:
 		v.Motion = "no smoothing"
 	}
 	return v
