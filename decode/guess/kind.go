@@ -302,8 +302,8 @@ func (c *tagField) score(k *kind, numbers numbering) float64 {
 	named, head := tagWords.is(key) && (text || len(key) > 1), c.path == "0"
 	recurs := len(c.values)*2 <= c.count
 	small := math.Abs(c.first.number) <= largestTag && (recurs || len(c.values) <= 2)
-	allowed := numbers != never || named || head
-	if len(c.values) > maxTags || idWords.has(key) || !text && !(small && allowed) {
+	opcode := small && (numbers != never || named || head)
+	if len(c.values) > maxTags || idWords.has(key) || !text && !opcode {
 		return 0
 	}
 	everywhere, outermost := c.count == len(k.samples), k.event == "" && len(k.tags) == 0

@@ -113,6 +113,9 @@ func (s *site) choose(among []*column, kinds []*kind) bool {
 			}
 		}
 	}
+	if len(all) == 0 {
+		return false
+	}
 	rank(all)
 	id := all[0].id
 	all = slices.DeleteFunc(all, func(c *candidate) bool { return c.id != id })
@@ -172,6 +175,7 @@ func (s *site) candidate(id *column, tracks [][]*row, a axes, ground float64) *c
 func (s *site) ids(among []*column) []*column {
 	fit := map[*column]float64{}
 	var ids []*column
+	byIndex := []*column{nil}
 	for _, c := range among {
 		if s.keyed || !c.mayBeID() {
 			continue
@@ -189,12 +193,17 @@ func (s *site) ids(among []*column) []*column {
 		}
 		// One id fits any rows at all, so it comes after those that tell something apart.
 		fit[c] = ratio(steps-twice, c.count) + c.idName() + c.idValues(len(tracks))/2 - yes(len(tracks) == 1)/2
+		// An index is a last resort: it would mix up what a plain id keeps apart.
+		plain := max(c.idName(), c.idValues(len(tracks))) == 1 && len(tracks) > 1
+		if lasts := twice == 0 && ratio(steps, len(s.rows)) >= mostly; s.listed && plain && lasts {
+			byIndex = nil
+		}
 		if c.unique = steps+twice == 0 && len(tracks) > lag && (c.idName() == 1 || c.numbers == 0); steps > 0 {
 			ids = append(ids, c)
 		}
 	}
 	slices.SortStableFunc(ids, func(a, b *column) int { return cmp.Compare(fit[b], fit[a]) })
-	return append([]*column{nil}, ids[:min(len(ids), maxIDs)]...)
+	return append(byIndex, ids[:min(len(ids), maxIDs)]...)
 }
 
 func (c *column) mayBeID() bool {

@@ -9,11 +9,11 @@ import (
 )
 
 // live returns the guesses that a tap would store.
-func live(t *testing.T, count int, every float64, send func(i int) string) (stored []string) {
+func live(t *testing.T, count int, send func(i int) string) (stored []string) {
 	t.Helper()
 	g := guess.New()
 	for i := range count {
-		feed(t, g, i, i+1, every, send)
+		feed(t, g, i, i+1, 50, send)
 		if yaml, ok := g.Next(i == count-1); ok {
 			if _, err := mapping.Parse(yaml); err != nil {
 				t.Fatal(err)
@@ -74,7 +74,7 @@ func TestRevisions(t *testing.T) {
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			stored := live(t, c.count, 50, c.send)
+			stored := live(t, c.count, c.send)
 			if len(stored) != c.stored {
 				t.Fatalf("%d guesses, want %d:\n%s", len(stored), c.stored, strings.Join(stored, "\n"))
 			}

@@ -44,15 +44,18 @@ func headingUnit(tracks [][]*row, pos []*column, c *column) string {
 // angle may start anywhere and turn either way: only a steady difference counts.
 func followsHeading(tracks [][]*row, pos []*column, c *column, scale float64) bool {
 	var with, against, headings complex128
-	n := 0.0
+	n, turns := 0.0, 0
 	eachStep(tracks, []*column{pos[0], pos[len(pos)-1]}, func(st step) {
 		if angle, ok := st.to.number(c); ok && st.Len() > 0 {
 			heading, turn := complex(st.vector[0]/st.Len(), st.vector[1]/st.Len()), cmplx.Rect(1, angle*scale)
 			with, against = with+heading*cmplx.Conj(turn), against+heading*turn
-			headings, n = headings+heading, n+1
+			if headings, n = headings+heading, n+1; !sameValue(st.from.cell(c), st.to.cell(c)) {
+				turns++
+			}
 		}
 	})
-	return n >= fewestCompared && max(cmplx.Abs(with), cmplx.Abs(against)) > followsBy*n && cmplx.Abs(headings) < turnsBy*n
+	// A number that seldom changes fits a few straight lines by chance.
+	return turns >= fewestCompared && max(cmplx.Abs(with), cmplx.Abs(against)) > followsBy*n && cmplx.Abs(headings) < turnsBy*n
 }
 
 // angleUnit says how a column gives an angle, and why, or "".

@@ -74,18 +74,18 @@ func TestTheTestAndTheConfidence(t *testing.T) {
 }
 
 func TestALiveGuessIsWithdrawnAndMadeAgain(t *testing.T) {
-	stored := live(t, 300, 50, jumpy(func(i int) bool { return i > 80 }))
+	stored := live(t, 300, jumpy(func(i int) bool { return i > 80 }))
 	if len(stored) < 2 {
 		t.Fatalf("%d guesses:\n%s", len(stored), strings.Join(stored, "\n"))
 	}
 	expect(t, stored[0], "pos: [x, y]")
 	expect(t, stored[len(stored)-1], "confidence: none", "!pos:")
 
-	stored = live(t, 900, 50, jumpy(func(i int) bool { return i > 80 && i < 160 }))
+	stored = live(t, 900, jumpy(func(i int) bool { return i > 80 && i < 160 }))
 	expect(t, strings.Join(stored, ""), "confidence: none")
 	expect(t, stored[len(stored)-1], "pos: [x, y]")
 
-	if stored = live(t, 300, 50, jumpy(func(int) bool { return true })); len(stored) > 0 {
+	if stored = live(t, 300, jumpy(func(int) bool { return true })); len(stored) > 0 {
 		t.Error(stored[0])
 	}
 }
