@@ -38,14 +38,14 @@ func startProbed(tb testing.TB, flags ...string) probed {
 }
 
 // visit opens pages side by side, and ends the recording when all have played.
-func (p probed) visit(tb testing.TB, urls ...string) (msPerFrame float64) {
+func (p probed) visit(tb testing.TB, urls ...string) (costs []float64) {
 	chromium, err := exec.LookPath("chromium")
 	if err != nil {
 		tb.Fatal(err)
 	}
-	played := interop.Result[struct{ MsPerFrame float64 }](interop.Peer(tb, "browser.js", append([]string{chromium}, urls...)...))
+	played := interop.Result[struct{ Costs []float64 }](interop.Peer(tb, "browser.js", append([]string{chromium}, urls...)...))
 	p.tap.Interrupt()
-	return played.MsPerFrame
+	return played.Costs
 }
 
 // sample is the ship's x at a moment.
@@ -144,9 +144,35 @@ func TestProbeTellsABusyPageFromAStalledServer(t *testing.T) {
 	}
 }
 
-// The target is under 0.2 ms.
+func TestProbeGivesUpOnAStuckTap(t *testing.T) {
+	got := interop.Result[struct {
+		Stopped                bool
+		Backlog, Largest, Last int
+	}](interop.Peer(t, "probe-backlog.js"))
+	// The largest batch has 8,192 positions, and the last has only frame times.
+	bounded := got.Backlog < 5<<20 && got.Largest>>16 == 4
+	if !got.Stopped || !bounded || got.Last > 400 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+// The target is under 0.2 ms. On a busy machine the mean includes time in which the page
+// wasn't running, so this also gives the median of runs of frames that each hold two batches.
 func BenchmarkProbeOf200Entities(b *testing.B) {
 	p := startProbed(b)
-	b.ReportMetric(p.visit(b, "http://"+p.server+"/?entities=200&tap="+p.front), "ms/frame")
+	costs := p.visit(b, "http://"+p.server+"/?entities=200&tap="+p.front)
+	mean := func(all []float64) (m float64) {
+		for _, v := range all {
+			m += v / float64(len(all))
+		}
+		return m
+	}
+	var runs []float64
+	for run := range slices.Chunk(costs, 14) {
+		runs = append(runs, mean(run))
+	}
+	slices.Sort(runs)
+	b.ReportMetric(mean(costs), "mean-ms/frame")
+	b.ReportMetric(runs[len(runs)/2], "median-ms/frame")
 	b.ReportMetric(0, "ns/op")
 }

@@ -28,7 +28,7 @@ const (
 	maxPageMillis = 365 * 24 * 3600e3
 )
 
-var errBatch = errors.New("it is malformed or over the limits")
+var errBatch = errors.New("a batch is malformed or over the limits")
 
 // batch is one message of the script. Its times are on the page's clock.
 type batch struct {

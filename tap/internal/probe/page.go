@@ -24,6 +24,8 @@ const (
 	pings = 16
 )
 
+var errPace = errors.New("its batches come too fast")
+
 // page is one that is reporting.
 type page struct {
 	// id is in the mark on its sockets. It is no secret.
@@ -85,13 +87,14 @@ func (p *Probe) listen(w http.ResponseWriter, r *http.Request) {
 	}
 	defer ws.Close()
 	defer context.AfterFunc(r.Context(), func() { ws.Close() })()
-	if err := p.read(pg, ws); err != nil {
-		p.warn(fmt.Errorf("stopped taking a page's frames, because of a batch: %w", err))
+	// Any other error means that the page has gone.
+	if err := p.read(pg, ws); errors.Is(err, errBatch) || errors.Is(err, errPace) {
+		p.warn(fmt.Errorf("stopped taking a page's frames: %w", err))
 	}
 	p.record(pg)
 }
 
-// read returns an error only if the page is at fault.
+// read records batches until there is an error.
 func (p *Probe) read(pg *page, ws *websocket.Conn) error {
 	ws.SetReadLimit(maxBatch)
 	var pinged time.Time
@@ -109,9 +112,9 @@ func (p *Probe) read(pg *page, ws *websocket.Conn) error {
 		case errors.Is(err, websocket.ErrReadLimit):
 			return errBatch
 		case err != nil:
-			return nil
+			return err
 		case !pg.pace.allows(arrived):
-			return errors.New("they come too fast")
+			return errPace
 		}
 		b, err := parseBatch(data)
 		if err != nil {

@@ -36,14 +36,13 @@ function measure (entities) {
   // The tap needs a connection to record the frames on.
   window.socket = new WebSocket(`ws://${query.get('tap')}/play`)
   const ids = Array.from({ length: entities }, (_, i) => `player-${i}`)
-  let frames = 0
-  let total = 0
+  const costs = []
   let began = 0
   window.beforeProbe = () => { began = performance.now() }
   requestAnimationFrame(function draw () {
     for (let i = 0; i < entities; i++) window.ticktap.seen(ids[i], began + i, began / 3)
-    if (began > 0) [frames, total] = [frames + 1, total + performance.now() - began]
-    if (frames === 600) window.played = { msPerFrame: total / frames }
+    if (began > 0) costs.push(performance.now() - began)
+    if (costs.length === 600) window.played = { costs: [...costs] }
     requestAnimationFrame(draw)
   })
 }
