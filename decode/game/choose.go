@@ -66,7 +66,8 @@ func (d *Decoder) choose(first *record.Record) decode.Any {
 		}
 		return decode.Wrap(room)
 	case framing == message.SocketIO || startsPacked(first):
-		return decode.Wrap(&unread{reader: NewReader(d.opening, first, framing, "")})
+		return decode.Wrap(&unread{reader: NewReader(d.opening, first, framing, ""), plain: framing == message.Plain})
 	}
+	d.unproven = true
 	return decode.Wrap(native.New())
 }

@@ -22,6 +22,8 @@ type Decoder struct {
 	proto  *message.Proto
 	// inner is nil until the first message has shown what the game speaks.
 	inner decode.Any
+	// unproven is true while inner is the native stream's only because nothing else fitted.
+	unproven bool
 	// earlier is a copy of the decoder of the socket that this one reconnects, or nil.
 	earlier decode.Any
 	// frames reads what the real client drew, whatever the game speaks. It is only scratch space.
@@ -78,6 +80,12 @@ func (d *Decoder) Decode(r *record.Record, number int, emit func(*event.Packet))
 		}
 		d.inner = d.choose(r)
 	}
+	if d.unproven && isRaw(r) {
+		d.packet = raw(r, number)
+		emit(&d.packet)
+		return
+	}
+	d.unproven = d.unproven && !startsNative(r)
 	d.inner.Decode(r, number, emit)
 	if len(r.Data) > largeMessage {
 		d.inner = d.inner.Clone() // a clone has none of the scratch space

@@ -7,6 +7,7 @@ import (
 
 	"ticktap/decode"
 	"ticktap/decode/game"
+	"ticktap/decode/internal/rawbin"
 	"ticktap/decode/mapping"
 	"ticktap/replay/record"
 )
@@ -26,7 +27,7 @@ import (
 type finder func(records []record.Record) []string
 
 // finders is never changed.
-var finders = []finder{}
+var finders = []finder{rawbin.Find}
 
 const (
 	// maxRaw bounds the bytes of records that are kept, and recordCost is what each takes besides its data.

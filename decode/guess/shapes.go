@@ -5,7 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"ticktap/decode/internal/rawbin"
+	"ticktap/decode/message"
 	"ticktap/decode/value"
+	"ticktap/replay/record"
 )
 
 // These keep a shape to a line that can be read.
@@ -15,9 +18,13 @@ const (
 )
 
 // Shapes describes the kinds of message seen, one line each, the most frequent
-// first. Of the game's values, they hold only event names and tags.
+// first. Of the game's values, they hold only event names, tags and opcodes.
 func (g *Guesser) Shapes() []string {
+	raw, text := g.raw.unparsed()
 	kinds := slices.Clone(g.look().kinds)
+	if raw != nil && !text {
+		kinds = nil // bytes that parsed by chance
+	}
 	slices.SortStableFunc(kinds, func(a, b *kind) int { return b.count() - a.count() })
 	lines := make([]string, len(kinds))
 	for i, k := range kinds {
@@ -40,7 +47,30 @@ func (g *Guesser) Shapes() []string {
 			lines[i] += " (no guess: " + k.doubt + ")"
 		}
 	}
-	return lines
+	return append(raw, lines...)
+}
+
+// leastParsed is the share of binary messages that a codec must parse to be the game's. Raw bytes often parse by chance.
+const leastParsed = 0.9
+
+// unparsed describes the binary messages, if no codec reads them. It also reports whether any message is text.
+func (l *rawLog) unparsed() (lines []string, text bool) {
+	var parsers [2]message.Parser
+	binary, parsed := 0, 0
+	for _, r := range l.records {
+		if r.Kind != record.Binary {
+			text = true
+			continue
+		}
+		root, _ := parsers[r.Dir].Parse(r.Data, false)
+		if binary++; root.Kind() >= value.Array {
+			parsed++
+		}
+	}
+	if ratio(parsed, binary) >= leastParsed {
+		return nil, text
+	}
+	return rawbin.Describe(l.records), text
 }
 
 func (k *kind) count() (n int) {

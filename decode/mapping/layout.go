@@ -3,7 +3,6 @@ package mapping
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/goccy/go-yaml/ast"
@@ -63,21 +62,6 @@ func (r *rule) rootLayout() *layout.Layout {
 // isRaw reports whether the rule's layout is that of a WebSocket message, with no framing.
 func (r *rule) isRaw() bool { return r.rootLayout() != nil && r.events == nil }
 
-// opcodeName names a binary message by its first byte.
-func opcodeName(data []byte) string {
-	if len(data) == 0 {
-		return ""
-	}
-	return opcodeNames[data[0]]
-}
-
-var opcodeNames = func() (names [256]string) {
-	for i := range names {
-		names[i] = fmt.Sprintf("0x%02x", i)
-	}
-	return names
-}()
-
 // readRaw takes a binary message of a game that has raw layouts. Like a JSON
 // message that no rule matches, one with an opcode of no interest is no fault.
 func (d *Decoder) readRaw(r *record.Record) {
@@ -90,7 +74,7 @@ func (d *Decoder) readRaw(r *record.Record) {
 	if !d.mapping.onlyRaw {
 		_ = d.reader.Read(r, d.split)
 	}
-	d.packet.Name = cmp.Or(d.packet.Name, opcodeName(r.Data))
+	d.packet.Name = cmp.Or(d.packet.Name, layout.OpcodeName(r.Data))
 }
 
 // layOut reads a message by the first layout that a rule has for it, and whose constants it has.

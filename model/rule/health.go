@@ -19,9 +19,9 @@ var (
 	Unmapped = &Rule{
 		Name: "unmapped", Severity: Warning, Certainty: Heuristic,
 		Sees:     "Nothing: the traffic is forwarded and recorded.",
-		Cause:    "The messages are neither the native stream nor Colyseus nor Vixen, and nothing in them has looked like movement. The finding lists their shapes. Or a native stream has placed nothing, and the finding lists its keys. With --decoder, none of its lines placed an entity. Or a Vixen game has components that no --components FILE describes.",
+		Cause:    "The messages are neither the native stream nor Colyseus nor Vixen, and nothing in them has looked like movement. The finding lists their shapes, or for raw binary their opcodes. Or a native stream has placed nothing, and the finding lists its keys. With --decoder, none of its lines placed an entity. Or a Vixen game has components that no --components FILE describes.",
 		Harmless: "A lobby that comes before the game: the guess is made as soon as things move.",
-		Fix:      "Run 'ticktap map FILE' to see the messages' shapes, write a mapping for --map, or decode a bit-packed protocol with --decoder.",
+		Fix:      "Run 'ticktap map FILE' to see the messages' shapes, and write a mapping for --map, with a layout if they are raw binary. Anything else needs --decoder.",
 	}
 	UnusedRule = &Rule{
 		Name: "unused-rule", Severity: Warning, Certainty: Exact,
