@@ -11,7 +11,7 @@ import (
 
 func TestRawBinaryThatIsNotGuessedIsOneFinding(t *testing.T) {
 	for name, want := range map[string]string{
-		"ogar":       "s2c 0x10 ×381, size 39 to 1489, 25 a second, smooth in size 54: i32 at 7, i32 at 11, i32 at 22",
+		"ogar":       "s2c 0x10 ×381, size 39 to 1489, 25 a second, smooth: i32 at 7, i32 at 11",
 		"nengi":      "s2c 0x00 ×278, size 7 to 99, 19.6 a second",
 		"lance-pong": "f32be at 31",
 	} {

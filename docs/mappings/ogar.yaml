@@ -1,7 +1,7 @@
 # Raw little-endian binary with an opcode, as OgarII speaks it (protocol 6).
 unit: pixels
 client: geckos
-set: {delay: 120ms}
+set: {delay: 120ms, clock: arrival}
 layouts:
   update:
     op: u8 = 0x10

@@ -14,8 +14,6 @@ import (
 const (
 	// describedBytes is how far into a message smooth numbers are looked for, and shownNumbers how many are listed.
 	describedBytes, shownNumbers = 96, 8
-	// sameShape is the share of the usual likeness at which two messages have their fields in the same places.
-	sameShape = 0.85
 	// describedMessages bounds the messages of one kind that are compared.
 	describedMessages = 400
 )
@@ -60,54 +58,60 @@ func (g *group) describe() string {
 	if span := g.blobs[len(g.blobs)-1].at - g.blobs[0].at; span >= time.Second {
 		text += fmt.Sprintf(", %.3g a second", float64(len(g.blobs)-1)/span.Seconds())
 	}
-	t, size := g.runs()
-	if numbers := t.smoothNumbers(size); numbers != nil {
-		text += fmt.Sprintf(", smooth in size %d: %s", size, strings.Join(numbers, ", "))
+	if numbers := g.smoothNumbers(); numbers != nil {
+		text += ", smooth: " + strings.Join(numbers, ", ")
 	}
 	return text
 }
 
-// likeness is the share of a message's bytes that the one before has too, or 0 if that has another size.
-func (g *group) likeness(i int) float64 {
-	if i == 0 || len(g.blobs[i].data) != len(g.blobs[i-1].data) || g.blobs[i].conn != g.blobs[i-1].conn {
-		return 0
+// sameStart counts the bytes at the start of a message that the one before has too.
+func (g *group) sameStart(i int) (n int) {
+	now, before := g.blobs[i].data, g.blobs[i-1].data
+	for n < min(len(now), len(before)) && now[n] == before[n] {
+		n++
 	}
-	same := 0
-	for at, b := range g.blobs[i].data {
-		same += oneIf(b == g.blobs[i-1].data[at])
-	}
-	return ratio(same, len(g.blobs[i].data))
+	return n
 }
 
-// runs takes the messages of the most usual size as one track, which breaks where a message is much less like the one before than usual.
-func (g *group) runs() (t table, size int) {
-	likenesses := map[int][]float64{}
-	for i, b := range g.blobs {
-		if n, l := len(b.data), g.likeness(i); l > 0 {
-			if likenesses[n] = append(likenesses[n], l); len(likenesses[n]) > len(likenesses[size]) {
-				size = n
-			}
-		}
-	}
-	if size == 0 {
-		return t, 0
-	}
-	slices.Sort(likenesses[size])
-	least, last := sameShape*likenesses[size][len(likenesses[size])/2], -1
-	for i, b := range g.blobs {
-		if len(b.data) != size || g.likeness(i) < least || len(t.rows) >= describedMessages {
+// runs takes the messages of at least some size as one track, which breaks where two don't start with so many equal bytes.
+func (g *group) runs(size, start int) (t table) {
+	for i, last := 1, -1; i < len(g.blobs) && len(t.rows) < describedMessages; i++ {
+		now, before := g.blobs[i], g.blobs[i-1]
+		if min(len(now.data), len(before.data)) < size || now.conn != before.conn || g.sameStart(i) < start {
 			continue
 		}
 		if last != i-1 {
-			t.rows, t.before = append(t.rows, row{data: g.blobs[i-1].data}), append(t.before, -1)
+			t.rows, t.before = append(t.rows, row{data: before.data}), append(t.before, -1)
 		}
-		t.rows, t.before, last = append(t.rows, row{data: b.data}), append(t.before, len(t.rows)-1), i
+		t.rows, t.before, last = append(t.rows, row{data: now.data}), append(t.before, len(t.rows)-1), i
 	}
-	return t, size
+	return t
+}
+
+// smoothNumbers compares the bytes that all messages have, and those that half have. Where their fields vary, two line up only if they start alike.
+func (g *group) smoothNumbers() (names []string) {
+	sizes := make([]int, len(g.blobs))
+	for i, b := range g.blobs {
+		sizes[i] = len(b.data)
+	}
+	slices.Sort(sizes)
+	for _, size := range slices.Compact([]int{min(sizes[0], describedBytes), min(sizes[len(sizes)/2], describedBytes)}) {
+		for start, rows := 0, 0; start <= min(size, maxHead); start++ {
+			t := g.runs(size, start)
+			if len(t.rows) == rows {
+				continue
+			}
+			rows = len(t.rows)
+			if found := t.smoothNumbers(size); len(found) > len(names) {
+				names = found
+			}
+		}
+	}
+	return names
 }
 
 func (t table) smoothNumbers(size int) (names []string) {
-	columns := t.smoothColumns(min(size, describedBytes))
+	columns := t.smoothColumns(size)
 	// A pair shows the width of its numbers better than either does alone.
 	var paired, kept []column
 	for _, p := range t.pairs(columns) {

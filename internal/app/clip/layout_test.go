@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"testing"
+	"time"
 
 	"ticktap/decode/mapping"
 	"ticktap/internal/app/clip"
@@ -22,7 +23,8 @@ func TestAClipOfAMappedGameKeepsItsFindingsAndLosesItsNames(t *testing.T) {
 		log, o := open(t, testenv.Shared(t, "captures/games/"+capture+".jsonl"))
 		o.Mapping, err = mapping.Parse(string(source))
 		must(t, err)
-		w := clip.Window{From: log.Horizon() * 3 / 4, To: log.Horizon() * 99 / 100}
+		end := log.Horizon().Truncate(time.Second)
+		w := clip.Window{From: end - 4*time.Second, To: end}
 		out, summary := cut(t, log, o, w, clip.Redact)
 		want, got := played(t, log, o, w.From), played(t, out, replay.Options{}, w.From)
 		sameWorlds(t, want, got, summary)
