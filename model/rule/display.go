@@ -47,8 +47,8 @@ var (
 	RigMismatch = &Rule{
 		Name: "rig-mismatch", Severity: Warning, Certainty: Heuristic,
 		Sees:     "A model comes apart as it moves.",
-		Cause:    "Displays on one vehicle, at one position, or in a close group change together, but one has another interpolation_duration or teleport_duration, or 0, three times in a row. Or it is not turned when most of them are. The finding names the odd one.",
-		Harmless: "Displays far apart, parts with a beat or a yaw of their own, labels that face the camera, and parts that a scale of 0 switches on and off. Only info: a short run, and a part that may be a fixed base.",
+		Cause:    "Displays on one vehicle, at one position, or in a close group change together, but one has another interpolation_duration or teleport_duration, or 0, three times in a row. Or it is not turned when most of them are, or keeps getting the same updates as 3 others, 3 to 10 ticks later. The finding names the odd one.",
+		Harmless: "Displays far apart, parts with a beat or a yaw of their own, a wave along a tail, labels that face the camera, and parts that a scale of 0 switches on and off. Only info: a short run, and a part that may be a fixed base.",
 		Fix:      "Give all the parts of a model the same durations (Display#setInterpolationDuration, #setTeleportDuration), and turn them all.",
 	}
 	BlendDeforms = &Rule{

@@ -12,8 +12,8 @@ var (
 	PileUp = &Rule{
 		Name: "pile-up", Severity: Warning, Certainty: Heuristic,
 		Sees:     "Text gets bolder, and frames get slower.",
-		Cause:    "Entities of one type keep being spawned in one place, and the earlier ones are never removed.\nIn Minecraft: 4 or more over at least 3 s, with the same transform, in one place or on one vehicle. Hidden displays and mobs without a name are info. Items count only if they have no gravity and no velocity.\nIn WebSocket games: 10 snapshots or more, over at least 5 s, have each spawned one at the same position, and none has moved or gone.",
-		Harmless: "The parts of a model, which are spawned together. Entities that move away, or are removed as fast as they come.",
+		Cause:    "Entities of one type keep being spawned in one place, and the earlier ones are never removed. Or a shot, which flies one way from its spawn on, is still there after 20 s, and so are 25 later ones of its type.\nIn Minecraft: 4 or more over at least 3 s, with the same transform, in one place or on one vehicle. Hidden displays and mobs without a name are info. Items count only if they have no gravity and no velocity.\nIn WebSocket games: 10 snapshots or more, over at least 5 s, have each spawned one at the same position, and none has moved or gone.",
+		Harmless: "The parts of a model, which are spawned together. Entities that wander off, or are removed as fast as they come.",
 		Fix:      "Keep one entity and change its data, or remove the old one whenever a new one is spawned.\nIn WebSocket games: keep the id when only the data changes, and list each id that is no longer used as removed.",
 	}
 )

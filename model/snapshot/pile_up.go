@@ -8,6 +8,7 @@ import (
 	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/internal/shots"
 	"ticktap/model/internal/slot"
 	"ticktap/model/rule"
 	"ticktap/model/snapshot/internal/client"
@@ -24,6 +25,7 @@ const (
 type pileUp struct {
 	members slot.Table[pileMember]
 	piles   map[place]pile
+	shots   shots.Tally
 }
 
 type place struct {
@@ -48,12 +50,18 @@ var _ interface {
 	removingHook
 } = (*pileUp)(nil)
 
-func (r *pileUp) clone() detector { return &pileUp{r.members.Clone(), maps.Clone(r.piles)} }
+func (r *pileUp) clone() detector {
+	return &pileUp{r.members.Clone(), maps.Clone(r.piles), r.shots.Clone()}
+}
 
 func (r *pileUp) moved(in *env, a *client.Arrival, m *client.Move) {
 	e := m.Entity
 	member := r.members.Of(e.Key())
+	if member.placed && r.shots.Step(in.ledger, e.Key(), &m.Step, a.At) {
+		r.shots.Count(in.ledger, e.Key(), e.ID(), e.Type(), a.Number)
+	}
 	if !member.placed {
+		r.shots.Spawn(e.Key(), a.At)
 		parent, _ := e.Parent()
 		*member = pileMember{place{e.Type(), parent, e.Pos}, true, true}
 		r.add(in, a, e, member.place)
@@ -65,7 +73,8 @@ func (r *pileUp) moved(in *env, a *client.Arrival, m *client.Move) {
 	}
 }
 
-func (r *pileUp) removing(_ *env, e *client.Entity) {
+func (r *pileUp) removing(in *env, e *client.Entity) {
+	r.shots.Remove(in.ledger, e.Key())
 	if member := r.members.Find(e.Key()); member != nil && member.stays {
 		r.leave(member)
 	}

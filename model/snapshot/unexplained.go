@@ -49,8 +49,8 @@ func (r *unexplained) clone() detector {
 
 func (r *unexplained) moved(in *env, a *client.Arrival, m *client.Move) {
 	key := m.Entity.Key()
-	if m.Kind == client.Stepped && in.client.HasBuffers() { // the other clients draw in steps by design
-		r.watcher.Sent(key, m.Distance)
+	if m.Kind == client.Stepped && !in.client.Predicts(m.Entity) {
+		r.watcher.Stepped(key, m.Step, a.Number)
 	}
 	if m.Change == 0 && m.Kind != client.Placed {
 		return
@@ -84,6 +84,7 @@ func (r *unexplained) tick(in *env, t *client.Tick) (waiting bool) {
 		span += easeTime.Seconds() * c.Rate()
 	}
 	r.sample.Mover, r.sample.Span, r.sample.Size = watch.Sprite, int(min(math.Ceil(span-spanDoubt), math.MaxInt16)), event.Vec{1, 1, 1}
+	r.sample.Stepwise = !c.HasBuffers()
 	r.changing = slices.DeleteFunc(r.changing, func(key slot.Key) bool {
 		e := c.BySlot(key)
 		if e == nil {

@@ -8,6 +8,7 @@ import (
 
 	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/internal/shots"
 	"ticktap/model/internal/slot"
 	"ticktap/model/rule"
 	"ticktap/model/vanilla/internal/client"
@@ -30,6 +31,7 @@ type pileUp struct {
 	piles map[likeness]pile
 	// members has the pile of each entity that was counted.
 	members slot.Table[likeness]
+	shots   shots.Tally
 }
 
 // likeness is what copies share. A text is no part of it, because a leaking hologram's text changes.
@@ -52,7 +54,7 @@ type pile struct {
 }
 
 func (r *pileUp) clone() detector {
-	return &pileUp{r.fresh.clone(), maps.Clone(r.piles), r.members.Clone()}
+	return &pileUp{r.fresh.clone(), maps.Clone(r.piles), r.members.Clone(), r.shots.Clone()}
 }
 
 // onForget starts afresh, because removals may have been lost.
@@ -91,6 +93,15 @@ func (r *pileUp) onSpawn(w *env, _ *event.Packet, e *client.Entity) {
 	if e.Class != client.Simulated {
 		r.fresh.add(e, w.Clock.Count+dressTicks, struct{}{})
 	}
+	if e.IsDecoration() {
+		r.shots.Spawn(e.Slot, e.Born)
+	}
+}
+
+func (r *pileUp) onAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim) {
+	if step := aim.To.Pos.Sub(e.Track.Pos); r.shots.Step(w.ledger, e.Slot, &step, p.At) && onShow(e) {
+		r.shots.Count(w.ledger, e.Slot, e.Key, e.Kind.Name, p.Number)
+	}
 }
 
 func (r *pileUp) onTick(w *env) { r.fresh.settle(w, w.Clock.Count, r.add) }
@@ -120,7 +131,8 @@ func (r *pileUp) add(w *env, e *client.Entity, _ struct{}) {
 	r.piles[key], *r.members.Of(e.Slot) = p, key
 }
 
-func (r *pileUp) onLeave(_ *env, e *client.Entity) {
+func (r *pileUp) onLeave(w *env, e *client.Entity) {
+	r.shots.Remove(w.ledger, e.Slot)
 	key := r.members.Find(e.Slot)
 	if key == nil {
 		return

@@ -11,8 +11,8 @@ import (
 var pluginReports = []pluginReport{
 	{"shop item piles up", "pile-up", "10", func(s plugin) { spawnItems(s, true) }},
 	{"generator drops items", "", "", func(s plugin) { spawnItems(s, false) }},
-	{"level arrow that the client lets fall", "velocity-mismatch", "5", func(s plugin) { shootLevel(s, false) }},
-	{"level arrow without gravity", "", "", func(s plugin) { shootLevel(s, true) }},
+	{"level arrow that the client lets fall", "velocity-mismatch", "5", func(s plugin) { shootLevel(s, gravityOff(false)) }},
+	{"level arrow without gravity", "", "", func(s plugin) { shootLevel(s, gravityOff(true)) }},
 	{"npc patrols without head", "head-twisted", "5", func(s plugin) {
 		s.put(5, "zombie", onRing(0, 5, .04))
 		s.run(300, func(n int) { s.moveFacing(5, onRing(n, 5, .04), math.Remainder(float64(n)*.04*180/math.Pi, 360)) })
@@ -275,9 +275,13 @@ func spawnItems(s plugin, floating bool) {
 	})
 }
 
-func shootLevel(s plugin, told bool) {
+func gravityOff(off bool) *event.Metadata {
+	return &event.Metadata{ID: 5, Set: event.FieldNoGravity, NoGravity: off}
+}
+
+func shootLevel(s plugin, data *event.Metadata) {
 	pos, vel := vec{0, 10}, vec{1.5}
-	s.server(&event.Spawn{ID: 5, Type: &event.EntityType{Name: "arrow"}, Pos: pos, Vel: vel}, &event.Metadata{ID: 5, Set: event.FieldNoGravity, NoGravity: told})
+	s.server(&event.Spawn{ID: 5, Type: &event.EntityType{Name: "arrow"}, Pos: pos, Vel: vel}, data)
 	s.run(80, func(n int) {
 		if pos, vel = pos.Add(vel), vel.Mul(airDrag); n%20 == 19 {
 			s.server(&event.Velocity{ID: 5, Vel: vel})

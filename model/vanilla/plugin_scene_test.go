@@ -38,7 +38,7 @@ func (c pluginReport) run(t *testing.T) {
 		warnings := slices.DeleteFunc(s.ledger.Findings(), func(f model.Finding) bool { return f.Severity == rule.Info })
 		wrong := slices.ContainsFunc(warnings, func(f model.Finding) bool { return f.Rule.Name != c.rule || c.entity != "" && f.Entity != c.entity })
 		if wrong || c.rule != "" && len(warnings) == 0 {
-			t.Errorf("in %d, want %q on %q, got %+v", protocol, c.rule, c.entity, warnings)
+			t.Errorf("in %d, want %q on %q, got %s", protocol, c.rule, c.entity, inBrief(s.ledger.Findings()))
 		}
 	}
 }
@@ -102,4 +102,11 @@ func parts(count int32) (ids []int32) {
 		ids = append(ids, 10+i)
 	}
 	return ids
+}
+
+func inBrief(found []model.Finding) (lines string) {
+	for _, f := range found[:min(len(found), 4)] {
+		lines += fmt.Sprintf("\n%v %s on %s, %d times: %s", f.Severity, f.Rule.Name, f.Entity, f.Count, f.Message)
+	}
+	return lines
 }

@@ -3,6 +3,8 @@ package vanilla
 import (
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/slot"
@@ -44,8 +46,13 @@ func (r *unexplained) onEmpty(w *env) { r.watcher.Finish(w.ledger) }
 
 func (r *unexplained) onEnd(w *env) { r.watcher.Finish(w.ledger) }
 
-// onEvent takes a change of seat for a jump that is meant.
-func (r *unexplained) onEvent(w *env, _ *event.Packet, said event.Event) {
+// onEvent follows heads, and takes a change of seat for a jump that is meant.
+func (r *unexplained) onEvent(w *env, p *event.Packet, said event.Event) {
+	if turn, ok := said.(*event.HeadTurn); ok {
+		if e := w.ByID(turn.ID); e != nil && !e.IsDecoration() && turnedByPlugin(e) {
+			r.watcher.Faced(e.Slot, true, mgl64.DegToRad(turn.Yaw), p.Number)
+		}
+	}
 	list, ok := said.(*event.Passengers)
 	if !ok {
 		return
@@ -64,6 +71,14 @@ func (r *unexplained) onEvent(w *env, _ *event.Packet, said event.Event) {
 	}
 }
 
+// turnedByPlugin is false for wild mobs, which twitch by themselves when they are stuck, and for what shows no yaw.
+func turnedByPlugin(e *client.Entity) bool {
+	if e.Display != nil {
+		return onShow(e) && showsYaw(e)
+	}
+	return e.Kind.Name == "player" || e.Kind.Living && isProp(e)
+}
+
 func (r *unexplained) cut(e *client.Entity) {
 	r.notes.Of(e.Slot).cut = true
 	for _, rider := range e.Riders {
@@ -71,7 +86,10 @@ func (r *unexplained) cut(e *client.Entity) {
 	}
 }
 
-func (r *unexplained) onAim(w *env, _ *event.Packet, e *client.Entity, aim *client.Aim) {
+func (r *unexplained) onAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim) {
+	if aim.To.Yaw != e.Destination().Yaw && turnedByPlugin(e) {
+		r.watcher.Faced(e.Slot, false, mgl64.DegToRad(aim.To.Yaw), p.Number)
+	}
 	switch aim.Kind {
 	case client.Jump:
 		r.notes.Of(e.Slot).teleported = w.Clock.Count + int64(max(1, w.GlideLength(e)))

@@ -20,6 +20,8 @@ const (
 	vehicleTicks = 20
 	// reseatTicks is how long a plugin may take to seat its display on a vehicle that was spawned anew.
 	reseatTicks = 8
+	// ownSeatTicks is how long the local player's vehicle may be gone and still be the same ride.
+	ownSeatTicks = 40
 	// maxRides bounds the rides that wait. The oldest go first.
 	maxRides = 4096
 )
@@ -52,9 +54,16 @@ func (u *unresolvedParent) onDespawn(w *env, p *event.Packet, e *client.Entity) 
 	u.strandedRiders.onDespawn(w, p, e)
 	u.drop(func(r ride) bool { return r.rider == e.ID || r.vehicle == e.ID && !r.orphaned })
 	for _, rider := range e.Riders {
-		if rider.IsDecoration() {
+		if rider.IsDecoration() || rider == w.Self {
 			u.add(ride{rider: rider.ID, vehicle: e.ID, packet: p.Number, since: w.Clock.Count, orphaned: true})
 		}
+	}
+}
+
+// onEvent takes a teleport of the player for the end of its ride.
+func (u *unresolvedParent) onEvent(w *env, _ *event.Packet, said event.Event) {
+	if _, placed := said.(*event.PlayerTeleport); placed && w.Self != nil {
+		u.drop(func(r ride) bool { return r.orphaned && r.rider == w.Self.ID })
 	}
 }
 
@@ -72,7 +81,7 @@ type ride struct {
 	since int64
 	// early is true if the list came before the vehicle.
 	early, cycle, reported bool
-	// orphaned is a decoration's ride on a vehicle that was removed. It only counts if the vehicle comes back.
+	// orphaned is a decoration's or the local player's ride on a vehicle that was removed. It only counts if the vehicle comes back.
 	orphaned bool
 }
 
@@ -132,6 +141,12 @@ func vehicleCameLate(w *env, r *ride) {
 
 // onTick counts the riders that are left behind. One that was never spawned is nobody's loss.
 func (u *unresolvedParent) onTick(w *env) {
+	if len(u.rides) > 0 && w.Self != nil {
+		// The player walks off by itself, so its ride ends soon, and is only counted until it is reported.
+		u.drop(func(r ride) bool {
+			return r.orphaned && r.rider == w.Self.ID && (r.reported || w.Clock.Count-r.since > ownSeatTicks)
+		})
+	}
 	for i := range u.rides {
 		r := &u.rides[i]
 		rider, vehicle := w.ByID(r.rider), w.ByID(r.vehicle)
@@ -141,7 +156,11 @@ func (u *unresolvedParent) onTick(w *env) {
 		} else if r.orphaned {
 			patience = reseatTicks
 		}
-		if r.orphaned && (vehicle == nil || !u.showsStranded(rider)) {
+		own := rider != nil && rider == w.Self
+		if r.orphaned && own && vehicle == nil {
+			continue
+		}
+		if stranded := own || u.showsStranded(rider); r.orphaned && (vehicle == nil || !stranded) {
 			r.since = w.Clock.Count
 			continue
 		}

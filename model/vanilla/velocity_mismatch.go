@@ -70,6 +70,8 @@ type flight struct {
 	steeredAt time.Duration
 	// weightless is true if its metadata has turned gravity off, or may have.
 	weightless bool
+	// stripped is true after metadata with no value at all. An older clip has that where no_gravity was.
+	stripped bool
 	// resting is true while the projectile is stuck or held.
 	resting bool
 	// missed is true if the last leg contradicted the velocity. shortPace is its speed, if it fell short.
@@ -94,6 +96,7 @@ func (r *velocityMismatch) onSpawn(_ *env, p *event.Packet, e *client.Entity) {
 func (r *velocityMismatch) onMetadata(_ *env, _ *event.Packet, e *client.Entity, m *event.Metadata) {
 	if f := r.flights.Find(e.Slot); f != nil {
 		f.weightless = f.weightless || m.Partial || m.Set.Has(event.FieldNoGravity) && m.NoGravity
+		f.stripped = f.stripped || m.Set == 0 && m.Skipped == event.Indices{}
 	}
 }
 
@@ -217,7 +220,7 @@ func (f *flight) raiseLevel(w *env, p *event.Packet, e *client.Entity) {
 	}, w.after(p.At, 1))
 	// One such leg can be chance, such as a push.
 	if latest := w.ledger.Amend(rule.VelocityMismatch, group); latest != nil {
-		w.grade(rule.VelocityMismatch, group, latest.Count > 1)
+		w.grade(rule.VelocityMismatch, group, latest.Count > 1 && !f.stripped)
 	}
 	if found != nil {
 		found.Message = fmt.Sprintf("%s drops by %.1f blocks or more and is put back: the server flies it without gravity, but the client isn't told", e.Title(), f.drop())

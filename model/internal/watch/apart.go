@@ -191,7 +191,16 @@ func (w *Watcher) comeApart(key slot.Key, t, other *track, steps *[2]event.Vec, 
 	change := func(i int) float64 { return steps[i].Sub(b.joint).Len() }
 	culprit, with, blamed := key, b.partner, t
 	stopped := [2]bool{w.tick-t.judder.tick >= strainTicks, w.tick-other.judder.tick >= strainTicks}
-	if stopped[0] == stopped[1] && change(1) > change(0) || stopped[1] && !stopped[0] {
+	otherErred := stopped[0] == stopped[1] && change(1) > change(0) || stopped[1] && !stopped[0]
+	if stopped[0] && stopped[1] && t.judder.tick != other.judder.tick {
+		// One was moved away from rest. It is at fault only if it went alone.
+		if otherErred = other.judder.tick > t.judder.tick; otherErred {
+			otherErred = !w.hasCompany(other)
+		} else {
+			otherErred = w.hasCompany(t)
+		}
+	}
+	if otherErred {
 		culprit, with, blamed = b.partner, key, other
 	}
 	if other.bond.partner == key {
@@ -207,6 +216,17 @@ func (w *Watcher) comeApart(key slot.Key, t, other *track, steps *[2]event.Vec, 
 	w.note(&Sample{Key: culprit}, blamed, symptom{
 		mild: b.mover.scripted && (thrown || debris), movesOn: w.tick-blamed.judder.tick < strainTicks,
 		kind: rule.Apart, from: w.tick - strainTicks - leastDrift, until: w.tick, size: drift, related: with, packets: [3]int{t.packet, other.packet},
+	})
+}
+
+// hasCompany reports whether another part last moved with t, and is beside it.
+func (w *Watcher) hasCompany(t *track) bool {
+	return slices.ContainsFunc(w.models.moving, func(key slot.Key) bool {
+		other := w.tracks.Find(key)
+		if other == nil || other == t || other.bond.mover == nil {
+			return false
+		}
+		return max(other.judder.tick-t.judder.tick, t.judder.tick-other.judder.tick) <= 1 && model.Distance(&other.anchor, &t.anchor) <= max(other.bond.mover.reach, 2*other.bond.distance)
 	})
 }
 

@@ -20,11 +20,15 @@ const (
 	leastShown = 0.1
 
 	// A step undoes the one before if no more than undoShare of it is left.
-	undoShare = 0.25
+	undoShare = 0.4
 	// An entity shakes between two places if, in one window of judder, leastUndone steps and half of all do that.
 	leastUndone = 10
 	// leastShake is the shortest such step that shows, in blocks.
 	leastShake = 0.05
+	// In unknown units it is shakeShare of the fastest steady step in the game.
+	shakeShare = 0.25
+	// A step of under smallShare of the last is a rest between two such steps.
+	smallShare = 0.25
 )
 
 // blip is a value that leaves suddenly, and is back with the next update.
@@ -66,13 +70,20 @@ func (w *Watcher) noteBlip(s *Sample, t *track, b *blip, of aspect, mild bool) {
 type shake struct {
 	steps, undone int32
 	widest        float64
+	// last is the last step that counted.
+	last event.Vec
 }
 
-func (k *shake) add(now *step, before *event.Vec) {
+func (k *shake) add(now *step) {
+	size, before := now.size*now.size, dot(&k.last, &k.last)
+	if size < smallShare*smallShare*before {
+		return
+	}
 	k.steps++
-	if left := now.by.Add(*before); dot(&left, &left) <= undoShare*undoShare*now.size*now.size {
+	if left := now.by.Add(k.last); dot(&left, &left) <= undoShare*undoShare*max(size, before) {
 		k.undone, k.widest = k.undone+1, max(k.widest, now.size)
 	}
+	k.last = now.by
 }
 
 func (w *Watcher) judgeShake(s *Sample, t *track) {
@@ -82,5 +93,6 @@ func (w *Watcher) judgeShake(s *Sample, t *track) {
 		return
 	}
 	// In unknown units, it may be too small to see.
-	w.note(s, t, symptom{kind: rule.Jump, from: w.tick - int64(t.judder.ticks), until: w.tick, size: k.widest, shakes: true, mild: !sized, packets: [3]int{t.packet, s.Packet}})
+	shows := sized || w.pace > 0 && k.widest >= shakeShare*w.pace
+	w.note(s, t, symptom{kind: rule.Jump, from: w.tick - int64(t.judder.ticks), until: w.tick, size: k.widest, shakes: true, mild: !shows, packets: [3]int{t.packet, s.Packet}})
 }

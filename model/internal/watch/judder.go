@@ -18,6 +18,12 @@ const (
 	leastUpdates = 4
 	// leastRepeats updates in one window that each repeat a position between two steps are no player's doing.
 	leastRepeats = 4
+	// mostRepeats is how many updates in a row may repeat it, between single steps. A slower beat is the game's own.
+	mostRepeats = 3
+	// plainJudder is the least that repeats must show as. A client may smooth them away.
+	plainJudder = 0.25
+	// plainStep is the length, in blocks, from which steps with no blend and stops between them are no style.
+	plainStep = 0.4
 )
 
 // judder measures how much an entity's speed changes from tick to tick.
@@ -29,6 +35,8 @@ type judder struct {
 	total unevenness
 	// rests counts the last updates in a row without a step.
 	rests int32
+	// strides counts the updates in a row with a step, before those.
+	strides int32
 	window
 }
 
@@ -36,8 +44,10 @@ type judder struct {
 type window struct {
 	drawn, updates      unevenness
 	ticks, still, count int32
-	// repeats counts the single updates without a step between two with one.
-	repeats int32
+	// repeats counts the updates without a step in mid-motion, and stops the runs of them.
+	repeats, stops int32
+	// offGrid is true once a step was no cell of a grid.
+	offGrid bool
 	shake   shake
 }
 
@@ -79,10 +89,13 @@ func (j *judder) sent(size float64) {
 		j.rests++
 		return
 	}
-	if j.rests == 1 && !isRounding(size) {
-		j.repeats++
+	if j.rests > 0 {
+		if brief := j.rests == 1 || j.rests <= mostRepeats && j.strides == 1; brief && !isRounding(size) {
+			j.repeats, j.stops = j.repeats+j.rests, j.stops+1
+		}
+		j.strides = 0
 	}
-	j.rests = 0
+	j.rests, j.strides = 0, min(j.strides+1, 2)
 }
 
 // isRounding reports whether a step may be the last digit of a rounded position, on one, two or three axes.
@@ -99,21 +112,24 @@ func (j *judder) overall() float64 { return math.Round(j.total.share()*1000) / 1
 
 func (w *Watcher) judgeJudder(s *Sample, t *track) {
 	j := &t.judder
-	if s.Mover == Sprite && j.repeats >= leastRepeats {
+	if s.Mover == Sprite && j.stops >= leastRepeats {
+		// A step in every second update or fewer may be the beat of a game on a grid.
+		beat := !j.offGrid && 2*j.repeats >= j.count-2
 		w.note(s, t, symptom{
 			kind: rule.Judder, from: w.tick - int64(j.ticks), until: w.tick, packets: [3]int{t.packet, s.Packet},
-			// A step in every second update may be the beat of a game on a grid.
-			ratio: j.drawn.share(), repeated: float64(j.repeats) / float64(j.count), mild: 2*j.repeats >= j.count-2,
+			ratio: j.drawn.share(), repeated: float64(j.repeats) / float64(j.count), mild: beat || j.drawn.share() < plainJudder,
 		})
 		return
 	}
-	sentEvenly := j.count >= leastUpdates && j.updates.share() <= evenShare
+	sentEvenly := j.count >= leastUpdates && j.updates.share() <= evenShare && !s.Stepwise
 	if drawn := j.drawn.share(); drawn > s.Mover.judder && sentEvenly {
+		// Short steps with no blend may be a style, and so may steps from block to block.
+		choppy := j.size >= plainStep && 2*j.still >= j.ticks-2 && !isRounding(j.size)
 		w.note(s, t, symptom{
 			kind: rule.Judder, from: w.tick - int64(j.ticks), until: w.tick, packets: [3]int{t.packet, s.Packet},
 			ratio: drawn, frozen: time.Duration(j.still) * w.length,
-			// Steps with no blend may be a style. In an unknown game, stops between updates may be the assumed client's alone.
-			mild: s.Span == 0 || s.Mover == Sprite && j.still > 0,
+			// In an unknown game, stops between updates may be the assumed client's alone.
+			mild: s.Span == 0 && !choppy || s.Mover == Sprite && j.still > 0,
 		})
 	}
 }

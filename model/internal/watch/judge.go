@@ -30,6 +30,8 @@ const (
 	unseenTurn = 0.04
 	// evenWobble is the most wobble of an even motion.
 	evenWobble = 0.1
+	// leastSpin is the ticks that a turn must have lasted to be a spin, and not a swing.
+	leastSpin = 16
 	// speedDoubt is the share by which the usual speed may be wrong.
 	speedDoubt = 0.05
 )
@@ -82,10 +84,11 @@ func (w *Watcher) judge(s *Sample, m *Mover, t *track, l *line, of aspect) {
 	// An animator holds a pose or hurries at will, but hardly so that the old motion then fits exactly.
 	animated := s.Shaped && (l != &t.place || t.carried < o.from)
 	exact := found.caughtUp && o.off.Len() <= exactRejoin*o.furthest && o.heading >= sameWay
-	found.mild = found.mild || animated && !exact
+	wraps := of == rotation && s.Span > 0 && o.wraps(l.run)
+	found.mild = found.mild || animated && !exact && !wraps
 	// What has a will of its own turns as it likes.
-	found.mild = found.mild || of != position && !m.scripted
-	found.mild = found.mild || found.kind == rule.Jump && found.ratio < plainRatio
+	found.mild = found.mild || of != position && !m.scripted && !wraps
+	found.wraps, found.mild = wraps, found.mild || found.kind == rule.Jump && found.ratio < plainRatio
 	w.note(s, t, found)
 }
 
@@ -102,6 +105,13 @@ func (o *outcome) rejoins() bool {
 	// It leaves by a stop or a surge, and returns by a surge. Two wrong updates do that twice.
 	hurried := (o.fast > 1 || o.fast == 1 && o.still > 1) && int(o.fast) <= 4*o.span+4
 	return left && back && hurried
+}
+
+// wraps reports whether one update broke a long and even spin, which then went on at the same speed.
+func (o *outcome) wraps(run int64) bool {
+	spins := o.even && run >= leastSpin && o.heading >= sameWay
+	once := o.peak >= dashRatio*o.speed && o.still <= 1 && o.peakAt <= 2
+	return spins && once && o.off.Len() > o.furthest/2
 }
 
 // leaps reports whether it was further off its course than standing still explains.

@@ -42,6 +42,8 @@ type symptom struct {
 	caughtUp    bool
 	// shakes is true for jumps to and fro between two places.
 	shakes bool
+	// back is true for a jump back along its own way, and wraps for one in an even spin.
+	back, wraps bool
 	// size is in the aspect's unit, and ratio against the entity's usual motion.
 	size, ratio float64
 	// repeated is the share of its updates that repeated a position, if that is why it judders.
@@ -158,6 +160,17 @@ func (s *symptom) describe() (message, fix string, numbers []model.Figure) {
 		return fmt.Sprintf("%s stops %s for %d ms, and then %s", s.title, what, ms, then),
 			"Find why the server held back or skipped this entity's updates." + look, []model.Figure{{Name: "frozen_ms", Value: float64(ms)}}
 	case rule.Jump:
+		if degrees := s.size * 180 / math.Pi; s.shakes && s.of == rotation {
+			return fmt.Sprintf("%s twitches between two headings that are %.0f° apart", s.title, degrees),
+				"Look for two pieces of code that each turn it, such as one that looks at a player and one that follows a path.", []model.Figure{{Name: "angle_degrees", Value: degrees}}
+		}
+		if s.back {
+			what, fix := "goes on from there", "Look for a check on the server that rejects its moves, or for a state that is restored from an old copy."
+			if s.caughtUp {
+				what, fix = "is then put forward again", "Look for an old position that is sent again, or out of order."
+			}
+			return fmt.Sprintf("%s is put %.3g %s back along its way, and %s", s.title, s.size, s.unit, what), fix + look, []model.Figure{{Name: "distance", Value: s.size}}
+		}
 		if s.shakes {
 			return fmt.Sprintf("%s shakes between two places that are %.3g %s apart", s.title, s.size, s.unit),
 				"Look for two pieces of code that each set its position, or for one that steps past its target and back.", []model.Figure{{Name: "distance", Value: s.size}}
@@ -177,6 +190,9 @@ func (s *symptom) describe() (message, fix string, numbers []model.Figure) {
 		if numbers = []model.Figure{figure}; s.ratio > 0 {
 			what += fmt.Sprintf(", at %.1f times its speed before and after", s.ratio)
 			numbers = append(numbers, model.Figure{Name: "speed_ratio", Value: s.ratio})
+		}
+		if s.wraps {
+			return s.title + " " + what, "Its spin goes on evenly. Wrap the angle at exactly a full turn, in the unit that is sent, and end a loop where it begins." + look, numbers
 		}
 		return s.title + " " + what, "Look for a wrong value, or an update that was repeated or came out of order." + look, numbers
 	case rule.Judder:

@@ -35,6 +35,8 @@ type Sample struct {
 	Teleported bool
 	// Hidden is true for an entity that only counts as a part of a model, such as a hitbox.
 	Hidden bool
+	// Stepwise is true for a client that draws even updates unevenly by design.
+	Stepwise bool
 	// Packet is the latest one about the entity.
 	Packet int
 }
@@ -55,7 +57,11 @@ type Watcher struct {
 
 	tracks slot.Table[track]
 	shapes slot.Table[shape]
-	models models
+	// headings are those of a body and its head.
+	headings slot.Table[[2]heading]
+	models   models
+	// pace is the highest steady speed of any entity, which gives unknown units a scale.
+	pace float64
 	// found are this tick's symptoms, and waiting the earlier ones that a rule may yet claim.
 	found, waiting []symptom
 }
@@ -72,6 +78,7 @@ type track struct {
 	blip            blip
 	judder          judder
 	bond            bond
+	course          course
 
 	frozen  time.Duration
 	largest float64
@@ -79,7 +86,7 @@ type track struct {
 }
 
 // Bytes is about what a clone takes for each entity that has moved.
-const Bytes = 900
+const Bytes = 1000
 
 // Begin starts a tick. The ticks that are left out are ones in which nothing changed.
 func (w *Watcher) Begin(tick int64, at, length time.Duration) {
@@ -132,9 +139,12 @@ func (w *Watcher) moved(s *Sample, t *track, now *step) {
 		}
 		full := t.judder.add(w.tick, now.size)
 		if s.Anchor != t.anchor { // a transform may flap at will
-			t.judder.shake.add(now, &t.place.step)
+			t.judder.shake.add(now)
 		}
 		if full && !s.Hidden {
+			if t.place.run >= judderTicks && t.place.wobble <= evenWobble {
+				w.pace = max(w.pace, t.place.speed)
+			}
 			w.judgeShake(s, t)
 			w.judgeJudder(s, t)
 		}
@@ -189,7 +199,7 @@ func (w *Watcher) Describe(key slot.Key, e *model.Entity) {
 func (w *Watcher) Clone() Watcher {
 	c := *w
 	c.tracks, c.shapes, c.models = w.tracks.Clone(), w.shapes.Clone(), w.models.clone()
-	c.found, c.waiting = nil, slices.Clone(w.waiting)
+	c.headings, c.found, c.waiting = w.headings.Clone(), slices.Clone(w.found), slices.Clone(w.waiting)
 	return c
 }
 

@@ -1,0 +1,113 @@
+package watch
+
+import (
+	"math"
+
+	"ticktap/model/event"
+	"ticktap/model/internal/slot"
+	"ticktap/model/rule"
+)
+
+// This file finds faults in the updates themselves, which every client shows, however it smooths them.
+
+const (
+	// A setback is between these many steps long. A shorter one is a bounce, and a longer one a teleport.
+	leastSetback, mostSetback = 1.9, 10
+	// straightBack is the least cosine between a setback and the way that it came.
+	straightBack = 0.95
+	// Two steps are alike if they differ by no more than likeShare of one.
+	likeShare = 0.25
+
+	// A heading twitches if leastTwitches turns in a row each undo the one before, within twitchTicks. No hand is so exact.
+	leastTwitches, twitchTicks = 10, 10
+)
+
+// course is an entity's last three updates, newest last.
+type course struct {
+	steps [3]event.Vec
+	// tick and packet are those of the newest.
+	tick   int64
+	packet int
+}
+
+// Stepped is [Watcher.Sent] for a game whose updates come at an even pace. It follows an update, which is in packet.
+func (w *Watcher) Stepped(key slot.Key, by event.Vec, packet int) {
+	t := w.tracks.Find(key)
+	if t == nil {
+		return
+	}
+	t.judder.sent(length(&by))
+	t.judder.offGrid = t.judder.offGrid || !isTile(&by)
+	c := &t.course
+	if dot(&c.steps[2], &c.steps[1]) < 0 {
+		if size, caughtUp := c.setback(by); size > 0 {
+			w.note(&Sample{Key: key}, t, symptom{
+				kind: rule.Jump, from: c.tick, until: w.tick + setbackTicks, size: size, back: true, caughtUp: caughtUp, packets: [3]int{c.packet, packet},
+			})
+		}
+	}
+	c.steps[0], c.steps[1], c.steps[2], c.tick, c.packet = c.steps[1], c.steps[2], by, w.tick, packet
+}
+
+// setbackTicks is how long the client may take to draw a setback, which must not be counted again then.
+const setbackTicks = 8
+
+// setback returns how far the newest update put a steady motion back, if that goes on with next. Otherwise it returns 0.
+func (c *course) setback(next event.Vec) (size float64, caughtUp bool) {
+	usual, back := c.steps[1], c.steps[2]
+	speed, size := length(&usual), length(&back)
+	alike := func(v event.Vec) bool { return v.Sub(usual).Len() <= likeShare*speed }
+	inRange := size >= leastSetback*speed && size <= mostSetback*speed
+	if !inRange || -dot(&back, &usual) < straightBack*size*speed || !alike(c.steps[0]) {
+		return 0, false
+	}
+	if caughtUp = alike(next.Add(back).Mul(0.5)); !caughtUp && !alike(next) {
+		return 0, false
+	}
+	return size, caughtUp
+}
+
+// isTile reports whether a step may be one cell of a grid, or none: along one axis, and 1 long or a multiple of 8 or 10.
+func isTile(by *event.Vec) bool {
+	size := max(math.Abs(by[0]), math.Abs(by[1]), math.Abs(by[2]))
+	if size*size != dot(by, by) || size != math.Floor(size) {
+		return false
+	}
+	return size == 1 || int64(size)%8 == 0 || int64(size)%10 == 0
+}
+
+// heading is the way that an entity was last told to face, and the turn to that, in radians.
+type heading struct {
+	angle, turn float64
+	tick        int64
+	twitches    int
+	packet      int
+}
+
+// Faced takes the heading that an update gives the body or the head of an entity, in radians.
+func (w *Watcher) Faced(key slot.Key, head bool, angle float64, packet int) {
+	both := w.headings.Of(key)
+	h := &both[0]
+	if head {
+		h = &both[1]
+	}
+	if angle == h.angle {
+		return
+	}
+	turn := math.Remainder(angle-h.angle, 2*math.Pi)
+	size := math.Abs(turn)
+	if size < leastTurn {
+		return
+	}
+	next := heading{angle: angle, turn: turn, tick: w.tick, packet: packet}
+	if undoes := math.Abs(math.Remainder(turn+h.turn, 2*math.Pi)) <= roughReturn*size; undoes && size >= plainTurn && w.tick-h.tick <= twitchTicks {
+		next.twitches = h.twitches + 1
+	}
+	if next.twitches >= leastTwitches {
+		next.twitches = 0
+		w.note(&Sample{Key: key}, w.tracks.Of(key), symptom{
+			kind: rule.Jump, of: rotation, from: h.tick, until: w.tick, size: size, shakes: true, packets: [3]int{h.packet, packet},
+		})
+	}
+	*h = next
+}
