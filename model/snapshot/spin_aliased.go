@@ -31,6 +31,7 @@ type spinAliased struct{ spins slot.Table[spin] }
 type spin struct {
 	rot   event.Quat
 	stamp float64
+	step  event.Vec
 	// turn is the last step as the server meant it, and run counts such steps of half a turn or more.
 	turn event.Vec
 	run  int
@@ -49,7 +50,7 @@ func (r *spinAliased) moved(in *env, a *client.Arrival, m *client.Move) {
 	}
 	s := r.spins.Of(e.Key())
 	was := *s
-	*s = spin{rot: e.Rot, stamp: a.Stamp}
+	*s = spin{rot: e.Rot, stamp: a.Stamp, step: m.Step}
 	// A body turns by its angular velocity, so that can be as fast as it likes.
 	steered := e.IsBody() && e.AngVel != event.Vec{}
 	hasPath := m.Kind != client.Placed && was.rot != event.Quat{}
@@ -58,7 +59,8 @@ func (r *spinAliased) moved(in *env, a *client.Arrival, m *client.Move) {
 	}
 	s.turn, s.bySign = was.meant(e, a.Stamp-was.stamp)
 	angle := s.turn.Len()
-	if angle < halfTurn {
+	// What goes to and fro, and faces where it goes, doesn't spin.
+	if angle < halfTurn || m.Step.Dot(was.step) < 0 {
 		return
 	}
 	if s.run = was.run + 1; s.run < spinSteps {

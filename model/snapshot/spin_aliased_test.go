@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/rule"
 )
@@ -60,6 +61,20 @@ func TestSpinsOfHalfATurnOrMore(t *testing.T) {
 		s.spin(c.how, c.degrees)
 		if found := s.sightings(rule.SpinAliased) > 0; found != (c.want != "") || found && !strings.HasSuffix(s.finding(rule.SpinAliased).Message, c.want) {
 			t.Errorf("%s: %+v", name, s.ledger.Findings())
+		}
+	}
+}
+
+func TestFacingAboutWithEachStepIsNoSpin(t *testing.T) {
+	for shake, want := range map[float64]int{0: 1, 0.01: 0} {
+		s := newScene(t, "geckos")
+		for i := range 20 {
+			side := float64(i % 2)
+			s.ticks(1, event.Update{ID: "bat", Set: event.PartPos | event.PartRot, Pos: vec{side * shake}, Rot: event.Quat{0, side, 0, 1 - side}})
+		}
+		spins := slices.DeleteFunc(s.ledger.Findings(), func(f model.Finding) bool { return f.Rule != rule.SpinAliased })
+		if len(spins) != want {
+			t.Errorf("with steps of %v: %+v", shake, spins)
 		}
 	}
 }
