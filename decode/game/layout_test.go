@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/json"
+	"fmt"
 	"os"
 	"testing"
 
 	"ticktap/decode/game"
+	"ticktap/decode/mapping"
 	"ticktap/internal/dev/testenv"
 	"ticktap/model/event"
 	"ticktap/replay/record"
@@ -75,23 +77,40 @@ func TestOgarGivesThePositionsOfItsOwnDecoder(t *testing.T) {
 	}
 }
 
-// BenchmarkMappedLayout has ogar's smallest records, which is the most work for each byte.
+// BenchmarkMappedLayout maps 100 entities a message. The time goes by entities, so small records are the slow case.
 func BenchmarkMappedLayout(b *testing.B) {
-	r := record.Record{Kind: record.Binary, Data: []byte{0x10, 0, 0}}
-	for id := range uint32(100) {
-		for _, n := range []uint32{id + 300, 7 * id, 900 - id} {
-			r.Data = binary.LittleEndian.AppendUint32(r.Data, n)
+	space, err := mapping.Parse(`
+layouts:
+  state: {op: u8 = 0x10, tick: u16, all list until u32 0: {id: u32, x: f32, y: f32, z: f32, vx: f32, vy: f32, vz: f32, yaw: f32, health: u32}}
+rules: [{layout: state, entities: all, pos: [x, y, z]}]`)
+	if err != nil {
+		b.Fatal(err)
+	}
+	for size, m := range map[int]*mapping.Mapping{15: example(b, "ogar"), 36: space} {
+		r := record.Record{Kind: record.Binary, Data: []byte{0x10, 0, 0}}
+		for id := range uint32(100) {
+			for _, n := range []uint32{id + 300, 7 * id, 900 - id} {
+				r.Data = binary.LittleEndian.AppendUint32(r.Data, n)
+			}
+			r.Data = append(r.Data, make([]byte, size-12)...)
 		}
-		r.Data = append(r.Data, 32, 0, 0)
-	}
-	r.Data = append(r.Data, 0, 0, 0, 0, 0, 0)
-	d, placed := game.New(record.Opening{}, example(b, "ogar")), 0
-	b.SetBytes(int64(len(r.Data)))
-	b.ReportAllocs()
-	for b.Loop() {
-		d.Decode(&r, 1, func(p *event.Packet) { placed = len(p.Events[len(p.Events)-1].(*event.Snapshot).Entities) })
-	}
-	if placed != 100 {
-		b.Fatal(placed)
+		r.Data = append(r.Data, 0, 0, 0, 0, 0, 0)
+		b.Run(fmt.Sprint(size, "-byte-records"), func(b *testing.B) {
+			d, placed := game.New(record.Opening{}, m), 0
+			count := func(p *event.Packet) {
+				if s, ok := p.Events[len(p.Events)-1].(*event.Snapshot); ok {
+					placed = len(s.Entities)
+				}
+			}
+			d.Decode(&r, 1, count)
+			b.SetBytes(int64(len(r.Data)))
+			b.ReportAllocs()
+			for b.Loop() {
+				d.Decode(&r, 1, count)
+			}
+			if placed != 100 {
+				b.Fatal(placed)
+			}
+		})
 	}
 }

@@ -2,6 +2,7 @@ package mapping
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml/ast"
@@ -54,7 +55,7 @@ func Parse(source string) (*Mapping, error) {
 		top.fail(seeManual, "a mapping needs at least one rule")
 	}
 	binary.link(m)
-	settings := append(set, types...)
+	settings := slices.Concat(set, types)
 	if _, err := snapshot.Choose("", settings); err != nil {
 		top.fail(hint.Of(err), "%v", err)
 	}

@@ -1,14 +1,15 @@
 # Raw little-endian binary with an opcode, as OgarII speaks it (protocol 6).
 unit: pixels
-client: geckos
-set: {delay: 120ms, clock: arrival}
+client: tween
+set: {duration: 120ms}
 layouts:
   update:
     op: u8 = 0x10
     meals list u16: {eater: u32, eaten: u32}
     cells list until u32 0:
       id: u32
-      pos list 2: i32
+      x: i32
+      y: i32
       size: u16
       flags: u8
       _color if flags & 2: bytes 3
@@ -17,5 +18,5 @@ layouts:
     removed list u16: u32
   mine: {op: u8 = 0x20, id: u32}
 rules:
-  - {layout: update, entities: cells, pos: pos, label: name?, remove: [meals.*.eaten, removed]}
+  - {layout: update, entities: cells, pos: [x, y], label: name?, remove: [meals.*.eaten, removed]}
   - {layout: mine, self: id}
