@@ -73,6 +73,21 @@ func TestRoomReports(t *testing.T) {
 		{"a spin wraps at a full turn", "", "", turning(func(n int) float64 { return math.Mod(float64(n)*.1, 2*math.Pi) })},
 		{"spent bullets stay", "pile-up", "", shooting(false)},
 		{"spent bullets are removed", "", "", shooting(true)},
+		{"bullets fly on for ever", "pile-up", "b0", func(n int) (updates []event.Update, _ []string) {
+			for born := 0; born <= n; born += 10 {
+				updates = append(updates, ofKind(fmt.Sprint("b", born), "bullet", vec{float64(n-born) * 20, float64(born)}))
+			}
+			return updates, nil
+		}},
+		{"loot slides out of crates", "", "", func(n int) ([]event.Update, []string) {
+			return []event.Update{ofKind(fmt.Sprint("c", n/10), "coin", vec{float64(n/10*50) + 20*(1-math.Pow(.6, float64(n%10)))})}, nil
+		}},
+		{"a piece falls by rows of 30", "", "", along(func(n int) float64 { return float64(n/4) * 30 })},
+		{"a snake on tiles of 25", "", "", along(func(n int) float64 { return float64(n/3) * 25 })},
+		{"a snake on tiles of 12", "", "", along(func(n int) float64 { return float64(n/2) * 12 })},
+		{"a slow drift in half pixels", "", "", along(func(n int) float64 { return math.Round(float64(n)*.3) / 2 })},
+		{"a slow drift in sixteenths", "", "", along(func(n int) float64 { return math.Round(float64(n)*.4) / 16 })},
+		{"a hit knocks a player back", "", "", along(func(n int) float64 { return float64(n*5-n/40*60) - 60*(1-math.Pow(.5, float64(n%40))) })},
 		{"food is spread over the map", "", "", func(n int) ([]event.Update, []string) {
 			return []event.Update{ofKind(fmt.Sprint("f", n/4), "food", vec{float64(n / 4 * 37 % 500), float64(n / 4 * 91 % 700)})}, nil
 		}},

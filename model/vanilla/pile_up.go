@@ -21,6 +21,8 @@ const (
 	pileAge = 3 * time.Second
 	// dressTicks is how long a new entity's data and seat may take to come.
 	dressTicks = 2
+	// shotStep is the shortest step of a shot, in blocks. What is slower is slid into its place.
+	shotStep = 0.5
 	// poseGrid is the number of steps to a block, a unit of scale or a quaternion's unit in which copies are compared.
 	poseGrid = 16
 )
@@ -99,7 +101,11 @@ func (r *pileUp) onSpawn(w *env, _ *event.Packet, e *client.Entity) {
 }
 
 func (r *pileUp) onAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim) {
-	if step := aim.To.Pos.Sub(e.Track.Pos); r.shots.Step(w.ledger, e.Slot, &step, p.At) && onShow(e) {
+	if !e.IsDecoration() {
+		return
+	}
+	step := aim.To.Pos.Sub(e.Track.Pos)
+	if r.shots.Step(w.ledger, e.Slot, &step, p.At) && step.Len() >= shotStep && onShow(e) {
 		r.shots.Count(w.ledger, e.Slot, e.Key, e.Kind.Name, p.Number)
 	}
 }

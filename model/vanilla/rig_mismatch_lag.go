@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/slot"
@@ -22,6 +24,8 @@ const (
 	leastAgreeing = 3
 	// valueGrid is the number of steps to a block, or to a quaternion's unit, in which updates are compared.
 	valueGrid = 256
+	// sameTurn allows for the rounding of a quaternion to 32 bits.
+	sameTurn = 1e-6
 	// sharedValues is how many values are remembered, which is enough for some dozens of models.
 	sharedValues = 512
 )
@@ -42,7 +46,9 @@ type rigLag struct {
 }
 
 type lagPart struct {
-	origin event.Vec
+	// origin and yaw are those of its spawn, and turn is the cosine of half its last turn.
+	origin    event.Vec
+	yaw, turn float64
 	// score rises with each late update, and agreed is when it last shared a value.
 	score  [channels]int
 	agreed [channels]time.Duration
@@ -68,14 +74,21 @@ func (r *rigLag) clone() detector {
 }
 
 func (r *rigLag) onSpawn(_ *env, _ *event.Packet, e *client.Entity) {
-	if e.Display != nil {
-		*r.parts.Of(e.Slot) = lagPart{origin: e.Track.Pos}
+	if e.IsDecoration() {
+		*r.parts.Of(e.Slot) = lagPart{origin: e.Track.Pos, yaw: e.Destination().Yaw}
 	}
 }
 
-// onDisplayAim compares the ways from where the parts were spawned. A wagon that follows on the same track has another.
-func (r *rigLag) onDisplayAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim) {
-	if part := r.parts.Find(e.Slot); part != nil && e.Vehicle == nil && aim.To.Pos != e.Track.Pos {
+// onAim compares how far the parts have turned or come since their spawn. A wagon that follows on the same track has another.
+func (r *rigLag) onAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim) {
+	part := r.parts.Find(e.Slot)
+	if part == nil {
+		return
+	}
+	if aim.To.Yaw != e.Destination().Yaw {
+		sin, cos := math.Sincos(mgl64.DegToRad(aim.To.Yaw - part.yaw))
+		r.take(w, part, partValue{hashValues(4, []float64{sin, cos}), e.Slot, positions, p.At, p.Number})
+	} else if e.Vehicle == nil && aim.To.Pos != e.Track.Pos {
 		way := aim.To.Pos.Sub(part.origin)
 		r.take(w, part, partValue{hashValues(1, way[:]), e.Slot, positions, p.At, p.Number})
 	}
@@ -87,8 +100,13 @@ func (r *rigLag) onDisplayUpdate(w *env, e *client.Entity, u *update) {
 		return
 	}
 	step := b.To.Translation.Sub(u.Old.To.Translation)
-	if b.To.LeftRotation != u.Old.To.LeftRotation {
-		r.take(w, part, partValue{hashValues(2, b.To.LeftRotation[:]), e.Slot, transforms, u.At, b.Packet})
+	if to, from := &b.To.LeftRotation, &u.Old.To.LeftRotation; *to != *from {
+		// In an even spin, a part that is late looks like the next blade of a fan.
+		turn := math.Abs(to[0]*from[0] + to[1]*from[1] + to[2]*from[2] + to[3]*from[3])
+		even := math.Abs(turn-part.turn) < sameTurn
+		if part.turn = turn; !even {
+			r.take(w, part, partValue{hashValues(2, to[:]), e.Slot, transforms, u.At, b.Packet})
+		}
 	} else if step.LenSqr() >= visibleStep*visibleStep {
 		r.take(w, part, partValue{hashValues(3, step[:]), e.Slot, transforms, u.At, b.Packet})
 	}
@@ -169,13 +187,14 @@ func (r *rigLag) judge(w *env, v *partValue) {
 	}
 }
 
-// oneModel reports whether two displays are on show, came together and are near each other.
+// oneModel reports whether two parts are on show, came together and are near each other.
 func oneModel(w *env, a, b *client.Entity) bool {
-	if a == nil || b == nil || !drawsSomething(a) {
+	if a == nil || b == nil {
 		return false
 	}
 	near := a.Pose.Pos.Sub(b.Pose.Pos).Len() <= siteReach+mostLag*b.Pose.Pos.Sub(b.Old.Pos).Len()
-	return near && (a.Born-b.Born).Abs() <= dressTicks*w.Clock.Length
+	shown := a.Display == nil || drawsSomething(a)
+	return shown && near && (a.Born-b.Born).Abs() <= dressTicks*w.Clock.Length
 }
 
 func raiseLagging(w *env, e, other *client.Entity, v *partValue, first int, lag float64) {

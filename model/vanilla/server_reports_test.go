@@ -33,8 +33,8 @@ var serverReports = []pluginReport{
 	}},
 	{"own seat is respawned", "unresolved-parent", "1", func(s plugin) { respawnSeat(s, false) }},
 	{"own seat is respawned and mounted", "", "", func(s plugin) { respawnSeat(s, true) }},
-	{"spent bullets stay", "pile-up", "", func(s plugin) { fireBullets(s, false) }},
-	{"spent bullets are removed", "", "", func(s plugin) { fireBullets(s, true) }},
+	{"spent bullets stay", "pile-up", "", func(s plugin) { fireBullets(s, 2, false) }},
+	{"spent bullets are removed", "", "", func(s plugin) { fireBullets(s, 2, true) }},
 	{"hologram is respawned to change its text", "respawn-flicker", "5", func(s plugin) {
 		s.display(5, vec{3}, 0)
 		s.run(500, func(n int) {
@@ -211,6 +211,7 @@ func TestServerReportThresholds(t *testing.T) {
 	}{
 		"length of a flash":    {6, 4, "respawn-flicker", func(s plugin, n int) { flashStand(s, 40, n) }},
 		"time between flashes": {14, 16, "respawn-flicker", func(s plugin, n int) { flashStand(s, n, 2) }},
+		"step of a shot":       {49, 51, "pile-up", func(s plugin, n int) { fireBullets(s, float64(n)/100, false) }},
 		"least lag":            {2, 3, "rig-mismatch", driveModel},
 		"most lag":             {11, 10, "rig-mismatch", driveModel},
 		"parts that agree":     {2, 3, "rig-mismatch", func(s plugin, n int) { lagBehind(s, int32(n), 60, 0) }},
@@ -319,7 +320,7 @@ func respawnSeat(s plugin, mounted bool) {
 	})
 }
 
-func fireBullets(s plugin, removed bool) {
+func fireBullets(s plugin, speed float64, removed bool) {
 	s.run(900, func(n int) {
 		for born := max(0, n-12); born <= n; born++ {
 			id, age := int32(100+born), n-born
@@ -330,7 +331,7 @@ func fireBullets(s plugin, removed bool) {
 				s.data(id, saying("bullet"))
 				s.glide(id, 1)
 			case age < 12:
-				s.moveTo(id, turnByYaw(vec{2 * float64(age), 1}, float64(born)))
+				s.moveTo(id, turnByYaw(vec{speed * float64(age), 1}, float64(born)))
 			case removed:
 				s.remove(id)
 			}

@@ -94,7 +94,11 @@ func (r *unexplained) onAim(w *env, p *event.Packet, e *client.Entity, aim *clie
 	case client.Jump:
 		r.notes.Of(e.Slot).teleported = w.Clock.Count + int64(max(1, w.GlideLength(e)))
 	case client.Travel:
-		r.watcher.Sent(e.Slot, model.Distance(&aim.To.Pos, &e.Track.Pos))
+		if e.Class == client.Living && !e.IsDecoration() && e.Vehicle == nil {
+			r.watcher.Walked(e.Slot, aim.To.Pos.Sub(e.Track.Pos), p.Number)
+		} else {
+			r.watcher.Sent(e.Slot, model.Distance(&aim.To.Pos, &e.Track.Pos))
+		}
 	case client.Turn:
 	}
 }

@@ -19,6 +19,8 @@ const (
 	launchTime, leastSteps = 500 * time.Millisecond, 3
 	// oneWay is the least cosine between its first step and any later one. It allows for a drop.
 	oneWay = 0.5
+	// Those steps keep keptPace of its first speed. What slides to a stop slows down at once.
+	keptPace = 0.75
 	// Shots are left over if one has stayed for longestLife, and leastLeft later volleys are still there.
 	longestLife, leastLeft = 20 * time.Second, 25
 	// volleyTime is the time within which shots count as one, like the parts of a model.
@@ -69,7 +71,8 @@ func (t *Tally) Step(ledger *model.Ledger, key slot.Key, by *event.Vec, at time.
 	}
 	along := s.first.Dot(*by)
 	straight := along > 0 && along*along >= oneWay*oneWay*s.first.LenSqr()*by.LenSqr()
-	if !straight || s.steps == 1 && at-s.born > launchTime {
+	slows := s.steps <= leastSteps && by.LenSqr() < keptPace*keptPace*s.first.LenSqr()
+	if late := s.steps == 1 && at-s.born > launchTime; late || slows || !straight {
 		t.Remove(ledger, key)
 		return false
 	}

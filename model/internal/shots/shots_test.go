@@ -45,6 +45,19 @@ func (f firing) warns() bool {
 	return len(found) > 0 && found[0].Severity == rule.Warning
 }
 
+func TestWhatSlowsDownIsNoShot(t *testing.T) {
+	for pace, want := range map[float64]bool{0.74: false, 0.76: true} {
+		var tally Tally
+		key, ledger := new(slot.Keys).New(), model.NewLedger()
+		tally.Spawn(key, 0)
+		tally.Step(ledger, key, &event.Vec{1}, 0)
+		tally.Step(ledger, key, &event.Vec{1}, 0)
+		if got := tally.Step(ledger, key, &event.Vec{pace}, 0); got != want {
+			t.Errorf("at %v of its speed: %v", pace, got)
+		}
+	}
+}
+
 func TestThresholds(t *testing.T) {
 	const ms = time.Millisecond
 	for name, sides := range map[string][2]firing{

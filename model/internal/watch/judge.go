@@ -137,6 +137,7 @@ func (o *outcome) shifts() bool {
 }
 
 // dashes reports whether its surge was several updates' work: it outlasted one, or built up. One update is fastest at once.
+// A surge backwards may be a push: the updates show whether it was a setback.
 func (o *outcome) dashes() bool {
-	return o.peak < dashRatio*o.speed && (int(o.fast) > o.span+1 || o.peakAt > 2)
+	return o.peak < dashRatio*o.speed && (int(o.fast) > o.span+1 || o.peakAt > 2 || o.turnedBack)
 }

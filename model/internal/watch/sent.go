@@ -17,6 +17,10 @@ const (
 	straightBack = 0.95
 	// Two steps are alike if they differ by no more than likeShare of one.
 	likeShare = 0.25
+	// setbackTicks is how long the client may take to draw a setback, which must not be counted again then.
+	setbackTicks = 8
+	// A pull is leastPull blocks long, which is more than a jump, and follows the last within pullTicks, unlike a return to a checkpoint.
+	leastPull, pullTicks = 1.5, 40
 
 	// A heading twitches if leastTwitches turns in a row each undo the one before, within twitchTicks. No hand is so exact.
 	leastTwitches, twitchTicks = 10, 10
@@ -28,19 +32,34 @@ type course struct {
 	// tick and packet are those of the newest.
 	tick   int64
 	packet int
+	// pulled is the tick in which it was last pulled back, and away leads from there to where it is.
+	pulled int64
+	away   event.Vec
 }
 
-// Stepped is [Watcher.Sent] for a game whose updates come at an even pace. It follows an update, which is in packet.
+// Stepped is [Watcher.Sent] for a [Sprite]. It follows an update, which is in packet.
 func (w *Watcher) Stepped(key slot.Key, by event.Vec, packet int) {
-	t := w.tracks.Find(key)
-	if t == nil {
-		return
+	if t := w.tracks.Find(key); t != nil {
+		t.judder.offGrid = t.judder.offGrid || !isTile(&by)
+		w.follow(key, t, Sprite, by, packet)
 	}
+}
+
+// Walked is the same for a [Creature].
+func (w *Watcher) Walked(key slot.Key, by event.Vec, packet int) {
+	if t := w.tracks.Find(key); t != nil {
+		if c := &t.course; c.returns(by, w.tick) {
+			w.note(&Sample{Key: key}, t, symptom{kind: rule.Jump, from: w.tick, until: w.tick + 1, size: length(&by), back: true, packets: [3]int{c.packet, packet}})
+		}
+		w.follow(key, t, Creature, by, packet)
+	}
+}
+
+func (w *Watcher) follow(key slot.Key, t *track, m *Mover, by event.Vec, packet int) {
 	t.judder.sent(length(&by))
-	t.judder.offGrid = t.judder.offGrid || !isTile(&by)
 	c := &t.course
 	if dot(&c.steps[2], &c.steps[1]) < 0 {
-		if size, caughtUp := c.setback(by); size > 0 {
+		if size, caughtUp := c.setback(by); size > m.leastSeen {
 			w.note(&Sample{Key: key}, t, symptom{
 				kind: rule.Jump, from: c.tick, until: w.tick + setbackTicks, size: size, back: true, caughtUp: caughtUp, packets: [3]int{c.packet, packet},
 			})
@@ -49,8 +68,16 @@ func (w *Watcher) Stepped(key slot.Key, by event.Vec, packet int) {
 	c.steps[0], c.steps[1], c.steps[2], c.tick, c.packet = c.steps[1], c.steps[2], by, w.tick, packet
 }
 
-// setbackTicks is how long the client may take to draw a setback, which must not be counted again then.
-const setbackTicks = 8
+// returns reports whether a step pulls it back to the very place where the last such step has just put it.
+func (c *course) returns(by event.Vec, tick int64) bool {
+	c.away = c.away.Add(by)
+	if dot(&by, &c.steps[2]) >= 0 || length(&by) < max(leastPull, leastSetback*length(&c.steps[2])) {
+		return false
+	}
+	again := c.pulled > 0 && tick-c.pulled <= pullTicks && length(&c.away) <= exactReturn*length(&by)
+	c.away, c.pulled = event.Vec{}, tick
+	return again
+}
 
 // setback returns how far the newest update put a steady motion back, if that goes on with next. Otherwise it returns 0.
 func (c *course) setback(next event.Vec) (size float64, caughtUp bool) {
@@ -67,13 +94,17 @@ func (c *course) setback(next event.Vec) (size float64, caughtUp bool) {
 	return size, caughtUp
 }
 
-// isTile reports whether a step may be one cell of a grid, or none: along one axis, and 1 long or a multiple of 8 or 10.
+// isTile reports whether a step may be one cell of a grid, or none: along one axis, and of a length that tiles or rounded positions have.
 func isTile(by *event.Vec) bool {
 	size := max(math.Abs(by[0]), math.Abs(by[1]), math.Abs(by[2]))
-	if size*size != dot(by, by) || size != math.Floor(size) {
+	if size*size != dot(by, by) {
 		return false
 	}
-	return size == 1 || int64(size)%8 == 0 || int64(size)%10 == 0
+	if fraction, _ := math.Frexp(size); size <= 1 {
+		return fraction == 0 || fraction == 0.5
+	}
+	whole := int64(min(size, math.MaxInt32))
+	return float64(whole) == size && (whole%4 == 0 || whole%10 == 0 || whole%25 == 0)
 }
 
 // heading is the way that an entity was last told to face, and the turn to that, in radians.

@@ -25,6 +25,20 @@ func TestSetbacks(t *testing.T) {
 	}
 }
 
+func TestACreatureIsPulledBack(t *testing.T) {
+	for round, want := range map[string]string{
+		"0.1*16 -1.6": jump, "0.1*14 -1.4": nothing, "0.05*39 -1.95": jump, "0.05*40 -2": nothing,
+		"0.1*20 -1.92": jump, "0.1*20 -1.88": nothing, "0.2*20 -0.8": jump, "0.2*20 -0.7": nothing,
+	} {
+		s := newScene(Creature, event.Vec{})
+		sizes(t, strings.Repeat(round+" ", 5), func(size float64, way event.Vec) {
+			s.watcher.Walked(s.samples[0].Key, way.Mul(size), 1)
+			s.step()
+		})
+		s.expect(t, round, want)
+	}
+}
+
 func TestRepeatedPositions(t *testing.T) {
 	const note, warning = "judder 0 info", "judder 0 info, judder 0 warning"
 	for _, c := range []struct{ sent, drawn, want string }{
