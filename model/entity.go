@@ -88,6 +88,9 @@ type Entity struct {
 	Wire Point `json:"wire"`
 	// Drawn is where the client shows it, in the world.
 	Drawn Point `json:"drawn"`
+	// Seen is where the real client last said that it drew it, SeenAgeMS ago.
+	Seen      Point   `json:"seen,omitzero"`
+	SeenAgeMS Measure `json:"seen_age_ms,omitzero"`
 	// Predicted is where it is heading next tick.
 	Predicted Point `json:"predicted"`
 	// Error is how far the last position landed from its prediction.

@@ -35,10 +35,12 @@ type Finding struct {
 	// Message describes the worst sighting. It may quote text from the game.
 	Message string
 	Fix     string
-	// Blame is "server", "network", "setting" or "link" for the rules that assign it.
+	// Blame is "server", "network", "setting", "client" or "link" for the rules that assign it.
 	Blame string
 	// Symptom is what the fault was seen to do to the drawn motion, if anything.
 	Symptom rule.Symptom
+	// Basis says whether the fault was seen in the real client, or only modelled.
+	Basis Basis
 	// Numbers are the figures in Message. The slice is replaced, never changed.
 	Numbers []Figure
 	// Packets are the numbers of the first packets behind the finding.
@@ -143,7 +145,7 @@ func (l *Ledger) episode(s Sighting) *Finding {
 			l.latest[key], l.episodes[s.Rule] = i, ruleEpisodes{episodes.count + 1, i}
 			l.findings = append(l.findings, &Finding{
 				Rule: s.Rule, Severity: s.Rule.Severity, Entity: s.Entity, At: s.At, Fix: l.Game.Only(s.Rule.Fix), Game: l.Game,
-				Packets: []int{}, Sighting: l.Sightings + 1, affected: map[string]time.Duration{}, owner: l.epoch,
+				Basis: l.basisOf(s.Rule), Packets: []int{}, Sighting: l.Sightings + 1, affected: map[string]time.Duration{}, owner: l.epoch,
 			})
 		} else if !seen {
 			i = episodes.last

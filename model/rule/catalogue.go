@@ -58,6 +58,8 @@ var contents = []entry{
 	{"bad-metadata", minecraft},
 	{"redundant-update", minecraft},
 	{"unknown-entity", minecraft},
+	{"model-differs", webSocket},
+	{"seen-mismatch", webSocket},
 	{"undecoded", everyGame + andLogs},
 	{"misspelt-key", webSocket},
 	{"unmapped", webSocket},
@@ -82,7 +84,7 @@ func (r *Rule) Applies() string {
 
 // All returns every rule, with related ones together.
 func All() []*Rule {
-	all := slices.Concat(motionRules, entityRules, streamRules, minecraftRules, projectileRules, displayRules, followerRules, riderRules, healthRules)
+	all := slices.Concat(motionRules, entityRules, streamRules, minecraftRules, projectileRules, displayRules, followerRules, riderRules, seenRules, healthRules)
 	slices.SortStableFunc(all, func(a, b *Rule) int { return a.place() - b.place() })
 	return all
 }

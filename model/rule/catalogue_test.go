@@ -12,7 +12,7 @@ const contract = `unexplained starved step-stutter slow-server stream-stopped st
 	late-join-blend blend-skipped blend-restarted blend-deforms bad-rotation spin-aliased
 	rig-mismatch follower-lag follower-overshoot culled-while-visible
 	text-too-long glide-out-of-range bad-metadata redundant-update unknown-entity
-	undecoded misspelt-key unmapped unused-rule open-bundle unknown-version encrypted recording-gap`
+	model-differs seen-mismatch undecoded misspelt-key unmapped unused-rule open-bundle unknown-version encrypted recording-gap`
 
 func TestCatalogueHoldsExactlyTheseRules(t *testing.T) {
 	var names []string

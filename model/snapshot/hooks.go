@@ -5,6 +5,7 @@ import (
 	"ticktap/model/body"
 	"ticktap/model/event"
 	"ticktap/model/internal/predict"
+	"ticktap/model/internal/seen"
 	"ticktap/model/snapshot/internal/client"
 )
 
@@ -21,6 +22,11 @@ type env struct {
 	client *client.Client
 	player *predict.Player
 	ledger *model.Ledger
+	// seen has the real client's frames, and held the stalls that wait for them.
+	seen *seen.Log
+	held heldStalls
+	// toldOfPrediction is true once the game has sent a predicted position or a correction.
+	toldOfPrediction bool
 }
 
 type (
@@ -61,6 +67,10 @@ type (
 		diverged(in *env, p *event.Packet, d predict.Divergence)
 		reported(in *env, p *event.Packet, c *event.Correction)
 	}
+	// frameHook runs for each frame of the real client, which may be well after its time.
+	frameHook interface {
+		frame(in *env, f *frame)
+	}
 	// advancedHook runs when time has passed, and so before each packet, and again after it.
 	advancedHook interface {
 		advanced(in *env)
@@ -94,6 +104,7 @@ type hooks struct {
 	bodyUpdated []bodyUpdatedHook
 	sampling    []samplingHook
 	corrected   []correctedHook
+	frame       []frameHook
 	advanced    []advancedHook
 	tick        []tickHook
 	restarting  []restartingHook
@@ -112,6 +123,7 @@ func hooksOf(rules []detector) hooks {
 		bodyUpdated: implementing[bodyUpdatedHook](rules),
 		sampling:    implementing[samplingHook](rules),
 		corrected:   implementing[correctedHook](rules),
+		frame:       implementing[frameHook](rules),
 		advanced:    implementing[advancedHook](rules),
 		tick:        implementing[tickHook](rules),
 		restarting:  implementing[restartingHook](rules),

@@ -24,6 +24,8 @@ func newRules() []detector {
 		&idReused{},
 		badRotation{},
 		&spinAliased{},
+		&slowFrames{},
+		&seenCompare{},
 		&unexplained{}, // last, so that the others have given their verdicts
 	}
 }

@@ -106,7 +106,7 @@ func (r *starved) arriving(in *env, a *client.Arrival) {
 		perTick := c.PerBurst() / ticks
 		late := a.ArrivalGap - expectedGap(c, a, usual/perTick)
 		*s = openStall{open: true, behind: late, perTick: perTick, stall: stall{
-			at: a.At - frozenFor(c, &short.cover, short.dry), until: a.At, packets: [3]int{c.LastPacket(), a.Number}, gap: a.Beat,
+			at: a.At - frozenFor(c, &short.cover, short.dry), until: a.At, arrived: a.At, packets: [3]int{c.LastPacket(), a.Number}, gap: a.Beat,
 			usual: usual, late: late, dry: short.dry, delay: short.delay, cover: short.cover, froze: short.froze, entities: s.entities[:0],
 		}}
 		s.linkChanged = lagWasRaised(in, a, late)
@@ -272,6 +272,7 @@ func (r *starved) settle(in *env) {
 		s.prolong(in, history.last)
 		return
 	}
+	s.facts = evidence
 	verdict := blame.Decide(evidence)
 	history.shown |= blame.SilentAtRest.If(verdict == blame.Rest)
 	if arrivedLate || slowSpell(in) != nil {

@@ -23,7 +23,9 @@ const unbridged = 0.1
 type stall struct {
 	// at is when the freeze began, and until when motion had caught up.
 	at, until time.Duration
-	packets   [3]int
+	// arrived is when the silence ended.
+	arrived time.Duration
+	packets [3]int
 	// gap is the snapshot that ended the silence.
 	gap client.Beat
 	// usual is the normal gap between snapshots, and late the furthest that the stream fell behind, in seconds.
@@ -37,6 +39,8 @@ type stall struct {
 	entities []string
 	// frozen is the entity ticks in motion that were seen to stand still.
 	frozen int
+	// facts are the evidence for its verdict.
+	facts blame.Evidence
 }
 
 // shortfall is how far the client had run out of motion when an update came.
@@ -103,6 +107,10 @@ func countSeen(total *model.Counters, ticks int) {
 
 // prolong adds the stall to the finding of the earlier one that it still comes from.
 func (s *stall) prolong(in *env, v blame.Verdict) {
+	in.hold(heldStall{stall: *s, verdict: v, prolongs: true})
+}
+
+func (s *stall) extend(in *env, v blame.Verdict) {
 	s.count(in, v)
 	if f := in.ledger.Amend(rule.Starved, string(v)); f != nil {
 		f.Until = max(f.Until, s.until)
@@ -111,17 +119,26 @@ func (s *stall) prolong(in *env, v blame.Verdict) {
 
 // report raises the finding for a stall that has been judged.
 func (s *stall) report(in *env, v blame.Verdict, regularClumps bool) {
+	in.hold(heldStall{stall: *s, verdict: v, regularClumps: regularClumps})
+}
+
+// raise takes for how long the real client was seen to stand, or 0 if that is unknown.
+func (s *stall) raise(in *env, v blame.Verdict, regularClumps bool, stood time.Duration) {
 	s.count(in, v)
 	f := in.ledger.Raise(model.Sighting{
 		Rule: rule.Starved, Group: string(v), Entity: s.entities[0], Others: s.entities[1:], At: s.at, Size: s.dry + s.delay, Packets: s.packets,
 	})
 	if f != nil {
-		s.describe(in.client, f, v)
+		if s.describe(in.client, f, v); stood > 0 {
+			sayStood(f, stood)
+		}
 	}
 	if f = cmp.Or(f, in.ledger.Amend(rule.Starved, string(v))); f == nil {
 		return
 	}
-	f.Until = max(f.Until, s.until)
+	if f.Until = max(f.Until, s.until); stood > 0 {
+		f.Basis, f.Symptom = model.Seen, rule.Freeze
+	}
 	if v == blame.Network && regularClumps {
 		if _, try, found := strings.Cut(f.Fix, tryIt); found {
 			f.Fix = clumpFix + " A longer delay hides them." + tryIt + try

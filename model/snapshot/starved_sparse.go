@@ -130,7 +130,7 @@ func (r *starvedSparse) noteSilence(in *env, a *client.Arrival, e *client.Entity
 	s.missing, s.onPace, s.steady = late/s.pace, 0, steadyNeeded-1 // a second such gap is a new pace
 	s.open = short.visible && s.changed == a.Stamp
 	s.silence = stall{
-		at: a.At - frozenFor(c, &cover, short.dry), until: a.At, packets: [3]int{s.packet, a.Number}, gap: client.Beat{ArrivalGap: gap},
+		at: a.At - frozenFor(c, &cover, short.dry), until: a.At, arrived: a.At, packets: [3]int{s.packet, a.Number}, gap: client.Beat{ArrivalGap: gap},
 		usual: s.pace, late: late, dry: short.dry, delay: short.delay, cover: cover,
 	}
 	if s.open && s.inOutage {
@@ -161,7 +161,8 @@ func (r *starvedSparse) follow(in *env, a *client.Arrival, e *client.Entity, s *
 	}
 	s.open = false
 	together := s.inOutage && r.outage.stalled > 1
-	if verdict := blame.Decide(s.shown | blame.Clump.If(clump) | blame.StoodStill.If(together)); verdict.IsFault() {
+	s.silence.facts = s.shown | blame.Clump.If(clump) | blame.StoodStill.If(together)
+	if verdict := blame.Decide(s.silence.facts); verdict.IsFault() {
 		found := s.silence
 		found.entities = []string{e.ID()}
 		found.report(in, verdict, r.clumps.regular(a.At))

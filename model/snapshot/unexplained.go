@@ -22,6 +22,8 @@ const spanDoubt = 0.1
 type unexplained struct {
 	watcher watch.Watcher
 	ticks   int64
+	// screen judges the positions that the real client reports, in place of the model's.
+	screen seenWatcher
 	// changing are the entities whose last update may not have been drawn in full.
 	changing []slot.Key
 	notes    slot.Table[drawNote]
@@ -38,19 +40,25 @@ type drawNote struct {
 var _ interface {
 	movedHook
 	tickHook
+	frameHook
 	restartingHook
 	endHook
 	describeHook
 } = (*unexplained)(nil)
 
 func (r *unexplained) clone() detector {
-	return &unexplained{watcher: r.watcher.Clone(), ticks: r.ticks, changing: slices.Clone(r.changing), notes: r.notes.Clone()}
+	screen := r.screen
+	screen.Watcher = screen.Clone()
+	return &unexplained{watcher: r.watcher.Clone(), screen: screen, ticks: r.ticks, changing: slices.Clone(r.changing), notes: r.notes.Clone()}
 }
 
 func (r *unexplained) moved(in *env, a *client.Arrival, m *client.Move) {
 	key := m.Entity.Key()
 	if m.Kind == client.Stepped && !in.client.Predicts(m.Entity) {
 		r.watcher.Stepped(key, m.Step, a.Number)
+	}
+	if m.Kind == client.Stepped {
+		r.screen.Sent(key, m.Distance)
 	}
 	if m.Change == 0 && m.Kind != client.Placed {
 		return
@@ -71,19 +79,27 @@ func (r *unexplained) restarting(in *env) {
 	}
 }
 
-func (r *unexplained) end(in *env) { r.watcher.Finish(in.ledger) }
+func (r *unexplained) end(in *env) {
+	r.screen.Finish(in.ledger)
+	r.watcher.Finish(in.ledger)
+}
+
+// pace returns the ticks over which the client plays one update, and how long an update may take to show.
+func (r *unexplained) pace(c *client.Client) (ticks int, drawnAfter time.Duration) {
+	span := c.UsualGap() * c.Rate()
+	drawnAfter = c.Duration(c.DelayTicks()+2*span) + easeTime
+	if !c.HasBuffers() {
+		span += easeTime.Seconds() * c.Rate()
+	}
+	return int(min(math.Ceil(span-spanDoubt), math.MaxInt16)), drawnAfter
+}
 
 func (r *unexplained) tick(in *env, t *client.Tick) (waiting bool) {
 	c := in.client
 	r.ticks += int64(t.Times)
 	r.watcher.Begin(r.ticks, c.Now(), c.Duration(1))
-	span := c.UsualGap() * c.Rate()
-	// drawnAfter is how long an update may take to show.
-	drawnAfter := c.Duration(c.DelayTicks()+2*span) + easeTime
-	if !c.HasBuffers() {
-		span += easeTime.Seconds() * c.Rate()
-	}
-	r.sample.Mover, r.sample.Span, r.sample.Size = watch.Sprite, int(min(math.Ceil(span-spanDoubt), math.MaxInt16)), event.Vec{1, 1, 1}
+	span, drawnAfter := r.pace(c)
+	r.sample.Mover, r.sample.Span, r.sample.Size = watch.Sprite, span, event.Vec{1, 1, 1}
 	r.sample.Stepwise = !c.HasBuffers()
 	r.changing = slices.DeleteFunc(r.changing, func(key slot.Key) bool {
 		e := c.BySlot(key)
@@ -126,7 +142,9 @@ func (r *unexplained) cutLately(c *client.Client, e *client.Entity, within time.
 }
 
 func (r *unexplained) describe(in *env, e *client.Entity, v *model.Entity) {
-	if v.Drawn.Known && !in.client.Predicts(e) {
+	if in.seen.Track(e.Key()) != nil {
+		r.screen.Describe(e.Key(), v)
+	} else if v.Drawn.Known && !in.client.Predicts(e) {
 		r.watcher.Describe(e.Key(), v)
 	}
 }

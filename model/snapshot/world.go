@@ -3,12 +3,14 @@
 package snapshot
 
 import (
+	"math"
 	"slices"
 	"time"
 
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/predict"
+	"ticktap/model/internal/seen"
 	"ticktap/model/rule"
 	"ticktap/model/snapshot/internal/client"
 )
@@ -20,6 +22,8 @@ type World struct {
 	hooks hooks
 	// examined is one of the rules.
 	examined *examined
+	// scratch is the frame at hand.
+	scratch frame
 }
 
 // New returns an empty world that writes to ledger.
@@ -27,6 +31,7 @@ func New(ledger *model.Ledger, choice Choice) *World {
 	ledger.Game = rule.WebSocket
 	w := newWorld(ledger, newRules(), new(predict.Player))
 	w.env.client = client.New(choice.choice, observer{w}, w.env.player)
+	w.env.seen = new(seen.Log)
 	w.tunePlayer()
 	w.examined.noteLimits(&w.env)
 	return w
@@ -44,6 +49,7 @@ func (w *World) Clone(ledger *model.Ledger) model.World {
 	}
 	twin := newWorld(ledger, rules, w.env.player.Clone())
 	twin.env.client = w.env.client.Clone(observer{twin}, twin.env.player)
+	twin.env.seen, twin.env.held, twin.env.toldOfPrediction = w.env.seen.Clone(), w.env.held.clone(), w.env.toldOfPrediction
 	return twin
 }
 
@@ -56,9 +62,13 @@ func (w *World) Apply(p *event.Packet) {
 		switch e := e.(type) {
 		case *event.Snapshot:
 			c.Snapshot(p, e)
+		case *event.Seen:
+			w.frame(p, e)
 		case *event.Input:
+			w.env.toldOfPrediction = w.env.toldOfPrediction || e.HasPos
 			w.env.player.Input(p, e, ledger.AnswerTime(), ledger.ClientMark())
 		case *event.Correction:
+			w.env.toldOfPrediction = true
 			w.env.player.NoteReport()
 			for _, h := range w.hooks.corrected {
 				h.reported(&w.env, p, e)
@@ -102,6 +112,7 @@ func (w *World) Advance(now time.Duration) {
 }
 
 func (w *World) advanced() {
+	w.env.release(false)
 	for _, h := range w.hooks.advanced {
 		h.advanced(&w.env)
 	}
@@ -111,6 +122,8 @@ func (w *World) advanced() {
 func (w *World) Forget() {
 	w.env.player.Forget()
 	w.env.client.Forget()
+	w.env.release(true)
+	*w.env.seen = seen.Log{}
 }
 
 // End implements [model.World].
@@ -118,7 +131,9 @@ func (w *World) End() {
 	w.env.client.End()
 	for _, h := range w.hooks.end {
 		h.end(&w.env)
+		w.env.release(true)
 	}
+	doubtModel(w.env.ledger, math.MaxInt64)
 }
 
 // Status implements [model.World].
@@ -149,6 +164,7 @@ func (w *World) Entity(id string) (v model.Entity, ok bool) {
 
 func (w *World) describe(v *model.Entity, e *client.Entity) {
 	*v = w.env.client.Describe(e)
+	w.describeSeen(v, e)
 	for _, h := range w.hooks.describe {
 		h.describe(&w.env, e, v)
 	}

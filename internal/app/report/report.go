@@ -105,6 +105,7 @@ type Finding struct {
 	Fix      string       `json:"fix"`
 	Blame    string       `json:"blame,omitempty"`
 	Symptom  rule.Symptom `json:"symptom,omitempty"`
+	Basis    model.Basis  `json:"basis,omitempty"`
 	// Numbers are the figures in Message, by name.
 	Numbers map[string]model.Measure `json:"numbers,omitempty"`
 	Packets []int                    `json:"packets"`
@@ -186,7 +187,7 @@ func newFinding(f replay.NumberedFinding) Finding {
 	finding := Finding{
 		Number: f.Number, Rule: f.Rule, Severity: f.Severity, Entity: f.Entity, At: Millis(f.At), Until: Millis(f.Until),
 		Count: f.Count, Message: f.Message, Fix: f.Fix, Packets: f.Packets,
-		Blame: f.Blame, Symptom: f.Symptom, entityAt: f.EntityAt(), Numbers: map[string]model.Measure{},
+		Blame: f.Blame, Symptom: f.Symptom, Basis: f.Basis, entityAt: f.EntityAt(), Numbers: map[string]model.Measure{},
 	}
 	for _, n := range f.Numbers {
 		finding.Numbers[n.Name] = model.Number(n.Value)

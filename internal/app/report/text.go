@@ -116,6 +116,9 @@ func (f Finding) Where() string {
 	if f.Count > 1 {
 		text += fmt.Sprintf(", %d times until %s", f.Count, f.Until)
 	}
+	if f.Basis != "" {
+		text += ", " + string(f.Basis)
+	}
 	if f.Symptom != "" {
 		text += ", symptom " + string(f.Symptom)
 	}

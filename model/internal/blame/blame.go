@@ -7,6 +7,7 @@
 //	Minecraft, stop and go       Steady, ServerBehind (by the game time)
 //	Snapshots of the whole world all but TimedByGame; ServerBehind is by the stamps
 //	Sparse snapshots             LinkChanged, Clump, ServerBehind, ServerTicked, Travelled, StoodStill, SilentAtRest
+//	The frames of a real client  SlowFrame, alone with Steady or added to a stall's evidence
 //
 // A new blame is a [Verdict], the evidence for it, and a row. One that rules the others out goes first.
 package blame
@@ -25,6 +26,8 @@ const (
 	// Setting is a delay, a duration or an update interval that doesn't suit the others.
 	Setting Verdict = "setting"
 
+	// Client is the real client's own slow frames.
+	Client Verdict = "client"
 	// Link is ticktap's own simulated link being changed.
 	Link Verdict = "link"
 
@@ -53,7 +56,7 @@ func (v Verdict) Blame() string {
 		return string(Server)
 	case Network, NetworkOrRecorder:
 		return string(Network)
-	case Setting, Link:
+	case Setting, Link, Client:
 		return string(v)
 	}
 	return ""
@@ -69,6 +72,12 @@ type row struct {
 var table = []row{
 	// A longer lag looks just like a server that lost time.
 	{when: LinkChanged, verdict: Link},
+
+	// The client drew nothing while the updates came, or they waited for it.
+	{when: SlowFrame | Steady, verdict: Client},
+	{when: SlowFrame | Clump, verdict: Client},
+	// All that moved was its own player, whose inputs stopped.
+	{when: SlowFrame | StoodStill | Alone, unless: ServerBehind, verdict: Client},
 
 	// Updates that come at once were sent in time, and held up on the way.
 	{when: Clump | TimedByGame, verdict: NetworkOrRecorder},

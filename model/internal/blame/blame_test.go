@@ -12,6 +12,10 @@ var stalls = []struct {
 	want     Verdict
 }{
 	{"the lag was raised", LinkChanged | SentOnTime | ServerBehind, Link},
+	{"a busy page", SlowFrame | Steady, Client},
+	{"snapshots waited for a busy page", SlowFrame | Clump | SentOnTime, Client},
+	{"a busy page sent no inputs", SlowFrame | StoodStill | Alone | Stamped, Client},
+	{"a page draws only what a stalled server sends", SlowFrame | ServerBehind | StoodStill | Alone, Server},
 	{"a clump in a replay", Clump | TimedByGame, NetworkOrRecorder},
 	{"a clump that also held up the game time", Clump | ServerBehind, Network},
 	{"a clump too small to stand out", Clump | Steady | SentOnTime, Network},

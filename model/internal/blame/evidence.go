@@ -46,6 +46,9 @@ const (
 	SendsUnchanged
 	// OmitsUnchanged: the stream has been seen to leave an entity out.
 	OmitsUnchanged
+
+	// SlowFrame: the real client drew no frame for most of the time.
+	SlowFrame
 )
 
 // If returns e if the condition holds, and otherwise no evidence.

@@ -52,6 +52,8 @@ type outcome struct {
 // judge names the disturbance that has just ended, if a player would have seen it.
 func (w *Watcher) judge(s *Sample, m *Mover, t *track, l *line, of aspect) {
 	o := outcome{&l.disturbance, m, l.speed, max(1, s.Span), dot(&l.before, &l.step) / l.size, l.wobble <= evenWobble}
+	// Between two samples of a real client, the start of a stop looks like slowing down.
+	o.even = o.even || w.Real && o.still > int64(2*o.span)
 	found := symptom{of: of, from: o.from, until: o.until, packets: [3]int{o.packets[0], o.packets[1], s.Packet}}
 	frozen := time.Duration(o.still) * w.length
 	stopped := o.still >= max(leastFreezeTicks, w.ticks(leastFreeze))

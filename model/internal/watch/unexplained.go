@@ -115,16 +115,27 @@ func (w *Watcher) excuseRemoved(names Names) {
 
 // settle reports the symptoms that ended by a time, unless a rule claims them.
 func (w *Watcher) settle(by time.Duration, ledger *model.Ledger) {
-	n := 0
+	n, claim := 0, ledger.Claim
+	if w.Real {
+		claim = ledger.ClaimSeen
+	}
 	for ; n < len(w.waiting) && w.waiting[n].ended <= by; n++ {
 		s, link := &w.waiting[n], &ledger.Link
 		// A change of the simulated link is the user's own doing.
 		ownDoing := link.ChangedAt > 0 && s.ended >= link.ChangedAt && s.at <= link.SettledAt+claimTime
-		if !ledger.Claim(s.kind, s.at, s.ended, s.id, s.relatedID) && !ownDoing {
+		if !w.isOverruled(s) && !claim(s.kind, s.at, s.ended, s.id, s.relatedID) && !ownDoing {
 			w.raise(s, ledger)
 		}
 	}
 	w.waiting = slices.Delete(w.waiting, 0, n)
+}
+
+func (w *Watcher) isOverruled(s *symptom) bool {
+	t := w.tracks.Find(s.key)
+	if ofModel := s.of == position && !s.back; t == nil || !ofModel { // a step back is on the wire, whoever draws it
+		return false
+	}
+	return t.overruled.from <= s.at && s.ended <= t.overruled.until
 }
 
 func (w *Watcher) raise(s *symptom, ledger *model.Ledger) {
@@ -139,11 +150,16 @@ func (w *Watcher) raise(s *symptom, ledger *model.Ledger) {
 		size = 0 // it only shows what its carrier did
 	}
 	group := string(s.kind) + " " + severity.String()
+	if w.Real {
+		group += " seen"
+	}
 	f := ledger.Raise(model.Sighting{Rule: rule.Unexplained, Group: group, Entity: s.id, At: s.at, Size: size, Packets: s.packets})
 	if f == nil {
 		return
 	}
-	f.Severity, f.Symptom = severity, s.kind
+	if f.Severity, f.Symptom = severity, s.kind; w.Real {
+		f.Basis = model.Seen
+	}
 	if f.Message, f.Fix, f.Numbers = s.describe(); habit {
 		f.Message += ", and that keeps happening"
 	}

@@ -51,6 +51,8 @@ type Names interface {
 
 // Watcher is the state of one world's entities. The zero value is ready to use.
 type Watcher struct {
+	// Real is true if it watches the frames of a real client, and not a model.
+	Real bool
 	// tick is the present one, which lasts length from at.
 	tick       int64
 	at, length time.Duration
@@ -83,6 +85,8 @@ type track struct {
 	frozen  time.Duration
 	largest float64
 	repeats repeats
+	// overruled is the latest time in which another watcher has judged its position.
+	overruled struct{ from, until time.Duration }
 }
 
 // Bytes is about what a clone takes for each entity that has moved.
@@ -97,6 +101,21 @@ func (w *Watcher) Begin(tick int64, at, length time.Duration) {
 func (w *Watcher) Seen(key slot.Key) bool {
 	t := w.tracks.Find(key)
 	return t != nil && t.seen == w.tick
+}
+
+// SeenLast reports whether an entity had a sample in the tick before this one.
+func (w *Watcher) SeenLast(key slot.Key) bool {
+	t := w.tracks.Find(key)
+	return t != nil && t.seen == w.tick-1
+}
+
+// Overrule leaves an entity's position to the watcher of the real client, for a time that is past.
+func (w *Watcher) Overrule(key slot.Key, from, until time.Duration) {
+	t := w.tracks.Of(key)
+	if t.overruled.until == 0 || from-t.overruled.until > longestPause {
+		t.overruled.from = from
+	}
+	t.overruled.until = until
 }
 
 // See takes an entity's pose in this tick, and reports whether it has moved.
