@@ -28,3 +28,6 @@ func ForType(kind, setting string) string { return client.ForType(kind, setting)
 
 // SplitType is the reverse of [ForType].
 func SplitType(setting string) (kind, rest string) { return client.SplitType(setting) }
+
+// NoType is the type of an entity until the game gives one.
+const NoType = client.NoType

@@ -88,7 +88,7 @@ func rootCommand() *cobra.Command {
 	screen.addFlags(root)
 	root.AddGroup(&cobra.Group{ID: groupAttach, Title: "Attach:"}, &cobra.Group{ID: groupInspect, Title: "Inspect a recording:"},
 		&cobra.Group{ID: groupProve, Title: "Prove and share:"})
-	root.AddCommand(checkCommand(), clipCommand(), diffCommand(), tuneCommand(), serveCommand(), convertCommand())
+	root.AddCommand(checkCommand(), clipCommand(), diffCommand(), tuneCommand(), fitCommand(), serveCommand(), convertCommand())
 	root.AddCommand(demoCommand(), mcCommand(), wsCommand(), loginCommand(), replayCommand(), reportCommand(), stateCommand(), eventsCommand(), mapCommand(), rulesCommand())
 	addCompletions(root)
 	return root
