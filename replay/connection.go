@@ -245,7 +245,7 @@ func (c *Connection) changeLink(at time.Duration, setting record.KeyValue) {
 // withSetting returns a new list, for clones share the old one. How to read the
 // game, or where a clip was cut, is no condition of play.
 func withSetting(settings []record.KeyValue, setting record.KeyValue) []record.KeyValue {
-	howToRead := []string{record.MappingKey, record.ShapesKey, record.ComponentsKey, record.ProtoKey, record.TickRatesKey}
+	howToRead := []string{record.MappingKey, record.ShapesKey, record.ComponentsKey, record.ProtoKey, record.TickRatesKey, record.ClientKey}
 	if slices.Contains(howToRead, setting.Key) || strings.HasPrefix(setting.Key, "clip.") {
 		return settings
 	}

@@ -47,6 +47,8 @@ type Options struct {
 	metAt time.Duration
 	// protoStored is true if Proto came from the recording.
 	protoStored bool
+	// storedClient is the client that the recording keeps, if Client rests on that.
+	storedClient string
 	// rates are the tick rates of Vixen's connections. Those that a recording stores after ratesAt replace them.
 	rates   tickRates
 	ratesAt time.Duration

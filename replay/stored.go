@@ -28,13 +28,16 @@ func (o Options) withStored(setting record.KeyValue) (_ Options, err error) {
 	return o, err
 }
 
-// Types returns the descriptions of the game's types that o has, as settings for a recording to store.
+// Types returns the descriptions of the game's types that o has, and a fitted client, as settings for a recording to store.
 func (o Options) Types() (settings []record.KeyValue) {
 	if o.Components != nil {
 		settings = append(settings, record.KeyValue{Key: record.ComponentsKey, Value: o.Components.Source})
 	}
 	if o.Proto != nil {
 		settings = append(settings, record.KeyValue{Key: record.ProtoKey, Value: o.Proto.Source})
+	}
+	if o.storedClient != "" {
+		settings = append(settings, record.KeyValue{Key: record.ClientKey, Value: o.storedClient})
 	}
 	return settings
 }

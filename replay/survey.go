@@ -175,7 +175,7 @@ func (s *Surveyor) Result() Surveyed {
 func Survey(log *ttap.Log) (Surveyed, error) { return Options{}.Survey(log) }
 
 // For completes the options for a finished recording: unless they have a
-// mapping, they get the last that it holds, or else a guess. They also get what Vixen needs.
+// mapping, they get the last that it holds, or else a guess, and the client that it keeps. They also get what Vixen needs.
 func (o Options) For(log *ttap.Log) (Options, error) {
 	if o.ratesAt = ttap.MaxTime; o.Mapping != nil {
 		return o, nil
@@ -196,7 +196,10 @@ func (o Options) For(log *ttap.Log) (Options, error) {
 	} else if !found.Known {
 		o.shapes = describeShapes(found.Shapes)
 	}
-	return o, err
+	if err != nil {
+		return o, err
+	}
+	return o.withStoredClient(log)
 }
 
 // replacedBy reports whether a mapping that a session meets in its recording takes over. A live

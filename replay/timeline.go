@@ -85,6 +85,9 @@ func (t *Timeline) checkpoint() {
 	t.checkpoints = kept
 }
 
+// Log is the recording.
+func (t *Timeline) Log() *ttap.Log { return t.log }
+
 // Options returns the options of the analysis, with the mapping that it has found.
 func (t *Timeline) Options() Options { return t.head.options }
 

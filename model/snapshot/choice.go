@@ -31,3 +31,14 @@ func SplitType(setting string) (kind, rest string) { return client.SplitType(set
 
 // NoType is the type of an entity until the game gives one.
 const NoType = client.NoType
+
+// TypePreset names the client of one type of entity, or of all the others if Type is empty.
+type TypePreset struct{ Type, Preset string }
+
+// Presets returns the clients that w assumes.
+func (w *World) Presets() (all []TypePreset) {
+	for kind, preset := range w.env.client.Presets() {
+		all = append(all, TypePreset{kind, preset})
+	}
+	return all
+}

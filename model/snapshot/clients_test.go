@@ -59,12 +59,11 @@ func TestEachTypeHasItsClient(t *testing.T) {
 }
 
 func TestAPresetIsForEveryType(t *testing.T) {
-	for preset, want := range map[string]string{"": "tween", "raw": "raw"} {
-		choice, _ := Choose(preset, nil)
-		s := NewSketch(choice)
-		s.Apply(&event.Packet{Events: []event.Event{&event.Hello{Client: "lerp", Settings: ForType("a,b:c=d", "client=tween")}}})
-		if got := s.Preset("a,b:c=d"); got != want {
-			t.Errorf("under %q: %s, want %s", preset, got, want)
+	for preset, want := range map[string][]TypePreset{"": {{"", "lerp"}, {"a,b:c=d", "tween"}}, "raw": {{"", "raw"}}} {
+		s := newScene(t, preset)
+		s.send(&event.Hello{Client: "lerp", Settings: ForType("a,b:c=d", "client=tween")})
+		if got := s.world.Presets(); !slices.Equal(got, want) {
+			t.Errorf("under %q: %v, want %v", preset, got, want)
 		}
 	}
 }

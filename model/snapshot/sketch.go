@@ -56,9 +56,6 @@ func (s *Sketch) Drawn(id string, at time.Duration) (pos event.Vec, known bool) 
 	return placed.Pos, placed.Known
 }
 
-// Preset names the client that draws a type of entity.
-func (s *Sketch) Preset(kind string) string { return s.client.PresetFor(kind) }
-
 // unobserved only keeps the predicted player informed.
 type unobserved struct{ player *predict.Player }
 

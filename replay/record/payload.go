@@ -93,6 +93,8 @@ const (
 	ProtoKey = "proto"
 	// TickRatesKey holds the tick rates that a live tap has fitted to Vixen connections.
 	TickRatesKey = "tick_rates"
+	// ClientKey holds the client that was fitted: a preset and its settings, joined by commas.
+	ClientKey = "client"
 )
 
 // The settings that make a recording a clip.

@@ -129,11 +129,16 @@ func (d *Debugger) assume(preset string, settings []string) (string, error) {
 			}
 		}
 	}
+	d.restart(o)
+	return "", nil
+}
+
+// restart analyses the recording again.
+func (d *Debugger) restart(o replay.Options) {
 	d.timeline.Restart(o)
 	d.revision, d.broken = d.revision+1, nil
 	d.load()
 	d.jump(func(p *playback.Player) { p.Advance(0, d.extent()) })
-	return "", nil
 }
 
 func (d *Debugger) mark(name string) (string, error) {

@@ -69,6 +69,7 @@ func (d *Debugger) builtIn() []Command {
 		{"conn", "N", "look at another connection", nil, d.chooseConnection},
 		{"client", "PRESET", "assume another client, and recompute", snapshot.Presets, func(a string) (string, error) { return d.assume(a, nil) }},
 		{"set", "KEY=VALUE...", "recompute with other settings of the client, or of displays [where EXPR]", assume.Keys, func(a string) (string, error) { return d.assume("", assume.Split(a)) }},
+		{"fit", "[stop]", "find the client that explains what was seen, and assume it", words("stop"), d.fit},
 		{"mark", "[NAME]", "start a named segment, or end one", nil, d.mark},
 		linkCommand("lag", "TIME", "change the simulated round trip, while live"),
 		linkCommand("jitter", "TIME", "change the simulated jitter, while live"),

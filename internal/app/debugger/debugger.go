@@ -61,6 +61,8 @@ type Debugger struct {
 	lastNumber  int
 	// hunting runs to the next breakpoint as fast as possible.
 	hunting bool
+	// fitting is nil unless a fit is running.
+	fitting *fitting
 
 	tally    verdict.Tally
 	ignores  verdict.Ignores
@@ -88,6 +90,7 @@ func New(timeline *replay.Timeline, o Options) *Debugger {
 
 // Advance loads some more, and plays for the real time that has elapsed.
 func (d *Debugger) Advance(elapsed time.Duration) {
+	d.followFit()
 	from := d.player.At()
 	d.load()
 	d.player.Advance(elapsed, d.extent())
@@ -116,10 +119,17 @@ func (d *Debugger) Loading() bool { return !d.caughtUp }
 func (d *Debugger) Packet() int { return d.packet }
 
 // Still reports whether nothing can change without a command.
-func (d *Debugger) Still() bool { return !d.Busy() && d.player.Paused() && !d.live }
+func (d *Debugger) Still() bool {
+	working := d.Busy() || d.fitting != nil
+	return !working && d.player.Paused() && !d.live
+}
 
-// Settle finishes loading and hunting, as a script needs before its next line.
+// Settle finishes fitting, loading and hunting, as a script needs before its next line.
 func (d *Debugger) Settle() error {
+	if d.fitting != nil {
+		<-d.fitting.done
+		d.Advance(0)
+	}
 	for d.Busy() {
 		d.Advance(0)
 	}

@@ -14,10 +14,11 @@ import (
 )
 
 const (
-	// betterBy is the share of the loss that a client or setting must leave to replace a plainer one. A smaller gain is noise.
-	betterBy = 0.97
-	// maxRounds bounds the passes over dials that depend on each other, and maxMoves the steps of one dial in a pass.
-	maxRounds, maxMoves = 4, 24
+	frame = time.Second / 60
+	// betterBy is the share of the loss that a setting must leave to replace a plainer one, and otherBy the same for a preset. A smaller gain is noise.
+	betterBy, otherBy = 0.97, 0.9
+	// maxRounds bounds the passes over variants and dials, and maxMoves the steps of one dial.
+	maxRounds, maxMoves = 3, 24
 )
 
 // dial is a number to search.
@@ -63,14 +64,15 @@ func familiesFor(t *tape.Tape, subjects []*subject) []family {
 		ownClock = "clock=ping"
 	}
 	vixen := family{preset: "vixen", fixed: []string{"delay=auto", "extrapolate=4", ownClock}}
-	bend := family{preset: "bend", fixed: []string{"lead=0ms"}, dials: []dial{duration, {"share", "", []float64{0.05, 0.2, 0.4, 0.6, 0.8, 1}, 0.8, 2}}}
-	if slices.ContainsFunc(subjects, func(s *subject) bool { return s.Coasts }) {
+	bend := family{preset: "bend", fixed: []string{"lead=0ms"}, dials: []dial{duration, {"share", "", []float64{0.05, 0.2, 0.4, 0.6, 0.8, 1}, 0.8, 3}}}
+	coasts := slices.ContainsFunc(subjects, func(s *subject) bool { return s.Coasts })
+	if coasts {
 		lead := dial{"lead", "ms", []float64{-500, -250, -120, -60, 0, 60, 120, 250, 500}, 0, 0}
 		bend.fixed, bend.variants, bend.dials = nil, clocks, append([]dial{lead}, bend.dials...)
 	}
 	all := []family{
 		{preset: "raw"}, vixen,
-		{preset: "lerp", variants: frameRates(t), dials: []dial{{"share", "", []float64{0.005, 0.02, 0.05, 0.1, 0.17, 0.25, 0.35, 0.5, 0.7, 1}, 0.2, 3}}},
+		{preset: "lerp", variants: frameRates(t), dials: []dial{{"share", "", []float64{0.005, 0.02, 0.05, 0.1, 0.17, 0.25, 0.35, 0.5, 0.7, 0.9}, 0.2, 3}}},
 		{preset: "tween", dials: []dial{duration}},
 		{preset: "geckos", variants: clocks, dials: []dial{delay, extrapolate}},
 	}
@@ -88,6 +90,10 @@ func familiesFor(t *tape.Tape, subjects []*subject) []family {
 		vixen.variants = []string{"spring=critical", "spring=first-order"}
 		vixen.dials = []dial{{"position_strength", "", []float64{0.5, 2, 5, 10, 20, 40, 100}, 10, 1}}
 		all = append(all, vixen)
+	}
+	if coasts {
+		// On a good link a buffer draws steady flight much as a bend does. A game that sends velocities is likely to use them.
+		return slices.Insert(all, slices.IndexFunc(all, func(f family) bool { return f.preset == "geckos" }), bend)
 	}
 	return append(all, bend)
 }
@@ -177,19 +183,32 @@ func (s *searcher) refine(best trial, i int, step float64) trial {
 	return best
 }
 
-// polish refines all dials until they settle.
+// polish refines all dials. Only the first is moved for a small gain, so that the others keep plain values where they make no difference.
 func (s *searcher) polish(best trial) trial {
 	best = s.try(best)
-	for range maxRounds {
-		before := best.loss
-		for i := range best.dials {
-			// Only the first dial is moved for a small gain, so that the others keep plain values where they make no difference.
-			if next := s.refine(best, i, best.dials[i].reach(best.values[i])); i == 0 || next.loss < best.loss*(1+betterBy)/2 {
-				best = next
-			}
+	for _, size := range []float64{2, 0.25} {
+		if next := s.descend(best, size); next.loss < best.loss*betterBy {
+			best = next
 		}
-		if len(best.dials) < 2 || best.loss >= before*betterBy {
-			break
+	}
+	for i, d := range best.dials {
+		if next := s.refine(best, i, d.reach(best.values[i])); i == 0 || next.loss < best.loss*betterBy {
+			best = next
+		}
+	}
+	return best
+}
+
+// vary returns the best of the variants, each with the first dial refined for it.
+func (s *searcher) vary(start trial) trial {
+	best := start
+	for variant := range start.variants {
+		next := start
+		if next.variant = variant; variant == start.variant {
+			continue
+		}
+		if next = s.refine(s.try(next), 0, next.dials[0].reach(next.values[0])); next.loss < best.loss*betterBy {
+			best = next
 		}
 	}
 	return best
@@ -211,14 +230,13 @@ func (s *searcher) search(f *family) trial {
 			best = s.refine(best, 0, d.reach(best.values[0]))
 		}
 	}
-	for variant := 1; variant < len(f.variants); variant++ {
-		next := best
-		next.variant = variant
-		if next = s.refine(s.try(next), 0, f.dials[0].reach(next.values[0])); next.loss < best.loss*betterBy {
-			best = next
+	for round := range maxRounds {
+		before := best.loss
+		if best = s.polish(s.vary(best)); round > 0 && best.loss >= before*betterBy {
+			break
 		}
 	}
-	return s.polish(best)
+	return best
 }
 
 // bestFor searches every family at once.
@@ -230,9 +248,13 @@ func bestFor(ctx context.Context, t *tape.Tape, subjects []*subject) trial {
 		searches.Go(func() { found[i] = newSearcher(ctx, e).search(&families[i]) })
 	}
 	searches.Wait()
-	best := found[0]
+	best, floor := found[0], noise.Seconds()*usualSpeed(subjects)
+	// A page draws an update up to a frame after the tap has seen it, which is no smoothing.
+	for _, late := range []time.Duration{frame / 2, frame} {
+		best.loss = min(best.loss, newSearcher(ctx, e).lossOf("raw", nil, -late))
+	}
 	for _, next := range found {
-		if next.loss < best.loss*betterBy {
+		if next.loss+floor < best.loss*otherBy {
 			best = next
 		}
 	}

@@ -68,6 +68,13 @@ func (p *Pipeline) Mark(name string) {
 	}
 }
 
+// Set writes a setting into the recording.
+func (p *Pipeline) Set(key, value string) {
+	if r := p.recorder.Load(); r != nil {
+		r.Set(key, value)
+	}
+}
+
 // Run records until show returns, and then finishes the recording. The context of show ends with ctx, the
 // duration or the command. commandErr is how the command fared, and err is trouble with the tap or with show.
 func (p *Pipeline) Run(ctx context.Context, show func(context.Context) error) (commandErr, err error) {

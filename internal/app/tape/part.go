@@ -59,23 +59,29 @@ func (t *Tape) Part(entities []*Entity) *Part {
 
 // Player draws a part under one client.
 type Player struct {
-	*snapshot.Sketch
-	rest []event.Packet
+	// KeepRemoved draws an entity on after its removal, as a look at its past needs.
+	KeepRemoved bool
+	sketch      *snapshot.Sketch
+	rest        []event.Packet
 }
 
 // Play starts the part from its beginning.
 func (p *Part) Play(client snapshot.Choice) *Player {
-	return &Player{snapshot.NewSketch(client), p.packets}
+	return &Player{sketch: snapshot.NewSketch(client), rest: p.packets}
 }
 
 // Drawn is where an entity is drawn at a moment. Moments must not go back.
 func (p *Player) Drawn(id string, at time.Duration) (pos event.Vec, known bool) {
 	for ; len(p.rest) > 0 && p.rest[0].At <= at; p.rest = p.rest[1:] {
 		if next := &p.rest[0]; next.Events == nil {
-			p.Forget()
+			p.sketch.Forget()
+		} else if s, ok := next.Events[0].(*event.Snapshot); ok && p.KeepRemoved && len(s.Removed) > 0 {
+			kept := *s
+			kept.Removed = nil
+			p.sketch.Apply(&event.Packet{At: next.At, Events: []event.Event{&kept}})
 		} else {
-			p.Apply(next)
+			p.sketch.Apply(next)
 		}
 	}
-	return p.Sketch.Drawn(id, at)
+	return p.sketch.Drawn(id, at)
 }

@@ -163,7 +163,10 @@ func (j Job) turn(ctx context.Context, result *Result, forBodies bool) (metBodie
 			result.Sweeps = append(result.Sweeps, s)
 		}
 	}
-	return c.Ledger.Smoothness.BodyUpdates > 0, nil
+	if world, ok := c.World.(*snapshot.World); ok && !forBodies {
+		err = j.sweepEasing(ctx, world, result)
+	}
+	return c.Ledger.Smoothness.BodyUpdates > 0, err
 }
 
 func isSlowServer(f model.Finding) bool { return f.Rule == rule.SlowServer && f.Severity != rule.Info }

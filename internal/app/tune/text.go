@@ -20,7 +20,7 @@ const (
 func (r *Result) WriteText(w io.Writer) error {
 	lines := []string{fmt.Sprintf("Connection %d, client assumed: %s", r.Conn, r.Client)}
 	if len(r.Sweeps) == 0 && len(r.Blamed) == 0 {
-		lines = append(lines, "", "Nothing to tune: no buffered motion, bodies, followers or starved displays. 'ticktap report' gives the fix for other faults.")
+		lines = append(lines, "", "Nothing to tune: no smoothed motion, bodies, followers or starved displays. 'ticktap report' gives the fix for other faults.")
 	}
 	for _, s := range r.Sweeps {
 		lines = append(append(lines, ""), s.lines()...)

@@ -108,8 +108,16 @@ func (c *Client) Covers() iter.Seq[Cover] {
 	}
 }
 
-// PresetFor names the client that draws a type.
-func (c *Client) PresetFor(kind string) string { return c.styles[c.styleFor(kind)].preset }
+// Presets yields each type that has its own client with that client's name, after an empty one for all the others.
+func (c *Client) Presets() iter.Seq2[string, string] {
+	return func(yield func(kind, preset string) bool) {
+		for i := range c.styles {
+			if !yield(c.styles[i].kind, c.styles[i].preset) {
+				return
+			}
+		}
+	}
+}
 
 // describeStyles gives all that is assumed in words.
 func (c *Client) describeStyles() string {
