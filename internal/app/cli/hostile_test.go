@@ -128,7 +128,7 @@ func TestHostileTextStaysTextInEveryCommand(t *testing.T) {
 				{"events in.ttap", ".json", true}, {"state in.ttap --at 1s", ".json", true},
 				{"check in.ttap --script tour --out-dir .", "", true}, {"check in.ttap", "", false}, {"map in.ttap", "", false},
 				{"diff in.ttap in.ttap", "", false}, {"diff in.ttap in.ttap --format json", ".json", false},
-				{"tune in.ttap", "", false}, {"tune in.ttap --format json", ".json", false},
+				{"fit in.ttap", "", false}, {"tune in.ttap", "", false}, {"tune in.ttap --format json", ".json", false},
 				{"clip in.ttap -o \u202eclip.ttap", "", false}, {"convert in.ttap -o out.mcpr", "", false},
 				{"serve in.ttap --listen 127.0.0.1:0 --duration 1ms", "", false},
 				{"report in.ttap -o b.txt", "", false}, {"report in.ttap -o b.json", "", false},
