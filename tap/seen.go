@@ -11,9 +11,10 @@ import (
 // Seen records one frame that the real client drew at drawnAt. For a batch, call it for each frame, oldest first.
 // With no entities it is only a frame time. A frame is dropped if the queue is full, if it is
 // older than [event.MaxAgo], or if a number in it isn't finite. One from the future counts as drawn now.
-func (c *Conn) Seen(drawnAt time.Time, entities []event.SeenEntity) {
+func (c *Conn) Seen(drawnAt time.Time, frame event.Seen) {
 	ago := max(0, time.Since(drawnAt))
-	data, err := native.Append(nil, &event.Seen{Entities: entities, Ago: float64(ago.Microseconds()) / 1000})
+	frame.Ago = float64(ago.Microseconds()) / 1000
+	data, err := native.Append(nil, &frame)
 	if err != nil || ago > event.MaxAgo || len(data) > record.MaxData {
 		return
 	}

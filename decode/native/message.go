@@ -62,7 +62,7 @@ func split(root value.Value) (m message) {
 			m.roundTrip = v
 		case "seen":
 			m.seen = v
-		case "ago": // it goes with "seen"
+		case "ago", "resumed": // they go with "seen"
 		case "t", "dir": // an external decoder's
 		default:
 			m.foreign = true

@@ -29,6 +29,9 @@ func (d *Decoder) readSeen(root value.Value) bool {
 			d.r.wrong(ago, "from 0 to 60000 milliseconds")
 		}
 	}
+	if resumed := root.Get("resumed"); resumed.Given() {
+		s.Resumed = d.r.boolean(resumed)
+	}
 	list := d.r.list(root.Get("seen"))
 	if d.r.faults > before {
 		return false

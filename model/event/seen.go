@@ -11,6 +11,8 @@ type Seen struct {
 	Entities []SeenEntity `json:"seen"`
 	// Ago is how many milliseconds before its packet the frame was drawn, from 0 to [MaxAgo].
 	Ago float64 `json:"ago,omitzero"`
+	// Resumed says that the client was out of sight since its last frame, so that the pause is no fault.
+	Resumed bool `json:"resumed,omitzero"`
 }
 
 // SeenEntity is where the real client drew an entity, in the world.

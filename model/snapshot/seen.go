@@ -37,7 +37,7 @@ func (w *World) frame(p *event.Packet, s *event.Seen) {
 	if last, _ := log.Last(); f.at < last {
 		return
 	}
-	f.gap, f.slow = log.Add(f.at, len(s.Entities) > 0)
+	f.gap, f.slow = log.Add(f.at, len(s.Entities) > 0, s.Resumed)
 	for _, drawn := range s.Entities {
 		if e := c.ByID(drawn.ID); e != nil {
 			f.placed = append(f.placed, placed{e, log.Place(e.Key(), f.at, drawn.Pos), drawn.Local || drawn.ID == c.Self()})

@@ -23,6 +23,8 @@ type screenplay struct {
 	every, batch time.Duration
 	// These last from faultAt: the link holds snapshots up, the server stands still, the page draws nothing.
 	held, stalled, busy time.Duration
+	// hidden says that the page was out of sight, and not busy.
+	hidden bool
 	// draw is nil for bare frame times.
 	draw func(t time.Duration) event.SeenEntity
 }
@@ -57,6 +59,7 @@ func (p screenplay) play(t *testing.T) *scene {
 		}
 		for ; len(frames) > 0 && s.now%max(p.batch, ms) == 0; frames = frames[1:] {
 			frame := event.Seen{Ago: float64((s.now - frames[0]) / ms)}
+			frame.Resumed = p.hidden && within(frames[0]-p.busy+ms, p.every+ms)
 			if p.draw != nil {
 				frame.Entities = []event.SeenEntity{p.draw(frames[0])}
 			}
@@ -197,6 +200,8 @@ func TestBlameForSlowFrames(t *testing.T) {
 			}
 		}
 	}
+	screenplay{every: 16 * ms, busy: 600 * ms, hidden: true}.play(t).expectHealthy()
+	screenplay{every: 16 * ms, busy: 600 * ms, hidden: true, draw: drawn(asModelled)}.play(t).expectHealthy()
 	screenplay{every: 16 * ms, busy: 70 * ms}.play(t).expectHealthy()
 	screenplay{every: 130 * ms, busy: time.Second, draw: drawn(asModelled)}.play(t).expectHealthy() // a hole in samples
 }

@@ -31,7 +31,7 @@ const (
 
 // line holds the raw values of one line's keys. Those that it lacks are nil.
 type line struct {
-	t, dir, conn, subprotocol, external, ago jsontext.Value
+	t, dir, conn, subprotocol, external, ago, resumed jsontext.Value
 	// what is the key that says what happened, and content is its value.
 	what    string
 	content jsontext.Value
@@ -101,6 +101,8 @@ func (l *line) set(key string, v jsontext.Value) error {
 		slot = &l.external
 	case "ago":
 		slot = &l.ago
+	case "resumed":
+		slot = &l.resumed
 	case "data", "text", "base64", "derived", "seen", "url", "ping", "mark", "close", "gap", "setting":
 		if l.what != "" && l.what != name {
 			return hint.With(fmt.Errorf("it has both %q and %q", l.what, name), keysAdvice)
@@ -135,8 +137,8 @@ func (l *line) record() (r record.Record, err error) {
 	}
 	if r.Kind == record.Seen {
 		r.Dir = record.ToServer
-	} else if l.ago != nil {
-		return r, hint.With(errors.New(`"ago" has no "seen" beside it`), adviceFor("seen"))
+	} else if l.ago != nil || l.resumed != nil {
+		return r, hint.With(errors.New(`"resumed" or "ago" has no "seen" beside it`), adviceFor("seen"))
 	} else if l.dir != nil || r.IsMessage() || r.Kind == record.Derived {
 		if r.Dir, err = direction(l.dir); err != nil {
 			return r, hint.With(err, dirAdvice)

@@ -62,14 +62,16 @@ func (l *Log) Last() (at time.Duration, found bool) {
 }
 
 // Add takes a frame that is no older than the last. If it is slow, the span is the time in which nothing was drawn.
-func (l *Log) Add(at time.Duration, placed bool) (gap Span, slow bool) {
+// One that resumes after a time out of sight is never slow.
+func (l *Log) Add(at time.Duration, placed, resumed bool) (gap Span, slow bool) {
 	if n := len(l.frames); n > paceFrames {
 		last, usual := l.frames[n-1], l.Usual()
 		gap = Span{last.at, at}
 		l.complete = l.complete || usual > 0 && usual <= everyFrame
 		// Nobody takes samples of bare frame times.
 		bare := !placed && !last.placed
-		slow = (l.complete || bare) && gap.Length() >= max(leastSlow, slowRatio*usual)
+		measured := !resumed && (l.complete || bare)
+		slow = measured && gap.Length() >= max(leastSlow, slowRatio*usual)
 	}
 	if len(l.frames) >= maxFrames || len(l.frames) > 2*paceFrames && at-l.frames[len(l.frames)/2].at > memory {
 		l.frames = slices.Delete(l.frames, 0, len(l.frames)/2)

@@ -37,8 +37,8 @@ type batch struct {
 }
 
 type frame struct {
-	at       time.Duration
-	entities []event.SeenEntity
+	at   time.Duration
+	seen event.Seen
 }
 
 // head is the JSON at the start of a batch, after its length.
@@ -47,8 +47,9 @@ type head struct {
 	Local  string
 	IDs    []string
 	Frames []struct {
-		At    float64
-		Count int
+		At      float64
+		Count   int
+		Resumed bool
 	}
 }
 
@@ -76,7 +77,7 @@ func parseBatch(data []byte) (batch, error) {
 		if err != nil {
 			return batch{}, err
 		}
-		b.frames, data, last = append(b.frames, frame{millis(f.At), entities}), data[f.Count*positionSize:], f.At
+		b.frames, data, last = append(b.frames, frame{millis(f.At), event.Seen{Entities: entities, Resumed: f.Resumed}}), data[f.Count*positionSize:], f.At
 	}
 	return b, nil
 }

@@ -138,7 +138,7 @@ func (p *Probe) record(pg *page) {
 	if s := p.socketOf(pg); s != nil {
 		for _, f := range pg.waiting {
 			if at := pg.clock.frameTime(f.at); !at.Before(s.opened) {
-				s.recording.Seen(at, f.entities)
+				s.recording.Seen(at, f.seen)
 			}
 		}
 	}

@@ -34,6 +34,8 @@
   let room = maxPositions
   let sentAt = 0
   let localId
+  // A hidden page draws nothing, which must not look like a slow frame.
+  let resumed
   let socket = null
 
   function seen (id, x, y, z) {
@@ -90,7 +92,8 @@
     const at = now()
     const due = at - sentAt >= batchEveryMs && socket.readyState === Socket.OPEN
     if (due || frames.length >= maxFrames) send()
-    frames.push(frame = { at, count: 0 })
+    frames.push(frame = { at, count: 0, resumed })
+    resumed = undefined
   }
 
   function connect () {
@@ -122,7 +125,10 @@
   window.WebSocket = new Proxy(Socket, {
     construct: (target, args, subclass) => Reflect.construct(target, args.map((arg, i) => i === 0 ? marked(arg) : arg), subclass)
   })
-  document.addEventListener('visibilitychange', () => { if (document.hidden) send() })
+  document.addEventListener('visibilitychange', () => {
+    resumed = true
+    if (document.hidden) send()
+  })
   // A page that comes back from the browser's history has lost its sockets.
   window.addEventListener('pageshow', () => { if (socket === null) connect() })
   connect()
