@@ -98,13 +98,13 @@ func (g game) log(tb testing.TB) *ttap.Log {
 	return testlog.Of(tb, records)
 }
 
-func try(tb testing.TB, log *ttap.Log, o replay.Options) (*Result, error) {
-	return Job{Log: log, Options: o, Progress: func(float64) {}}.Run(tb.Context())
+func try(tb testing.TB, log *ttap.Log) (*Result, error) {
+	return Job{Log: log, Progress: func(float64) {}}.Run(tb.Context())
 }
 
-func run(tb testing.TB, log *ttap.Log, o replay.Options) *Result {
+func run(tb testing.TB, log *ttap.Log) *Result {
 	tb.Helper()
-	r, err := try(tb, log, o)
+	r, err := try(tb, log)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -143,7 +143,7 @@ func TestItRecoversTheSettingsPutIn(t *testing.T) {
 		"lerp share=0.1 Big+Ball:client=lerp Big+Ball:share=0.4",
 	} {
 		t.Run(client, func(t *testing.T) {
-			r := run(t, game{client: client}.log(t), replay.Options{})
+			r := run(t, game{client: client}.log(t))
 			if expectClient(t, r, client); r.Error.Median > 0.2 {
 				t.Errorf("the error is %v", r.Error)
 			}
@@ -152,7 +152,7 @@ func TestItRecoversTheSettingsPutIn(t *testing.T) {
 }
 
 func TestItsMappingLinesMeanTheSameAsItsFlags(t *testing.T) {
-	r := run(t, game{client: "tween Big+Ball:client=lerp"}.log(t), replay.Options{})
+	r := run(t, game{client: "tween Big+Ball:client=lerp"}.log(t))
 	m, err := mapping.Parse(r.Mapping + "rules:\n  - {id: id, pos: [x, y]}\n")
 	if err != nil {
 		t.Fatal(err, r.Mapping)
@@ -173,7 +173,7 @@ func TestItsMappingLinesMeanTheSameAsItsFlags(t *testing.T) {
 func TestItTellsWhetherTheLocalPlayerIsPredicted(t *testing.T) {
 	for _, entities := range []int{1, 3} {
 		g := game{client: "tween duration=120ms", entities: entities, hello: `,"self":"0"`}
-		if r := run(t, g.log(t), replay.Options{}); r.Predicted == nil || *r.Predicted {
+		if r := run(t, g.log(t)); r.Predicted == nil || *r.Predicted {
 			t.Errorf("%d entities: a player like any other is taken for predicted: %s", entities, r.Summary())
 		}
 	}
@@ -182,7 +182,7 @@ func TestItTellsWhetherTheLocalPlayerIsPredicted(t *testing.T) {
 			e.Pos, _ = wander(0, at+80*ms)
 		}
 	}}
-	expectClient(t, run(t, g.log(t), replay.Options{}), g.client+" predict=yes")
+	expectClient(t, run(t, g.log(t)), g.client+" predict=yes")
 }
 
 func TestTheErrorIsOfFramesThatWereHeldOut(t *testing.T) {
@@ -191,7 +191,7 @@ func TestTheErrorIsOfFramesThatWereHeldOut(t *testing.T) {
 			e.Pos[0] += 2
 		}
 	}}
-	r := run(t, g.log(t), replay.Options{})
+	r := run(t, g.log(t))
 	if expectClient(t, r, g.client); math.Abs(r.Error.Median-2) > 0.01 {
 		t.Errorf("the error is %v, want 2", r.Error)
 	}
@@ -207,7 +207,7 @@ func TestItSaysWhenNothingFits(t *testing.T) {
 		"100 ms aside": {func(e *event.SeenEntity, _ time.Duration) { e.Pos[0] += 19 }, false},
 		"25 ms aside":  {func(e *event.SeenEntity, _ time.Duration) { e.Pos[0] += 5 }, true},
 	} {
-		r := run(t, game{client: "tween", distort: c.distort}.log(t), replay.Options{})
+		r := run(t, game{client: "tween", distort: c.distort}.log(t))
 		var text bytes.Buffer
 		if err := r.WriteText(&text); err != nil || r.Fits != c.fits || strings.Contains(text.String(), "nothing fits") == c.fits {
 			t.Errorf("%s: %v\n%s", name, err, &text)
@@ -225,7 +225,7 @@ func TestItSaysWhatItLacks(t *testing.T) {
 		"not on the wire":   game{client: "raw", distort: func(e *event.SeenEntity, _ time.Duration) { e.ID = "sprite" + e.ID }}.log(t),
 		"too little motion": game{client: "raw", distort: func(e *event.SeenEntity, _ time.Duration) { e.Pos = event.Vec{} }}.log(t),
 	} {
-		if _, err := try(t, log, replay.Options{}); err == nil || !strings.Contains(hint.Line(err), want) {
+		if _, err := try(t, log); err == nil || !strings.Contains(hint.Line(err), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -248,6 +248,6 @@ func TestItCanBeCancelledInTheSearch(t *testing.T) {
 func BenchmarkFit(b *testing.B) {
 	log := game{client: "tween Big+Ball:client=geckos", entities: 100, length: time.Minute}.log(b)
 	for b.Loop() {
-		run(b, log, replay.Options{})
+		run(b, log)
 	}
 }
