@@ -38,9 +38,10 @@ var serverReports = []pluginReport{
 	{"hologram is respawned to change its text", "respawn-flicker", "5", func(s plugin) {
 		s.display(5, vec{3}, 0)
 		s.run(500, func(n int) {
-			if n%100 == 98 {
+			switch n % 100 {
+			case 98:
 				s.remove(5)
-			} else if n%100 == 99 {
+			case 99:
 				s.display(5, vec{3}, 0)
 			}
 		})
@@ -109,7 +110,7 @@ var serverReports = []pluginReport{
 	{"position is NaN", "bad-metadata", "5", func(s plugin) {
 		s.display(5, vec{}, 1)
 		s.run(60, func(n int) { s.moveTo(5, vec{.2 * float64(n)}) })
-		s.run(60, func(n int) { s.moveTo(5, vec{math.NaN()}) })
+		s.run(60, func(int) { s.moveTo(5, vec{math.NaN()}) })
 	}},
 	{"bone stays in the old place after a teleport", "unexplained", "12", func(s plugin) { warpModel(s, 12) }},
 	{"model is teleported whole", "", "", func(s plugin) { warpModel(s, 0) }},
@@ -118,9 +119,10 @@ var serverReports = []pluginReport{
 		s.display(6, vec{}, 0)
 		s.run(300, func(n int) {
 			s.walk(vec{.2 * float64(n)})
-			if n%20 == 0 {
+			switch n % 20 {
+			case 0:
 				s.mount(5, 6)
-			} else if n%20 == 12 {
+			case 12:
 				s.mount(5)
 			}
 		})
@@ -166,9 +168,10 @@ var serverReports = []pluginReport{
 	{"gun recoils", "", "", func(s plugin) {
 		s.display(5, vec{3}, 0)
 		s.run(300, func(n int) {
-			if n%8 == 2 {
+			switch n % 8 {
+			case 2:
 				s.keyframe(5, 1, shifted(0, 0, -.3))
-			} else if n%8 == 3 {
+			case 3:
 				s.keyframe(5, 4, shifted(0, 0, 0))
 			}
 		})
