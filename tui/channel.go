@@ -54,6 +54,9 @@ func channelsOf(e *model.Entity, tr trace) [][]channel {
 			wire.mark = '+'
 			curves = append(curves, wire)
 		}
+		seen := along(axis, inkSeen, func(s *debugger.Sample) model.Point { return s.Seen })
+		seen.mark, seen.scattered = seenMark, true
+		curves = append(curves, seen)
 		place := tr.channel(name, curves...)
 		// A model that only stands beside its entity doesn't move.
 		place.change = max(tr.channel("", curves[1]).change, tr.channel("", curves[2]).change, tr.channel("", slices.Delete(slices.Clone(curves), 2, 3)...).change)

@@ -39,6 +39,9 @@ func (p *detailsPane) view(width, height int) panel {
 		t.drawn.Render(fit(" "+string(drawnMark)+" drawn", nameWidth)) + point(e.Drawn, 3, axis),
 		t.predicted.Render(fit(" "+string(predictedMark)+" predicted", nameWidth)) + point(e.Predicted, 3, axis),
 	}
+	if e.Seen.Known {
+		lines = append(lines, t.plain.Render(fit(" "+string(seenMark)+" seen", nameWidth))+point(e.Seen, 3, axis))
+	}
 	if d := e.Display; d != nil {
 		lines = append(lines, t.plain.Render(fit("   model", nameWidth))+point(d.Origin, 3, axis))
 	}

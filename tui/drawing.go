@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"ticktap/internal/app/debugger"
@@ -15,6 +16,8 @@ const (
 	wireMark      = '+'
 	drawnMark     = '⠶'
 	predictedMark = '◇'
+	// seenMark is where the real client said that it drew.
+	seenMark = '○'
 	// modelMark is where a display's transform puts it.
 	modelMark = '□'
 	// A correction is a line from this mark to where the player was put.
@@ -29,6 +32,7 @@ const (
 	inkTie
 	inkPredicted
 	inkWire
+	inkSeen
 	inkDrawn
 	inkFault
 	inkCorrection
@@ -153,6 +157,7 @@ func (d *drawing) corrections() {
 func (d *drawing) entity(e *model.Entity, selected bool) {
 	s := d.scene
 	d.mark(e.Predicted, predictedMark, inkPredicted)
+	d.mark(e.Seen, seenMark, inkSeen)
 	// A rider's own position is often stale, and would litter the place where it mounted.
 	if e.Parent == "" || selected || !e.Drawn.Known {
 		d.mark(s.wire(e), wireMark, inkWire)
@@ -169,7 +174,7 @@ func (d *drawing) entity(e *model.Entity, selected bool) {
 	ink := inkDrawn
 	if selected {
 		ink = inkSelected
-		d.bracket(x, y, s.wire(e), e.Predicted)
+		d.bracket(x, y, s.wire(e), e.Predicted, e.Seen)
 	} else if len(s.faults) > 0 && s.faults[e.ID] != nil {
 		ink = inkFault
 	}
@@ -225,4 +230,12 @@ func (s *scene) place(e *model.Entity) model.Point {
 		return e.Drawn
 	}
 	return s.wire(e)
+}
+
+// seenLegend goes after the legend while the real client reports what it draws.
+func (s *scene) seenLegend(t *theme) string {
+	if !slices.ContainsFunc(s.entities, func(e model.Entity) bool { return e.Seen.Known }) {
+		return ""
+	}
+	return "  " + t.plain.Render(string(seenMark)+" seen")
 }

@@ -64,7 +64,7 @@ func (p *plotsPane) view(width, height int) panel {
 	t, s := p.theme, p.scene
 	e, _ := s.selection()
 	tr := s.trace(s.selected)
-	out := panel{title: "Last " + tr.span.String(), footer: t.legend()}
+	out := panel{title: "Last " + tr.span.String(), footer: t.legend() + s.seenLegend(t)}
 	if e.Display != nil {
 		out.footer = t.accent.Render("⠒ model") + "  " + out.footer
 	}

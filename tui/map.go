@@ -124,7 +124,7 @@ func (p *mapPane) view(width, height int) panel {
 	t, s, c, on := p.theme, p.scene, &p.camera, p.plane()
 	rows := max(height-1, 1) // the last row is the scale
 	p.aim(on, width, rows)
-	out := panel{title: "Map", footer: joinFitting([]string{t.legend(), t.bad.Render(string(correctedMark) + " corrected"), t.trail.Render("⠒ trail"), t.predicted.Render(string(modelMark) + " model")}, "  ", width-2)}
+	out := panel{title: "Map", footer: joinFitting([]string{t.legend() + s.seenLegend(t), t.bad.Render(string(correctedMark) + " corrected"), t.trail.Render("⠒ trail"), t.predicted.Render(string(modelMark) + " model")}, "  ", width-2)}
 	if c.scale == 0 {
 		out.lines = centre([]string{t.dim.Render("No positions yet")}, width, height)
 		return out

@@ -19,6 +19,8 @@ type curve struct {
 	ink braille.Ink
 	// mark is drawn at each arrival in place of a line, if it is set.
 	mark rune
+	// scattered is true if it has a value only now and then, and each of them gets the mark.
+	scattered bool
 }
 
 // A trace is one entity's samples, placed in a span of time.
@@ -70,7 +72,7 @@ func (tr trace) extent(curves ...curve) (low, high float64) {
 
 func (t *theme) paint(ink braille.Ink, run string) string {
 	styles := [...]*pen{
-		inkGrid: &t.faint, inkTrail: &t.faint, inkOwnTrail: &t.trail, inkTie: &t.dim, inkPredicted: &t.predicted, inkWire: &t.wire,
+		inkGrid: &t.faint, inkTrail: &t.faint, inkOwnTrail: &t.trail, inkTie: &t.dim, inkPredicted: &t.predicted, inkWire: &t.wire, inkSeen: &t.plain,
 		inkDrawn: &t.drawn, inkFault: &t.bad, inkCorrection: &t.bad, inkSelected: &t.accent,
 	}
 	if ink == 0 {
@@ -101,7 +103,7 @@ func (t *theme) plot(tr trace, name string, width, height int, fromZero bool, cu
 			}
 			x, y := tr.column(i, columns*braille.DotsWide), bottom-int(math.Round((c.of(s).Value/2-low/2)/(high/2-low/2)*float64(bottom)))
 			switch {
-			case c.mark != 0 && tr.arrived(i):
+			case c.scattered || c.mark != 0 && tr.arrived(i):
 				canvas.Glyph(x, y, c.mark, c.ink)
 			case c.mark == 0 && joined:
 				canvas.Line(lastX, lastY, x, y, 1, c.ink)

@@ -61,6 +61,7 @@ func (p *storyPane) view(width, height int) panel {
 	if follower, ok := p.list.scene.follower(f.Entity); ok && isFollower {
 		lines = append(append(lines, ""), t.alternatives(follower, width)...)
 	}
+	say("Basis", string(f.Basis), t.plain)
 	say("Blame", f.Blame, t.plain)
 	say("Entities", strings.Join(f.Entities(), ", "), t.plain)
 	say("Packets", strings.Trim(strings.ReplaceAll(fmt.Sprint(f.Packets), " ", ", "), "[]"), t.plain)

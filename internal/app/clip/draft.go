@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"ticktap/decode/native"
 	"ticktap/internal/app/kind"
 	"ticktap/internal/helper/hint"
 	"ticktap/model/event"
@@ -116,10 +117,13 @@ func (x *rewriter) item(r record.Record, e event.Event) *item {
 
 func (x *rewriter) packet(c *replay.Connection, p *event.Packet) {
 	r := record.Record{Time: p.At, Conn: c.ID, Kind: record.Binary, WireSize: p.Bytes}
+	if p.IsFrame() {
+		r.Kind = record.Seen
+	}
 	if p.FromClient {
 		r.Dir = record.ToServer
 	}
-	blank := true
+	blank := !p.IsFrame()
 	for _, e := range p.Events {
 		if e = clone(e); e == nil {
 			continue
@@ -222,8 +226,8 @@ func (x *rewriter) encode() error {
 			cmp.Or(x.redactors[it.Conn], forAll).redact(it.event)
 		}
 		if it.Kind != record.Binary {
-			if mark, ok := it.event.(*event.Mark); ok {
-				it.Data = []byte(mark.Segment)
+			if err := it.fill(); err != nil {
+				return err
 			}
 			x.records = append(x.records, it.Record)
 			continue
@@ -243,6 +247,17 @@ func (x *rewriter) encode() error {
 	x.summary.Words, _ = tallyNames(x.names.words)
 	x.summary.ids = x.names.ids
 	return nil
+}
+
+// fill writes the event of a record that isn't traffic.
+func (it *item) fill() (err error) {
+	switch e := it.event.(type) {
+	case *event.Mark:
+		it.Data = []byte(e.Segment)
+	case *event.Seen:
+		it.Data, err = native.Append(nil, e)
+	}
+	return err
 }
 
 // last adds it to a list that keeps its newest n items.

@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -37,6 +38,8 @@ type Sample struct {
 	ID                     string
 	State                  model.State
 	Wire, Drawn, Predicted model.Point
+	// Seen is where the real client drew it, if one of its frames is known to have come at this moment.
+	Seen model.Point
 	// Model is where a display's transform puts it.
 	Model model.Point
 	// Turn is the rotation of a display's transform, or of a body, as an axis whose length is the angle in degrees.
@@ -122,6 +125,23 @@ func (h *history) take(s *replay.Session, watched string) {
 		}
 	}
 	h.moments = append(h.moments, m)
+	for i := range m.Samples {
+		h.placeSeen(&h.entities[i], m.At)
+	}
+}
+
+// placeSeen puts a seen position at the moment nearest to its frame, which may have been reported late.
+func (h *history) placeSeen(e *model.Entity, now time.Duration) {
+	if !e.Seen.Known {
+		return
+	}
+	at := now - time.Duration(e.SeenAgeMS.Value*float64(time.Millisecond))
+	i, _ := slices.BinarySearchFunc(h.moments, at-momentEvery/2, func(m Moment, t time.Duration) int { return cmp.Compare(m.At, t) })
+	if i < len(h.moments) && h.moments[i].At-at <= momentEvery {
+		if s := h.moments[i].Of(e.ID); s != nil {
+			s.Seen = e.Seen
+		}
+	}
 }
 
 func sampleOf(e *model.Entity) Sample {

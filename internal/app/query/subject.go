@@ -38,6 +38,7 @@ type Finding struct {
 	Blame    string `expr:"blame"`
 	Message  string `expr:"message"`
 	Symptom  string `expr:"symptom"`
+	Basis    string `expr:"basis"`
 }
 
 // World is a connection at one moment.
@@ -60,7 +61,7 @@ type World struct {
 
 // FindingOf returns what expressions see of f.
 func FindingOf(f *model.Finding) Finding {
-	return Finding{f.Rule.Name, f.Severity.String(), f.Blame, f.Message, string(f.Symptom)}
+	return Finding{f.Rule.Name, f.Severity.String(), f.Blame, f.Message, string(f.Symptom), string(f.Basis)}
 }
 
 // SubjectOf returns a connection at a moment, with no entity yet.

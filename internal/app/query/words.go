@@ -36,7 +36,7 @@ func wordsFor(field string) (words []string) {
 			words = append(words, string(s))
 		}
 	case "blame":
-		words = []string{"server", "network", "setting", "link"}
+		words = []string{"server", "network", "setting", "client", "link"}
 	case "symptom":
 		words = []string{string(rule.Freeze), string(rule.Jump), string(rule.Judder), string(rule.Apart)}
 	case "billboard":
