@@ -104,6 +104,9 @@ func (p *mapPane) aim(on plane, width, height int) {
 			if at := s.place(&s.entities[i]); at.Known {
 				b.add(on.of(at))
 			}
+			if at := s.entities[i].Seen; at.Known {
+				b.add(on.of(at))
+			}
 		}
 		if s.kind().Logged { // corrections are all that it has to show
 			for _, k := range s.recentCorrections() {

@@ -23,7 +23,7 @@ func TestSeenIsOnTheMapAndInThePlots(t *testing.T) {
 	for _, view := range []string{"1", "2", "3", "4"} {
 		typeKeys(a, view)
 		most = max(most, strings.Count(plain(a), string(seenMark)))
-		if screen := plain(a); strings.Contains(screen, "┤ ") && strings.Count(screen, string(seenMark)) <= strings.Count(screen, "○ seen") {
+		if screen := plain(a); view == "2" && strings.Count(screen, string(seenMark)) <= strings.Count(screen, "○ seen") {
 			t.Errorf("the map has no mark:\n%s", screen)
 		}
 	}

@@ -158,11 +158,12 @@ func (s *Space) Change() Change {
 	}
 	var fits [3]axisFit
 	var known [3]bool
-	// An axis that doesn't show its scale has the units of one that does.
-	unit := 1.0
+	// An axis that doesn't show its scale has the units of the one that shows it best.
+	unit, doubt := 1.0, math.Inf(1)
 	for axis := range fits {
-		if fits[axis], known[axis] = s.scaled(axis); known[axis] {
-			unit = math.Abs(fits[axis].scale)
+		fits[axis], known[axis] = s.scaled(axis)
+		if own := fits[axis].left / s.cov(seenAt+axis, seenAt+axis); known[axis] && own < doubt {
+			unit, doubt = math.Abs(fits[axis].scale), own
 		}
 	}
 	c, lagKnown := NoChange, true
@@ -171,6 +172,8 @@ func (s *Space) Change() Change {
 		y, x, v := seenAt+axis, modelAt+axis, velocityAt+axis
 		if !known[axis] {
 			f = s.fit(axis, axis, unit)
+		} else if math.Abs(math.Abs(f.scale)/unit-1) <= scaleDoubt {
+			f = s.fit(axis, f.from, math.Copysign(unit, f.scale))
 		}
 		off, ownSpeed := s.mean[y]-s.mean[x], s.cov(v, v)+s.mean[v]*s.mean[v]
 		before += s.cov(y, y) - 2*s.cov(x, y) + s.cov(x, x) + off*off
