@@ -64,7 +64,7 @@ func (r *starved) moved(in *env, a *client.Arrival, move *client.Move) {
 		m.lastChange = lastChange{at: a.Stamp, heard: a.At}
 		return
 	case client.Stepped:
-		r.confirmTicks(in, move, m.unconfirmed)
+		r.confirmTicks(in, move, motionTicks{m.unconfirmed.moving + move.Frozen, m.unconfirmed.frozen + move.Frozen})
 		m.unconfirmed = motionTicks{}
 	}
 	if move.Change == 0 {

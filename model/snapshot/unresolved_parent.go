@@ -44,7 +44,7 @@ func (r *unresolvedParent) arriving(in *env, a *client.Arrival) {
 	if len(a.Snapshot.Removed) == 0 {
 		return
 	}
-	for e := range in.client.All() {
+	for _, e := range in.client.Awake() {
 		if !e.HasHadParent() {
 			continue
 		}

@@ -47,11 +47,12 @@ type Client struct {
 	stream stream
 	ticker ticker
 	snaps  snapLimits
+	rest   rest
 
 	byID map[string]*Entity
 	// bySlot holds the same entities by the index of their key.
 	bySlot []*Entity
-	// all holds the entities in order of spawning, and sorted in order of id; it is nil when stale.
+	// all holds the entities in order of spawning, among some that are gone. sorted holds them in order of id, and is nil when stale.
 	all, sorted []*Entity
 	keys        slot.Keys
 	// buffered counts the entities that have samples.
@@ -67,13 +68,14 @@ type Client struct {
 func New(choice Choice, observer Observer, player Player) *Client {
 	c := &Client{observer: observer, player: player, choice: choice, rate: defaultRate, byID: map[string]*Entity{}}
 	c.assume(Choice{})
-	c.step, c.snaps.byType = c.tickLength(), map[string]float64{}
+	c.step, c.snaps.byType, c.rest.children = c.tickLength(), map[string]float64{}, map[string][]slot.Key{}
 	return c
 }
 
 // Hello takes what a stream says of itself and of its client.
 func (c *Client) Hello(h *event.Hello) {
 	c.self = cmp.Or(h.Self, c.self)
+	c.wake(c.byID[h.Self])
 	c.learn(h)
 	if h.TickRate <= 0 {
 		return
@@ -87,6 +89,9 @@ func (c *Client) Hello(h *event.Hello) {
 
 func (c *Client) learn(h *event.Hello) {
 	was := c.habits
+	if h.Sparse && !was.Sparse {
+		c.wakeAll()
+	}
 	c.habits = event.Hello{
 		Client: cmp.Or(h.Client, was.Client), Settings: cmp.Or(h.Settings, was.Settings),
 		Unit: cmp.Or(h.Unit, was.Unit), Decoding: cmp.Or(h.Decoding, was.Decoding),
@@ -108,18 +113,20 @@ func (c *Client) learn(h *event.Hello) {
 // restart drops all that depends on the server's clock.
 func (c *Client) restart() {
 	c.End()
+	c.wakeAll()
+	clear(c.rest.byStyle)
 	c.observer.Restarting()
 	c.clock, c.stream, c.buffered = clock{}, stream{}, 0
-	for _, e := range c.all {
+	for e := range c.All() {
 		e.buffer.clear()
-		e.stamp, e.fresh = 0, true
+		e.stamp, e.mentioned, e.fresh = 0, 0, true
 	}
 }
 
 // Forget follows lost traffic: positions are unknown until they are stated again.
 func (c *Client) Forget() {
 	c.restart()
-	for _, e := range c.all {
+	for e := range c.All() {
 		e.placed, e.track.Known, e.held = false, false, model.Point{}
 	}
 	c.frame++
@@ -135,12 +142,13 @@ func (c *Client) Clone(observer Observer, player Player) *Client {
 	twin.styles = slices.Clone(c.styles)
 	twin.findMain()
 	twin.sorted, twin.told, twin.snaps.byType = nil, told{}, maps.Clone(c.snaps.byType)
-	twin.byID, twin.all = make(map[string]*Entity, len(c.all)), make([]*Entity, len(c.all))
+	twin.byID, twin.all = make(map[string]*Entity, len(c.byID)), make([]*Entity, 0, len(c.byID))
 	twin.bySlot = make([]*Entity, len(c.bySlot))
-	for i, e := range c.all {
+	for e := range c.All() {
 		e = new(*e)
 		e.buffer.ring = slices.Clone(e.buffer.ring)
-		twin.all[i], twin.byID[e.id], twin.bySlot[e.key.Index()] = e, e, e
+		twin.all, twin.byID[e.id], twin.bySlot[e.key.Index()] = append(twin.all, e), e, e
 	}
+	twin.rest = c.rest.clone(twin.bySlot)
 	return &twin
 }

@@ -60,6 +60,7 @@ type Entity struct {
 	ease   ease
 
 	frames
+	resting
 }
 
 // merge takes the parts of u that describe motion.

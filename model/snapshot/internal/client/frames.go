@@ -64,7 +64,7 @@ func (c *Client) hold(e *Entity) Placement {
 
 // holdChildren notes where children are, in case their parent is about to go.
 func (c *Client) holdChildren() {
-	for _, e := range c.all {
+	for _, e := range c.Awake() {
 		if e.framed {
 			c.hold(e)
 		}
@@ -73,6 +73,7 @@ func (c *Client) holdChildren() {
 
 // local returns e's pose in its parent's frame.
 func (c *Client) local(e *Entity) Placement {
+	c.catchUp(e)
 	at := Placement{Pose: e.Pose, Known: e.placed, State: model.Idle, Parent: e.parent}
 	s := c.styleOf(e)
 	switch {
@@ -84,7 +85,7 @@ func (c *Client) local(e *Entity) Placement {
 	case e.isBody:
 		at.Pose, at.State = e.body.At(c.now, &s.body)
 	case e.buffer.len() > 0:
-		r := c.read(e, c.renderTick(s, c.now), c.limits(s))
+		r := c.read(&e.buffer, s, c.renderTick(s, c.now), c.limits(s))
 		// A child that has left a parent which is gone by now doesn't wait for it.
 		if old := r.to.parent; old != e.parent && old != "" && c.byID[old] == nil {
 			at.State = model.Snapped

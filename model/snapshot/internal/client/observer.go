@@ -85,6 +85,8 @@ type Move struct {
 	Elapsed, SpeedBefore float64
 	// Interval is the time that the step was made in, which in a clump is longer than Elapsed.
 	Interval float64
+	// Frozen is the ticks before a step in which the entity was missing from [Tick.Moving], because it had long run out of samples.
+	Frozen int
 }
 
 // Tick is what the client drew in one tick.
@@ -95,7 +97,7 @@ type Tick struct {
 	Render float64
 	// These count entities: drawn from a buffer, starved there, and missing an ancestor.
 	Sampled, Starved, Unresolved int
-	// Children are the entities that have ever had a parent.
+	// Children are the entities that have ever had a parent. The three lists have only those of [Client.Awake].
 	Children []*Entity
 	// Moving are those drawn from a buffer whose last step wasn't 0.
 	Moving []Moving

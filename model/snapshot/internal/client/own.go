@@ -13,6 +13,7 @@ func (c *Client) moveOwn(p *event.Packet, u *event.Update) {
 			return
 		}
 	}
+	c.wake(e)
 	if u.Set.Has(event.PartType) {
 		c.setType(e, u.Type)
 	}

@@ -35,6 +35,7 @@ func (c *Client) RoundTrip(p *event.Packet, r *event.RoundTrip) {
 		g.jitter += (math.Abs(g.rtt-sample) - g.jitter) * jitterWeight
 		g.rtt += (sample - g.rtt) * meanWeight
 	} else {
+		c.wakeAll() // its clock is judged by all that is in motion
 		g.heard, g.rtt, g.jitter = true, sample, sample/2
 	}
 	g.tick, g.at, g.packet = r.Tick+math.RoundToEven(g.rtt/2*c.rate), p.At, p.Number

@@ -3,7 +3,6 @@ package client
 import (
 	"iter"
 	"math"
-	"slices"
 	"time"
 
 	"ticktap/model"
@@ -104,7 +103,15 @@ func (c *Client) Root(e *Entity) *Entity {
 }
 
 // All yields the entities in order of spawning.
-func (c *Client) All() iter.Seq[*Entity] { return slices.Values(c.all) }
+func (c *Client) All() iter.Seq[*Entity] {
+	return func(yield func(*Entity) bool) {
+		for _, e := range c.all {
+			if !e.gone && !yield(e) {
+				return
+			}
+		}
+	}
+}
 
 // Cost is the traffic that an entity has taken so far.
 func (c *Client) Cost(e *Entity) model.Cost {

@@ -27,7 +27,8 @@ func (c *Client) takeSamples(a *Arrival, s *event.Snapshot) {
 		return
 	}
 	pace := c.stream.gaps.median * c.rate
-	for _, e := range c.all {
+	c.sampleSleepers(a, pace)
+	for _, e := range c.Awake() {
 		if e.placed && !e.isBody && e.mentioned != c.stream.count {
 			e.stamp, e.speed, e.track.Step = a.Stamp, 0, event.Vec{}
 			a.Omits = true
@@ -59,28 +60,40 @@ func (c *Client) takeSample(a *Arrival, e *Entity, pace float64) {
 	set, had := c.styleOf(e), e.buffer.len() > 0
 	if !had {
 		c.buffered++
-	} else if silent := pace > 0 && set.newest-e.buffer.newest().tick > restGap*pace; silent && c.KnowsRest() {
-		// It stood still through the silence, and didn't creep across it.
-		held := *e.buffer.newest()
-		held.tick, held.jump, held.far = set.newest-pace, false, false
-		e.buffer.add(&held, set.capacity)
 	}
+	c.holdThroughSilence(&e.buffer, set, pace)
 	s := sample{tick: set.newest, Pose: e.Pose, parent: e.parent, jump: e.jumped, far: e.far, span: e.span}
 	var before event.Vec
 	ranDry := had && set.dry > Unseen*c.rate && e.speed > 0
 	if ranDry {
 		before = e.buffer.read(set.render, c.limits(set)).pose().Pos
 	}
-	// Messages that share a tick make one sample. In the Vixen engine, so do those that arrive together.
-	if together := had && set.engine && a.ArrivalGap < ClumpGap; together || !e.buffer.add(&s, set.capacity) {
-		newest := e.buffer.newest()
-		newest.tick = max(newest.tick, s.tick)
-		newest.Pose, newest.parent, newest.jump = s.Pose, s.parent, s.jump || newest.jump
-		newest.far, newest.span = s.far || newest.far, s.span+newest.span
-	}
+	e.buffer.take(a, set, &s)
 	e.jumped, e.fresh, e.far, e.span = false, false, false, 0
 	if ranDry {
 		c.measureJump(a, e, before)
+	}
+}
+
+// holdThroughSilence shows that an entity of a quiet stream stood still through a silence, and didn't creep across it.
+func (c *Client) holdThroughSilence(b *buffer, set *style, pace float64) {
+	if !c.KnowsRest() || b.len() == 0 {
+		return
+	}
+	if silent := pace > 0 && set.newest-b.newest().tick > restGap*pace; silent {
+		held := *b.newest()
+		held.tick, held.jump, held.far = set.newest-pace, false, false
+		b.add(&held, set.capacity)
+	}
+}
+
+// take adds s. Messages that share a tick make one sample. In the Vixen engine, so do those that arrive together.
+func (b *buffer) take(a *Arrival, set *style, s *sample) {
+	if together := b.len() > 0 && set.engine && a.ArrivalGap < ClumpGap; together || !b.add(s, set.capacity) {
+		newest := b.newest()
+		newest.tick = max(newest.tick, s.tick)
+		newest.Pose, newest.parent, newest.jump = s.Pose, s.parent, s.jump || newest.jump
+		newest.far, newest.span = s.far || newest.far, s.span+newest.span
 	}
 }
 
@@ -91,11 +104,11 @@ func (c *Client) clearBuffer(e *Entity) {
 	}
 }
 
-// read finds e's place in its buffer. In a quiet stream, a buffer that has run
+// read finds a place in a buffer. In a quiet stream, a buffer that has run
 // out is taken to be at rest until the next snapshot shows otherwise.
-func (c *Client) read(e *Entity, render float64, l limits) reading {
-	r := e.buffer.read(render, l)
-	mayRest := r.beyond || e.buffer.len() < c.styleOf(e).capacity
+func (c *Client) read(b *buffer, set *style, render float64, l limits) reading {
+	r := b.read(render, l)
+	mayRest := r.beyond || b.len() < set.capacity
 	if c.KnowsRest() && r.state == model.Starved && mayRest {
 		r.state = model.Interpolated
 	}

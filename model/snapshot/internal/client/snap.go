@@ -203,7 +203,7 @@ func (c *Client) settleDoubts(stamp float64) {
 		return
 	}
 	c.snaps.doubts = false
-	for _, e := range c.all {
+	for _, e := range c.Awake() {
 		if !e.oneMotion(stamp - e.gait.doubt.stamp) {
 			c.settleDoubt(e)
 		}

@@ -23,9 +23,11 @@ func (c *Client) styleOf(e *Entity) *style { return &c.styles[e.style] }
 
 // assume takes the user's choice on top of a stream's.
 func (c *Client) assume(stream Choice) {
+	c.wakeAll()
 	c.styles = c.choice.over(stream, c.habits.Vixen)
+	c.rest.byStyle = make([]sleepers, len(c.styles))
 	c.findMain()
-	for _, e := range c.all {
+	for e := range c.All() {
 		e.style = c.styleFor(e.kind)
 		c.styleOf(e).entities++
 		e.ease = ease{from: e.Pose, since: c.now, goal: e.Pos}
@@ -100,7 +102,7 @@ func (c *Client) CoverOf(e *Entity) Cover { return c.cover(e.style) }
 func (c *Client) Covers() iter.Seq[Cover] {
 	return func(yield func(Cover) bool) {
 		for i := range c.styles {
-			inUse := c.styles[i].entities > 0 || i == 0 && len(c.all) == 0
+			inUse := c.styles[i].entities > 0 || i == 0 && len(c.byID) == 0
 			if inUse && !yield(c.cover(uint8(i))) {
 				return
 			}

@@ -48,24 +48,22 @@ func (c *Client) moveTo(now time.Duration) {
 
 // tick draws the present tick, which stands for so many. It reports whether all are alike from here to the next message.
 func (c *Client) tick(times int) (settled bool) {
-	t, settled := &c.told.tick, true
+	t := &c.told.tick
 	for i := range c.styles {
 		s := &c.styles[i]
 		s.render, s.limits = c.renderTick(s, c.now), c.limits(s)
 	}
 	*t = Tick{Times: times, Render: c.set.render, Children: t.Children[:0], Moving: t.Moving[:0], Overrun: t.Overrun[:0]}
-	for _, e := range c.all {
+	settled = c.tickSleepers(t)
+	for _, e := range c.Awake() {
 		s := c.styleOf(e)
 		render := s.render
-		// past is how far the render tick is beyond all that the buffer can give.
-		past := math.Inf(1)
-		if e.buffer.len() > 0 {
-			past = render - e.buffer.newest().tick - s.limits.extrapolate
-		}
+		past := s.past(&e.buffer)
 		settled = settled && past > 0
 		if e.framed {
 			t.Children = append(t.Children, e)
-			if c.hold(e).State == model.Unresolved {
+			unresolved := c.hold(e).State == model.Unresolved
+			if e.stirred, e.unresolved = e.stirred || unresolved != e.unresolved, unresolved; unresolved {
 				t.Unresolved++
 				continue
 			}
@@ -81,7 +79,7 @@ func (c *Client) tick(times int) (settled bool) {
 		if past < 0 && e.buffer.len() > 1 && render >= e.buffer.at(0).tick {
 			continue
 		}
-		r := c.read(e, render, s.limits)
+		r := c.read(&e.buffer, s, render, s.limits)
 		if r.state != model.Starved {
 			continue
 		}
@@ -92,7 +90,16 @@ func (c *Client) tick(times int) (settled bool) {
 		}
 	}
 	waiting := c.observer.Ticked(t)
+	c.findSleepers()
 	return settled && !waiting
+}
+
+// past is how far the render tick is beyond all that b can give.
+func (s *style) past(b *buffer) float64 {
+	if b.len() == 0 {
+		return math.Inf(1)
+	}
+	return s.render - b.newest().tick - s.limits.extrapolate
 }
 
 // Skip moves the client up to now without running its ticks, which only count and judge.

@@ -26,6 +26,9 @@ func (c *Client) Snapshot(p *event.Packet, s *event.Snapshot) {
 	*a = Arrival{Packet: p, Snapshot: s, Beat: c.place(p, s), share: p.Bytes / max(1, len(s.Entities))}
 	c.ticker.heard(p.At)
 	if len(s.Removed) > 0 {
+		for _, id := range s.Removed {
+			c.wake(c.byID[id])
+		}
 		c.holdChildren()
 	}
 	c.placeInBuffers(a)
@@ -71,6 +74,7 @@ func (c *Client) refills(a *Arrival) bool {
 }
 
 func (c *Client) remove(ids []string) {
+	before := len(c.byID)
 	for _, id := range ids {
 		e := c.byID[id]
 		if e == nil {
@@ -87,13 +91,17 @@ func (c *Client) remove(ids []string) {
 		e.gone, c.sorted, c.bySlot[e.key.Index()] = true, nil, nil
 		delete(c.byID, id)
 	}
-	if len(c.byID) < len(c.all) {
-		c.all = slices.DeleteFunc(c.all, func(e *Entity) bool { return e.gone })
+	gone := func(e *Entity) bool { return e.gone }
+	if len(c.byID) < before {
+		c.rest.awake = slices.DeleteFunc(c.rest.awake, gone)
+	}
+	if 2*len(c.byID) < len(c.all) {
+		c.all = slices.DeleteFunc(c.all, gone)
 	}
 }
 
 func (c *Client) spawn(p *event.Packet, id string) *Entity {
-	if len(c.all) >= maxEntities {
+	if len(c.byID) >= maxEntities {
 		c.observer.Trouble(p, &event.Trouble{What: event.Undecoded, Detail: "an entity is ignored: the world is at its limit of 100,000"})
 		return nil
 	}
@@ -104,6 +112,7 @@ func (c *Client) spawn(p *event.Packet, id string) *Entity {
 		c.bySlot = append(c.bySlot, nil)
 	}
 	c.byID[id], c.bySlot[e.key.Index()], c.all, c.sorted = e, e, append(c.all, e), nil
+	c.admit(e)
 	return e
 }
 
@@ -117,6 +126,7 @@ func (c *Client) update(a *Arrival, u *event.Update) {
 			return
 		}
 	}
+	c.wake(e)
 	e.traffic.Add(a.share)
 	if u.Set.Has(event.PartType) {
 		c.setType(e, u.Type)
@@ -201,7 +211,7 @@ func (c *Client) move(a *Arrival, e *Entity, u *event.Update, jumped bool) {
 		e.speed = 0
 	case u.Set.Has(event.PartPos) || e.isBody:
 		m.Kind, m.Distance, m.Change = Stepped, distance, changeOf(distance, &facing, &e.Rot)
-		m.Step = e.Pos.Sub(before)
+		m.Step, m.Frozen, e.frozen = e.Pos.Sub(before), e.frozen, 0
 		if m.Interval = c.interval(a, e, elapsed); m.Interval > 0 {
 			e.speed = distance / m.Interval
 		}

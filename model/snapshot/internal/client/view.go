@@ -17,15 +17,15 @@ func (c *Client) Status() model.Status {
 	return model.Status{
 		Client: c.styles[0].preset, Assumes: c.describeStyles(), Self: c.self,
 		Decoding: c.habits.Decoding, Guessed: c.habits.Guessed,
-		Unit: cmp.Or(c.habits.Unit, "units"), Tick: c.step, Entities: len(c.all),
-		Bytes: len(c.all)*entityBytes + c.buffered*c.set.capacity*sampleBytes,
+		Unit: cmp.Or(c.habits.Unit, "units"), Tick: c.step, Entities: len(c.byID),
+		Bytes: len(c.byID)*entityBytes + c.buffered*c.set.capacity*sampleBytes,
 	}
 }
 
 // InOrder returns the entities in order of id. The caller must not change the slice.
 func (c *Client) InOrder() []*Entity {
 	if c.sorted == nil {
-		c.sorted = slices.Clone(c.all)
+		c.sorted = slices.AppendSeq(make([]*Entity, 0, len(c.byID)), c.All())
 		slices.SortFunc(c.sorted, func(a, b *Entity) int { return model.CompareIDs(a.id, b.id) })
 	}
 	return c.sorted
@@ -33,6 +33,7 @@ func (c *Client) InOrder() []*Entity {
 
 // ownView describes e in its parent's frame.
 func (c *Client) ownView(e *Entity) model.Entity {
+	c.catchUp(e)
 	v := model.Entity{
 		ID: e.id, Type: e.kind, Label: e.label, Parent: cmp.Or(e.parent, e.owner), Local: e.id == c.self,
 		Traffic: e.traffic, Age: c.now - e.born, SpawnPacket: e.spawnPacket, ParentPacket: e.parentPacket,
