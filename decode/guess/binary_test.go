@@ -253,9 +253,9 @@ func (g *binaryGame) mistake(m *mapping.Mapping) (mistake string) {
 	return ""
 }
 
-func guessBinaryGames(tb testing.TB, seeds uint64) (right, refused, hopeless int) {
+func guessBinaryGames(tb testing.TB, seeds []uint64) (right, refused, hopeless int) {
 	tb.Helper()
-	for seed := range seeds {
+	for _, seed := range seeds {
 		g, guesser := newBinaryGame(seed), New()
 		g.play(120)
 		for i := range g.records {
@@ -285,9 +285,19 @@ func guessBinaryGames(tb testing.TB, seeds uint64) (right, refused, hopeless int
 	return right, refused, hopeless
 }
 
+func seedsBelow(n uint64) (seeds []uint64) {
+	for seed := range n {
+		seeds = append(seeds, seed)
+	}
+	return seeds
+}
+
+// hardSeeds have half a record that passes for a whole one, circles that pass for velocities, or an axis that is easy to lose.
+var hardSeeds = []uint64{109, 133, 273, 347, 355, 356, 420}
+
 func TestBinaryGamesAreGuessedRightlyOrNotAtAll(t *testing.T) {
-	right, refused, hopeless := guessBinaryGames(t, 24)
-	if t.Log(right, "right,", refused, "refused,", hopeless, "without one position"); right < 4*refused {
+	right, refused, hopeless := guessBinaryGames(t, append(seedsBelow(20), hardSeeds...))
+	if t.Log(right, "right,", refused, "refused,", hopeless, "without one position"); right < 2*refused {
 		t.Error("too many were refused")
 	}
 }
@@ -295,7 +305,7 @@ func TestBinaryGamesAreGuessedRightlyOrNotAtAll(t *testing.T) {
 // BenchmarkBinaryGames gives the figures in the manual.
 func BenchmarkBinaryGames(b *testing.B) {
 	for b.Loop() {
-		right, refused, hopeless := guessBinaryGames(b, 500)
+		right, refused, hopeless := guessBinaryGames(b, seedsBelow(500))
 		b.ReportMetric(float64(right), "right")
 		b.ReportMetric(float64(refused), "refused")
 		b.ReportMetric(float64(hopeless), "hopeless")

@@ -149,7 +149,7 @@ func (t table) smooth(v view) (c column, ok bool) {
 	if v.size == 2 && c.low < 0 {
 		// Of the two ways to read the top bit, the right one keeps the numbers together.
 		v.kind = unsigned
-		if low, high, _ := t.bounds(v); high-low <= c.spread() {
+		if low, high, _ := t.bounds(v); high-low < c.spread() {
 			c.view, c.low, c.high = v, low, high
 		}
 	}

@@ -135,7 +135,8 @@ const maxJumps = 0.02
 
 // examine fills in a reading, and reports whether it has an id and some pair of smooth numbers.
 func (r *reading) examine(in *identity, sample []blob) bool {
-	pairs := r.pairs(r.smoothColumns(r.stride))
+	smooth := r.smoothColumns(r.stride)
+	pairs := r.pairs(smooth)
 	var columns []column
 	for _, p := range pairs {
 		columns = append(columns, p[:]...)
@@ -146,7 +147,7 @@ func (r *reading) examine(in *identity, sample []blob) bool {
 	if len(columns) == 0 {
 		return false
 	}
-	if r.pos = r.position(pairs, r.stride); r.pos != nil {
+	if r.pos = r.position(smooth, pairs, r.stride); r.pos != nil {
 		r.id, ok = in.choose(r.pos)
 	} else {
 		r.id, ok = in.choose(columns)

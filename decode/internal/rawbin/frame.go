@@ -112,7 +112,9 @@ func likelyStrides(sample []blob, step int) (strides []int) {
 	const bytesCompared = 4096
 	var likeness [maxStride + 1]float64
 	var order []int
-	for stride := minStride; stride <= maxStride; stride++ {
+	// With no room for two records, a few bytes that are alike by chance would decide.
+	longest := len(slices.MaxFunc(sample, func(a, b blob) int { return len(a.data) - len(b.data) }).data)
+	for stride := minStride; stride <= min(maxStride, longest/2); stride++ {
 		sum, n := 0, 0
 		for _, b := range sample {
 			for i := stride; i < len(b.data) && n < bytesCompared; i, n = i+1, n+1 {

@@ -93,7 +93,7 @@ func (c column) isAngle() bool {
 }
 
 // position returns the axes of the one position in a record. If there is none, or several, it returns nil.
-func (t table) position(pairs []pair, stride int) []column {
+func (t table) position(columns []column, pairs []pair, stride int) []column {
 	var velocities []column
 	for _, p := range pairs {
 		if t.isVelocity(p, stride) {
@@ -112,6 +112,29 @@ func (t table) position(pairs []pair, stride int) []column {
 			return nil
 		}
 	}
+	pos := axesOf(pairs)
+	// A velocity of something else means that there is another position, which wasn't seen for one.
+	for _, v := range velocities {
+		if !slices.ContainsFunc(pos, func(c column) bool { return t.isRateOf(v, c.view) }) {
+			return nil
+		}
+	}
+	if len(pos) == 2 && hasThirdAxis(pos, columns, velocities) {
+		return nil
+	}
+	return pos
+}
+
+// hasThirdAxis reports whether a smooth number beside two axes moves just like them, though it made no pair with them.
+func hasThirdAxis(pos, columns, velocities []column) bool {
+	return slices.ContainsFunc(columns, func(c column) bool {
+		beside := aligned(c.view, pos[0].view) && (c.end() == pos[0].at || c.at == pos[1].end())
+		explained := c.isAngle() || c.counts() || slices.Contains(velocities, c)
+		return beside && !explained && alike(c, pos[0], spaceFactor, planeRanges) && alike(c, pos[1], spaceFactor, planeRanges)
+	})
+}
+
+func axesOf(pairs []pair) []column {
 	slices.SortFunc(pairs, func(p, q pair) int { return p[0].at - q[0].at })
 	switch {
 	case len(pairs) == 1 && pairs[0].gapped():
