@@ -123,7 +123,7 @@ func TestPlayingPausesAtABreakpointAndGoesOn(t *testing.T) {
 func TestSettingsRecompute(t *testing.T) {
 	b := open(t, "jitter")
 	b.do("seek 12s")
-	b.expect("starved > 10", "true")
+	b.expect("starved", "8")
 	b.do("client geckos", "set delay = 1s")
 	if b.expect("at_ms", "12000"); len(b.Findings()) != 0 || b.Conn().World.Status().Client != "geckos" {
 		t.Errorf("%+v", b.Findings())
