@@ -20,7 +20,7 @@ import (
 // kinds are those of all events. A test keeps the list whole.
 var kinds = strings.Fields(`bundle cart_path chunk command confirm correction disconnect equipment game_time handshake head_turn hello input
 	join logged login mark metadata move passengers pickup player_list player_move player_teleport player_turn probe reconfigure remove
-	respawn round_trip snapshot spawn sync teleport tick_end tick_rate tick_step transfer trouble vehicle_move velocity`)
+	respawn round_trip seen snapshot spawn sync teleport tick_end tick_rate tick_step transfer trouble vehicle_move velocity`)
 
 // wordsFor returns all that a field can hold, or nil if that is open.
 func wordsFor(field string) (words []string) {
