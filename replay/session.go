@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -77,6 +78,7 @@ type Session struct {
 	recent  *Connection
 	observe func(*Connection, *event.Packet)
 	record  record.Record
+	batch   batch
 }
 
 // NewSession returns a session at the start of log.
@@ -205,21 +207,24 @@ func (s *Session) Play(at time.Duration, work int) (arrived bool, err error) {
 	// The horizon is read first: every record before it is then sure to be seen.
 	finished, horizon := !s.log.Live(), s.log.Horizon()
 	at = min(at, horizon)
-	for start := s.work; s.work-start < work && !arrived; {
-		more, err := s.cursor.Next(&s.record, at)
-		if err == nil && more {
+	s.batch.open = s.observe == nil // an observer gets the packets in order
+	for start := s.work; s.work-start < work && !arrived && err == nil; {
+		var more bool
+		if more, err = s.cursor.Next(&s.record, at); err == nil && more {
 			err = s.apply(&s.record)
 		}
-		if err != nil {
-			return false, err
-		}
 		arrived = !more
+	}
+	s.batch.open = false
+	if err := cmp.Or(s.batch.play(), err); err != nil {
+		return false, err
 	}
 	if arrived && at > s.now {
 		s.now, s.afterPacket = at, [2]int{}
 	}
 	if s.settle(); arrived && finished && at == horizon {
 		s.End()
+		s.batch = batch{}
 	}
 	return arrived, nil
 }
@@ -247,10 +252,19 @@ func (s *Session) apply(r *record.Record) error {
 	s.now = max(s.now, r.Time)
 	r.Time = s.now
 	s.work, s.afterPacket = s.work+workOf(r), [2]int{}
+	if s.batch.size > 0 && s.batch.dueBefore(r) {
+		if err := s.batch.play(); err != nil {
+			return err
+		}
+	}
 	if err := s.route(r); err != nil {
-		return fmt.Errorf("the record at %s: %w", timecode.Format(r.Time), err)
+		return atRecord(r, err)
 	}
 	return nil
+}
+
+func atRecord(r *record.Record, err error) error {
+	return fmt.Errorf("the record at %s: %w", timecode.Format(r.Time), err)
 }
 
 func (s *Session) route(r *record.Record) error {
@@ -261,6 +275,7 @@ func (s *Session) route(r *record.Record) error {
 		loss, _ := record.Unmarshal[record.Loss](r.Data) // without its reason it is still a gap
 		s.gap = fmt.Sprintf("traffic is missing at %s (%s)", timecode.Format(r.Time), loss.Reason)
 	}
+	last := s.recent
 	switch {
 	case r.Conn == 0:
 		return s.broadcast(r)
@@ -274,6 +289,9 @@ func (s *Session) route(r *record.Record) error {
 		return s.open(r)
 	case s.recent == nil || s.recent.Closed:
 		return nil // its start is lost, of which [restoreOpenings] has warned
+	case s.batch.size > 0, s.batch.open && last != nil && last != s.recent:
+		s.batch.add(s.recent, r)
+		return nil
 	}
 	return s.recent.apply(r)
 }
@@ -319,7 +337,7 @@ func (s *Session) restartWith(source string) (err error) {
 
 func (s *Session) restart(o Options) {
 	fresh := NewSession(s.log, o)
-	fresh.observe, fresh.work = s.observe, s.work
+	fresh.observe, fresh.work, fresh.batch = s.observe, s.work, s.batch
 	*s = *fresh
 }
 

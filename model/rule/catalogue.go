@@ -1,6 +1,9 @@
 package rule
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 const (
 	everyGame = "Minecraft and WebSocket games"
@@ -83,15 +86,17 @@ func (r *Rule) Applies() string {
 }
 
 // All returns every rule, with related ones together.
-func All() []*Rule {
+func All() []*Rule { return slices.Clone(inOrder()) }
+
+var inOrder = sync.OnceValue(func() []*Rule {
 	all := slices.Concat(motionRules, entityRules, streamRules, minecraftRules, projectileRules, displayRules, followerRules, riderRules, seenRules, healthRules)
 	slices.SortStableFunc(all, func(a, b *Rule) int { return a.place() - b.place() })
 	return all
-}
+})
 
 // Named returns the rule with the given name, or nil.
 func Named(name string) *Rule {
-	for _, r := range All() {
+	for _, r := range inOrder() {
 		if r.Name == name {
 			return r
 		}
