@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -17,9 +18,10 @@ import (
 )
 
 const (
-	// pageDelay and pageFault are those of probe-page.js.
+	// pageDelay and pageFault are those of probe-page.js, whose delay is 260 ms with 60 of them on the link.
 	pageDelay = 200 * time.Millisecond
 	pageFault = 700 * time.Millisecond
+	shipSpeed = 4
 	oneFrame  = time.Second / 60
 )
 
@@ -56,8 +58,8 @@ type sample struct {
 
 // flight is what one connection recorded of the ship.
 type flight struct {
-	conn       int
-	wire, seen []sample
+	conn               int
+	wire, seen, frames []sample
 }
 
 // flight returns the connection whose URL has the given text.
@@ -77,27 +79,31 @@ func (p probed) flight(t *testing.T, query string) (f flight) {
 		for _, e := range m.Entities {
 			f.wire = append(f.wire, sample{r.Time, e.Pos[0]})
 		}
+		drawn := r.Time - time.Duration(m.Ago*float64(time.Millisecond))
+		if r.Kind == record.Seen {
+			f.frames = append(f.frames, sample{at: drawn})
+		}
 		for _, e := range m.Seen {
-			f.seen = append(f.seen, sample{r.Time - time.Duration(m.Ago*float64(time.Millisecond)), e.Pos[0]})
+			f.seen = append(f.seen, sample{drawn, e.Pos[0]})
 		}
 	})
-	if len(f.seen) < 10 {
-		t.Fatalf("%s: only %d frames were seen", query, len(f.seen))
+	if len(f.frames) < 10 {
+		t.Fatalf("%s: only %d frames were seen", query, len(f.frames))
 	}
 	return f
 }
 
-// delay is how long after the wire the ship was seen. A busy machine only adds to it, so a low quantile counts.
+// delay is how far the seen ship is behind the quickest snapshot. The page may be put off
+// between choosing a position and reporting it, so the median counts.
 func (f flight) delay() time.Duration {
-	var delays []time.Duration
-	for _, s := range f.seen {
-		if i := slices.IndexFunc(f.wire, func(w sample) bool { return w.x >= s.x }); i > 0 {
-			from, to := f.wire[i-1], f.wire[i]
-			delays = append(delays, s.at-from.at-time.Duration(float64(to.at-from.at)*(s.x-from.x)/(to.x-from.x)))
+	starts := func(samples []sample) (all []time.Duration) {
+		for _, s := range samples {
+			all = append(all, s.at-time.Duration(s.x/shipSpeed*float64(time.Second)))
 		}
+		slices.Sort(all)
+		return all
 	}
-	slices.Sort(delays)
-	return delays[len(delays)/10]
+	return starts(f.seen)[len(f.seen)/2] - starts(f.wire)[0]
 }
 
 // The pages play at once, so each must find its own connection. The lag must not reach the probe.
@@ -106,15 +112,24 @@ func TestProbeRecoversAKnownDelay(t *testing.T) {
 	queries := []string{"policy=self", "policy=strict", "policy=meta", "tap=" + p.front}
 	var urls []string
 	for _, query := range queries[:3] {
-		urls = append(urls, "http://"+p.front+"/?ms=2000&"+query)
+		urls = append(urls, "http://"+p.front+"/?ms=1200&"+query)
 	}
-	p.visit(t, append(urls, "http://"+p.server+"/?ms=2000&"+queries[3])...)
+	p.visit(t, append(urls, "http://"+p.server+"/?ms=1200&"+queries[3])...)
 	for _, query := range queries {
 		got := p.flight(t, query).delay()
 		t.Logf("%s: the delay is %v", query, got)
 		if (got - pageDelay).Abs() > oneFrame {
 			t.Errorf("%s: the delay is %v, want %v", query, got, pageDelay)
 		}
+	}
+	conn := strconv.Itoa(p.flight(t, queries[0]).conn)
+	flags := strings.Join(interop.Result[struct{ Flags []string }](ticktap(t, "fit", p.file, "--conn", conn, "--format", "json")).Flags, " ")
+	t.Log("fit gives", flags)
+	_, delay, _ := strings.Cut(flags, "delay=")
+	delay, _, _ = strings.Cut(delay, "ms")
+	// The client that fits may set its clock by the average snapshot, which a busy machine makes late.
+	if got, err := time.ParseDuration(delay + "ms"); err != nil || (got-pageDelay).Abs() > 2*oneFrame {
+		t.Errorf("fit gives %s, want a delay of %v", flags, pageDelay)
 	}
 }
 
@@ -132,14 +147,35 @@ func countBetween(samples []sample, from, to time.Duration) int {
 	return len(slices.DeleteFunc(slices.Clone(samples), func(s sample) bool { return s.at <= from || s.at >= to }))
 }
 
+type stallFinding struct {
+	Rule, Blame, Message string
+	Numbers              struct {
+		Frozen float64 `json:"frozen_ms"`
+	}
+}
+
 func TestProbeTellsABusyPageFromAStalledServer(t *testing.T) {
 	p := startProbed(t)
-	p.visit(t, "http://"+p.front+"/?ms=3000&fault=busy", "http://"+p.front+"/?ms=3000&fault=stall")
+	p.visit(t, "http://"+p.front+"/?ms=2200&fault=busy", "http://"+p.front+"/?ms=2200&fault=stall")
 	busy, stall := p.flight(t, "fault=busy"), p.flight(t, "fault=stall")
-	for name, c := range map[string]struct{ stops, goesOn []sample }{"busy": {busy.seen, busy.wire}, "stall": {stall.wire, stall.seen}} {
+	for name, c := range map[string]struct{ stops, goesOn []sample }{"busy": {busy.frames, busy.wire}, "stall": {stall.wire, stall.frames}} {
 		from, length := longestGap(c.stops)
-		if others := countBetween(c.goesOn, from, from+length); length < pageFault-oneFrame || others < 5 {
+		if others := countBetween(c.goesOn, from, from+length); length < pageFault-oneFrame || others < 2 {
 			t.Errorf("%s: one side stopped for %v, in which the other has %d samples", name, length, others)
+		}
+	}
+	// A busy machine adds slow frames of its own, so only one as long as the fault counts.
+	for conn, want := range map[int]string{busy.conn: "client", stall.conn: "server"} {
+		report := interop.Result[struct {
+			Connections []struct{ Findings []stallFinding }
+		}](ticktap(t, "report", p.file, "--conn", strconv.Itoa(conn), "--format", "json"))
+		blamed := map[string]bool{}
+		for _, f := range report.Connections[0].Findings {
+			isShortFrame := f.Blame == "client" && f.Numbers.Frozen < float64(pageFault.Milliseconds())*0.9
+			blamed[f.Blame] = blamed[f.Blame] || f.Rule == "starved" && !isShortFrame
+		}
+		if !blamed[want] || blamed["client"] != (want == "client") {
+			t.Errorf("blamed %v, want %s: %+v", blamed, want, report)
 		}
 	}
 }

@@ -1,33 +1,41 @@
-// The client of probe-server.js. It draws the ship delayMs behind the arrival of its positions.
+// The client of probe-server.js. It draws the ship delayMs behind the server's clock.
 'use strict'
 
 const query = new URLSearchParams(location.search)
-const delayMs = 200
+const delayMs = 260
 const faultMs = 700
+// The fault comes after this many frames, and the page then plays for playMs.
+const warmFrames = 40
 const playMs = Number(query.get('ms'))
 
 function play () {
   const socket = new WebSocket(`ws://${query.get('tap') ?? location.host}/play${location.search}`)
+  const fault = query.get('fault')
   const buffer = []
-  let fault = query.get('fault')
+  let began
+  let frames = 0
+  let endAt = Infinity
   socket.onmessage = ({ data }) => {
-    const ship = JSON.parse(data).entities?.[0]
-    if (ship) buffer.push({ at: performance.now(), x: ship.pos[0] })
+    const message = JSON.parse(data)
+    began ??= message.began
+    if (message.entities) buffer.push({ at: message.tick * 1000 / 30, pos: message.entities[0].pos })
   }
   requestAnimationFrame(function draw () {
     requestAnimationFrame(draw)
-    const at = performance.now() - delayMs
+    // Both ends share the wall clock, so a busy machine can't change the delay.
+    const at = Date.now() - began - delayMs
     const i = buffer.findLastIndex((sample) => sample.at <= at)
     if (i < 0) return
     const [from, to] = [buffer[i], buffer[i + 1]]
-    window.ticktap?.seen('ship', to ? from.x + (to.x - from.x) * (at - from.at) / (to.at - from.at) : from.x, 1)
+    const pos = from.pos.map((v, axis) => to ? v + (to.pos[axis] - v) * (at - from.at) / (to.at - from.at) : v)
+    // The busy page shows that frame times are enough.
+    if (fault !== 'busy') window.ticktap?.seen('ship', ...pos)
 
-    const played = at - buffer[0].at
-    if (played > playMs) window.played = { probed: window.ticktap !== undefined }
-    if (played < playMs / 3) return
+    if (at > endAt) window.played = {}
+    if (++frames !== warmFrames) return
+    endAt = at + playMs
     if (fault === 'stall') socket.send(JSON.stringify({ stallMs: faultMs }))
-    while (fault === 'busy' && performance.now() < at + delayMs + faultMs);
-    fault = null
+    while (fault === 'busy' && Date.now() < began + delayMs + at + faultMs);
   })
 }
 

@@ -1,4 +1,4 @@
-// A small game for the probe: a ship that flies at a steady speed, and a page that draws it from a buffer.
+// A small game for the probe: a ship that weaves along x at 4 units a second, and a page that draws it from a buffer.
 //
 //   node probe-server.js
 //
@@ -32,12 +32,12 @@ const server = http.createServer((request, response) => {
 })
 
 new WebSocketServer({ server }).on('connection', (socket) => {
-  socket.send(JSON.stringify({ ticktap: 1, tick_rate: tickRate }))
   let start = performance.now()
+  socket.send(JSON.stringify({ ticktap: 1, tick_rate: tickRate, began: Date.now() }))
   let tick = 0
   const timer = setInterval(() => {
     for (; tick <= (performance.now() - start) / 1000 * tickRate; tick++) {
-      socket.send(JSON.stringify({ tick, entities: [{ id: 'ship', type: 'ship', pos: [tick / tickRate * 4, 1] }] }))
+      socket.send(JSON.stringify({ tick, entities: [{ id: 'ship', type: 'ship', pos: [tick / tickRate * 4, Math.sin(tick / 5)] }] }))
     }
   }, 2)
   // A server that stalls loses that time: its ticks go on from where they were.
