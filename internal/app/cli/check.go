@@ -2,13 +2,16 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"ticktap/internal/app/verdict"
+	"ticktap/internal/helper/hint"
 	"ticktap/replay"
 	"ticktap/tui"
 )
@@ -52,6 +55,31 @@ func checkCommand() *cobra.Command {
 	var a analysis
 	var expect expectations
 	var script scriptFlags
+	var format string
+	run := func(cmd *cobra.Command, path string) error {
+		if err := expect.compile(script.path == ""); err != nil {
+			return err
+		}
+		return a.with(cmd, path, func(in input) error {
+			timeline := replay.NewTimeline(in.Log, in.options)
+			var run *verdict.Script
+			// Only a script seeks, so only it needs the checkpoints that loading takes.
+			if script.path != "" {
+				if _, err := timeline.Load(math.MaxInt); err != nil {
+					return fmt.Errorf("%s: %w", in.path, err)
+				}
+				run = &verdict.Script{Name: script.path, Run: func() (verdict.Tally, error) {
+					screen := tui.New(tui.Options{Timeline: timeline, Title: filepath.Base(in.path), Paused: true})
+					screen.Debugger().SetIgnores(expect.check.Ignores)
+					return script.run(cmd, screen)
+				}}
+			}
+			if err := in.finish(timeline.Head()); err != nil {
+				return err
+			}
+			return expect.judge(cmd, in, timeline.Head(), run)
+		})
+	}
 	cmd := &cobra.Command{
 		Use:   "check FILE",
 		Short: "Fail until a fault is fixed",
@@ -62,32 +90,21 @@ func checkCommand() *cobra.Command {
 		GroupID: groupProve,
 		Args:    needs("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := expect.compile(script.path == ""); err != nil {
-				return err
+			switch strings.ToLower(format) {
+			case "text":
+				return run(cmd, args[0])
+			case "junit":
+				out, printed := cmd.OutOrStdout(), new(strings.Builder)
+				cmd.SetOut(printed)
+				err := run(cmd, args[0])
+				return errors.Join(err, expect.check.WriteJUnit(out, filepath.Base(args[0]), printed.String(), err))
 			}
-			return a.with(cmd, args[0], func(in input) error {
-				timeline := replay.NewTimeline(in.Log, in.options)
-				var run *verdict.Script
-				// Only a script seeks, so only it needs the checkpoints that loading takes.
-				if script.path != "" {
-					if _, err := timeline.Load(math.MaxInt); err != nil {
-						return fmt.Errorf("%s: %w", in.path, err)
-					}
-					run = &verdict.Script{Name: script.path, Run: func() (verdict.Tally, error) {
-						screen := tui.New(tui.Options{Timeline: timeline, Title: filepath.Base(in.path), Paused: true})
-						screen.Debugger().SetIgnores(expect.check.Ignores)
-						return script.run(cmd, screen)
-					}}
-				}
-				if err := in.finish(timeline.Head()); err != nil {
-					return err
-				}
-				return expect.judge(cmd, in, timeline.Head(), run)
-			})
+			return hint.With(fmt.Errorf("there is no format %q", format), "the formats are text and junit")
 		},
 	}
 	a.addFlags(cmd)
 	expect.addFlags(cmd)
 	script.addFlags(cmd, "run the debugger's commands in `FILE`, and fail if an expect does")
+	cmd.Flags().StringVar(&format, "format", "text", "text, or junit for the test report of a CI system")
 	return cmd
 }

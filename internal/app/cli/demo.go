@@ -9,6 +9,7 @@ import (
 
 	"ticktap/internal/app/demo"
 	"ticktap/internal/app/live"
+	"ticktap/internal/app/load"
 )
 
 func demoCommand() *cobra.Command {
@@ -32,7 +33,7 @@ func demoCommand() *cobra.Command {
 				}
 			}
 			if l.conn > 1 { // only its own client joins
-				return noConnection("the demo", l.conn, 1, 1)
+				return load.NoConnection("the demo", l.conn, 1, 1)
 			}
 			scene.Length = max(scene.Length, l.duration.Duration)
 			warnOfIdleFlags(cmd, scene.Game)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ticktap/internal/app/live"
+	"ticktap/internal/app/load"
 	"ticktap/internal/helper/timecode"
 	"ticktap/replay"
 	"ticktap/replay/ttap"
@@ -85,7 +86,7 @@ func (l *liveFlags) run(cmd *cobra.Command, s live.Source) error {
 		say(cmd, "recorded %s to %s", timecode.Format(log.Horizon()), path)
 	}
 	if err == nil {
-		err = needConnection(path, log, l.conn)
+		err = load.NeedConnection(path, log, l.conn)
 	}
 	if err == nil {
 		err = l.judge(cmd, input{&replay.Recording{Log: log}, path, options})

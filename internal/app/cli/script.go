@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,36 +13,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"ticktap/internal/app/debugger"
+	"ticktap/internal/app/load"
 	"ticktap/internal/app/outfile"
 	"ticktap/internal/app/verdict"
 	"ticktap/internal/dev/ansisvg"
 	"ticktap/internal/helper/hint"
-	"ticktap/internal/helper/textfile"
 	"ticktap/tui"
 )
 
-const (
-	screenshotWidth, screenshotHeight = 120, 36
-	// maxText bounds a script or mapping that is read. Nobody types a megabyte.
-	maxText = 1 << 20
-)
-
-// readText reads a small file as people save it.
-func readText(path, advice string) (string, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return "", hint.With(err, advice)
-	}
-	defer f.Close()
-	text, err := io.ReadAll(io.LimitReader(textfile.NewReader(f), maxText+1))
-	if len(text) > maxText {
-		err = fmt.Errorf("%s is over %d bytes", path, maxText)
-	}
-	if err != nil {
-		return "", hint.With(err, advice)
-	}
-	return string(text), nil
-}
+const screenshotWidth, screenshotHeight = 120, 36
 
 // scriptFlags name a script, and the one folder that it may write to.
 type scriptFlags struct{ path, folder string }
@@ -54,7 +32,7 @@ func (f *scriptFlags) addFlags(cmd *cobra.Command, usage string) {
 }
 
 func (f *scriptFlags) run(cmd *cobra.Command, screen *tui.Screen) (verdict.Tally, error) {
-	script, err := readText(f.path, "--script takes a text file with one command a line")
+	script, err := load.Text(f.path, "--script takes a text file with one command a line")
 	if err != nil {
 		return verdict.Tally{}, err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ticktap/internal/app/kind"
+	"ticktap/internal/app/load"
 	"ticktap/internal/helper/hint"
 	"ticktap/internal/helper/timecode"
 	"ticktap/replay"
@@ -60,7 +61,7 @@ func serveCommand() *cobra.Command {
 
 func (s *serving) run(cmd *cobra.Command, path string, rec *replay.Recording) error {
 	warn(cmd, path, rec.Warnings)
-	if err := needConnection(path, rec.Log, s.conn); err != nil {
+	if err := load.NeedConnection(path, rec.Log, s.conn); err != nil {
 		return err
 	}
 	show, err := serve.Choose(rec.Log, s.conn)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strconv"
@@ -34,6 +35,16 @@ func Writer(format string) (func(io.Writer, *Report, Source) error, error) {
 		return writeHTML, nil
 	}
 	return nil, hint.With(fmt.Errorf("there is no format %q", format), "the formats are text, json, md and html")
+}
+
+// Of plays s, a new session of the recording at path, and sums it up under a name.
+func Of(name, path string, rec *replay.Recording, s *replay.Session) (*Report, error) {
+	r, err := New(name, s, rec.Play)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	r.Warnings, r.Incomplete = rec.Warnings, cmp.Or(r.Incomplete, rec.Incomplete)
+	return r, nil
 }
 
 // Markdown analyses the recording called name and writes its report for an issue.

@@ -26,6 +26,8 @@ type Check struct {
 	Incomplete string
 	Ignores    Ignores
 	conditions []*Condition
+	// asked and scripted are the outcomes of the last run: of the conditions, and of the script.
+	asked, scripted []Outcome
 }
 
 // Expect adds conditions. It compiles them, so that a wrong one is known before any work is done.
@@ -45,10 +47,12 @@ type Tally struct {
 	Tried, Failed int
 	// unexamined counts the failures that say only that the recording couldn't be read.
 	unexamined int
+	outcomes   []Outcome
 }
 
 // Add counts one more.
 func (t *Tally) Add(o Outcome) {
+	t.outcomes = append(t.outcomes, o)
 	if t.Tried++; !o.Holds {
 		t.Failed++
 	}
@@ -67,12 +71,12 @@ type Script struct {
 // runs the script, which may be nil. A check that passes may come with a warning.
 func (c *Check) Run(out io.Writer, s *replay.Session, script *Script) (warning string, err error) {
 	tally, err := c.try(out, s)
-	if err != nil {
+	if c.asked, c.scripted = tally.outcomes, nil; err != nil {
 		return "", err
 	}
 	if script != nil {
 		more, err := script.Run()
-		if err != nil {
+		if c.scripted = more.outcomes; err != nil {
 			return "", err
 		}
 		if tally.Tried+more.Tried == 0 {
@@ -85,6 +89,10 @@ func (c *Check) Run(out io.Writer, s *replay.Session, script *Script) (warning s
 		}
 		tally.Failed, tally.unexamined = tally.Failed+more.Failed, tally.unexamined+more.unexamined
 	}
+	return c.conclude(s, tally)
+}
+
+func (c *Check) conclude(s *replay.Session, tally Tally) (warning string, err error) {
 	if tally.Failed > tally.unexamined {
 		return "", ErrFailed
 	}
@@ -95,12 +103,34 @@ func (c *Check) Run(out io.Writer, s *replay.Session, script *Script) (warning s
 	return c.canPass(s)
 }
 
-func (c *Check) try(out io.Writer, s *replay.Session) (tally Tally, err error) {
+// FactsAtEnd sums up a finished session, with its first connection in view.
+func FactsAtEnd(s *replay.Session) *Facts {
 	var first *replay.Connection
 	if conns := s.Connections(); len(conns) > 0 {
 		first = s.Result(conns[0].ID)
 	}
-	facts := FactsOf(s, s, first, "")
+	return FactsOf(s, s, first, "")
+}
+
+// Ask decides one expectation as Run does, on the facts of s, from which the ignored findings are already taken.
+// The outcome is valid if the error is nil or [ErrFailed].
+func (c Check) Ask(s *replay.Session, facts *Facts, source string) (Outcome, error) {
+	c.conditions = nil
+	if err := c.Expect(source); err != nil {
+		return Outcome{}, err
+	}
+	outcome, err := facts.Judge(c.conditions[0])
+	if err != nil {
+		return Outcome{}, err
+	}
+	var tally Tally
+	tally.Add(outcome)
+	_, err = c.conclude(s, tally)
+	return outcome, err
+}
+
+func (c *Check) try(out io.Writer, s *replay.Session) (tally Tally, err error) {
+	facts := FactsAtEnd(s)
 	matches, err := facts.Ignore(c.Ignores)
 	if err != nil {
 		return tally, err

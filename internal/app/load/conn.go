@@ -1,4 +1,4 @@
-package cli
+package load
 
 import (
 	"fmt"
@@ -8,8 +8,8 @@ import (
 	"ticktap/replay/ttap"
 )
 
-// needConnection fails if --conn names a connection that the recording called name lacks. 0 names them all.
-func needConnection(name string, log *ttap.Log, want int) error {
+// NeedConnection fails if --conn names a connection that the recording called name lacks. 0 names them all.
+func NeedConnection(name string, log *ttap.Log, want int) error {
 	var r record.Record
 	nearest, count := 0, 0
 	away := func(id int) int { return max(id-want, want-id) }
@@ -19,7 +19,7 @@ func needConnection(name string, log *ttap.Log, want int) error {
 		case err != nil:
 			return fmt.Errorf("%s: %w", name, err)
 		case !more:
-			return noConnection(name, want, nearest, count)
+			return NoConnection(name, want, nearest, count)
 		case r.Kind == record.Open:
 			if count++; count == 1 || away(r.Conn) < away(nearest) {
 				nearest = r.Conn
@@ -29,7 +29,8 @@ func needConnection(name string, log *ttap.Log, want int) error {
 	return nil
 }
 
-func noConnection(name string, want, nearest, count int) error {
+// NoConnection is the error for a connection that a recording lacks. It has count others.
+func NoConnection(name string, want, nearest, count int) error {
 	advice := fmt.Sprintf("the nearest is --conn %d; 'ticktap report' lists all %d", nearest, count)
 	switch count {
 	case 0:

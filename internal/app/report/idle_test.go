@@ -1,0 +1,51 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"ticktap/internal/dev/testlog"
+	"ticktap/replay"
+	"ticktap/replay/record"
+	"ticktap/replay/ttap"
+)
+
+// idle is a stream that places its entities once. Then an empty snapshot comes at every interval.
+func idle(tb testing.TB, entities int, length, interval time.Duration) *ttap.Log {
+	placed := make([]string, entities)
+	for i := range placed {
+		placed[i] = fmt.Sprintf(`{"id":%d,"pos":[%d,0,%d]}`, i, i%40*3, i/40*3)
+	}
+	records := []record.Record{
+		{Conn: 1, Kind: record.Open, Data: record.Marshal(record.Opening{Game: record.WebSocket})},
+		{Conn: 1, Kind: record.Text, Data: []byte(`{"time":0,"entities":[` + strings.Join(placed, ",") + `]}`)},
+	}
+	for at := interval; at <= length; at += interval {
+		records = append(records, record.Record{Time: at, Conn: 1, Kind: record.Text, Data: fmt.Appendf(nil, `{"time":%d,"entities":[]}`, at.Milliseconds())})
+	}
+	return testlog.Of(tb, records)
+}
+
+// BenchmarkIdle has 1,000 entities at rest for 12 minutes. A document should take at most 3 times as long as the text.
+func BenchmarkIdle(b *testing.B) {
+	for _, interval := range []time.Duration{50 * time.Millisecond, time.Second, 12 * time.Minute} {
+		log := idle(b, 1000, 12*time.Minute, interval)
+		for _, format := range []string{"text", "md", "html"} {
+			b.Run(fmt.Sprintf("every=%v/%s", interval, format), func(b *testing.B) {
+				write, err := Writer(format)
+				for err == nil && b.Loop() {
+					var r *Report
+					if r, err = Of("idle", "idle", &replay.Recording{Log: log}, replay.NewSession(log, replay.Options{})); err == nil {
+						err = write(io.Discard, r, Source{Path: "idle", Log: log})
+					}
+				}
+				if err != nil {
+					b.Fatal(err)
+				}
+			})
+		}
+	}
+}
