@@ -13,7 +13,6 @@ import (
 	"ticktap/internal/helper/build"
 	"ticktap/internal/helper/prose"
 	"ticktap/internal/helper/safetext"
-	"ticktap/model"
 	"ticktap/model/rule"
 )
 
@@ -48,8 +47,6 @@ type chapter struct {
 	Films []template.URL
 }
 
-type fact struct{ Name, Value string }
-
 func newDocument(r *Report, src Source, most limits) (*document, error) {
 	if len(r.Connections) > 0 && kind.Of(r.Connections[0].Kind).Logged {
 		src.Path = filepath.Base(src.Path) // its folders name the user and the project
@@ -78,15 +75,11 @@ func newDocument(r *Report, src Source, most limits) (*document, error) {
 }
 
 func newChapter(c Connection, most limits) chapter {
-	ch := chapter{ID: c.ID, Facts: c.facts(), Findings: best(c.Findings, most.findings, graver), Traces: newTraces(c)}
+	ch := chapter{ID: c.ID, Facts: c.publicFacts(), Counters: c.counters(), Findings: best(c.Findings, most.findings, graver), Traces: newTraces(c)}
 	ch.OmittedFindings = len(c.Findings) - len(ch.Findings)
 	for i := range ch.Findings {
 		f := &ch.Findings[i]
 		f.Entity, f.Message, f.Fix = short(f.Entity, widestCell), short(f.Message, longestText), short(f.Fix, longestText)
-	}
-	names, values := Counters(c.ledger, unknown)
-	for i, name := range names {
-		ch.Counters = append(ch.Counters, fact{name, values[i]})
 	}
 	if moves := best(c.Segments, most.moves, func(a, b Segment) int { return cmp.Compare(b.Corrections, a.Corrections) }); len(moves) > 0 {
 		ch.Moves, ch.OmittedMoves = moveRows(moves, c.knows("corrections")), len(c.Segments)-len(moves)
@@ -95,41 +88,6 @@ func newChapter(c Connection, most limits) chapter {
 		}
 	}
 	return ch
-}
-
-func (c Connection) knows(counter string) bool { return !slices.Contains(c.Unknown, counter) }
-
-// guess names a guessed mapping, with its confidence if that is known.
-func (c Connection) guess() string {
-	if strings.HasPrefix(c.Decoding, "guessed") {
-		return "a " + c.Decoding
-	}
-	return "a guessed mapping"
-}
-
-func (c Connection) facts() []fact {
-	client, decoding := c.Client, c.Decoding
-	if c.Assumes != "" {
-		client += " (" + c.Assumes + ")"
-	}
-	if c.Guessed {
-		decoding = c.guess()
-	}
-	facts := []fact{
-		{"Game", kind.Of(c.Kind).Label(model.Status{Version: c.Version, Protocol: c.Protocol})}, {"Client assumed", client}, {"Source", string(c.Source)}, {"Read through", decoding},
-		{"Simulated link", c.link}, {"At the end", strings.Join(c.conditions(), ", ")}, {"Note", strings.Join(c.Notes, "; ")},
-		{"Disconnected with", c.Kick}, {"Examined", c.ledger.Examined.String()},
-	}
-	for _, limit := range c.NotJudged {
-		facts = append(facts, fact{"Not judged", limit.text})
-	}
-	if c.NeverJoined { // without the reason for the close, which can hold an address
-		facts = append(facts, fact{"Player", "never got into the game"})
-	}
-	for i := range facts {
-		facts[i].Value = short(facts[i].Value, longestText)
-	}
-	return slices.DeleteFunc(facts, func(f fact) bool { return f.Value == "" })
 }
 
 // weight ranks connections by their gravest finding. One without any comes last.

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -46,6 +47,39 @@ func BenchmarkIdle(b *testing.B) {
 					b.Fatal(err)
 				}
 			})
+		}
+	}
+}
+
+func TestARestHidesNoFrameOfTheMotionAfterIt(t *testing.T) {
+	const wakes = 10*time.Minute + 1250*time.Millisecond // inside a bucket
+	records := []record.Record{
+		{Conn: 1, Kind: record.Open, Data: record.Marshal(record.Opening{Game: record.WebSocket})},
+		{Conn: 1, Kind: record.Text, Data: []byte(`{"time":0,"entities":[{"id":"cart","pos":[0,0,0]},{"id":"rider","parent":"cart","pos":[0,1,0]}]}`)},
+	}
+	for at := 250 * time.Millisecond; at < 12*time.Minute; at += 250 * time.Millisecond {
+		update := ""
+		if at >= wakes && at < wakes+time.Second {
+			update = fmt.Sprintf(`{"id":"cart","pos":[%v,0,0]}`, (at-wakes).Seconds()+0.25)
+		}
+		records = append(records, record.Record{Time: at, Conn: 1, Kind: record.Text, Data: fmt.Appendf(nil, `{"time":%d,"entities":[%s]}`, at.Milliseconds(), update)})
+	}
+	log := testlog.Of(t, records)
+	for _, id := range []string{"cart", "rider"} {
+		got := &trace{conn: 1, id: id, until: log.Horizon(), waiting: true}
+		want, s := *got, replay.NewSession(log, replay.Options{})
+		for at := time.Duration(0); at <= want.until; at += frame {
+			if err := s.PlayTo(at); err != nil {
+				t.Fatal(err)
+			}
+			e, present := s.Connection(1).World.Entity(id)
+			want.sample(at, e, present)
+		}
+		if err := follow(Source{Log: log}, []*trace{got}); err != nil {
+			t.Fatal(err)
+		}
+		if want.start < wakes || !slices.Equal(got.closeUp, want.closeUp) || got.depths != want.depths {
+			t.Errorf("%s: %d frames from %v, want %d from %v; or other depths", id, len(got.closeUp), got.start, len(want.closeUp), want.start)
 		}
 	}
 }

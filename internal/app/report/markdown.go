@@ -96,10 +96,7 @@ func (m *markdown) finding(f Finding) {
 	var p page
 	// The rest of a message is indented, so that the game's text can't pass for a line of ours.
 	p.WriteString(strings.Join(prose.Wrap(safetext.Line(f.Message), textWidth-2), "\n  ") + "\n")
-	p.line("fix: ", f.Fix)
-	if len(f.Packets) > 0 {
-		p.line("packets: ", joinInts(f.Packets))
-	}
+	p.advice("", f)
 	m.fence("text", p.String())
 }
 

@@ -30,15 +30,11 @@ func writeText(w io.Writer, r *Report) error {
 func (p *page) connection(c Connection) {
 	p.gap()
 	p.line("", fmt.Sprintf("Connection %d: %s", c.ID, c.title))
-	client := c.Client
-	if c.Assumes != "" {
-		client += " (" + c.Assumes + ")"
-	}
-	p.line("  client assumed: ", client)
+	p.line("  client assumed: ", c.assumedClient())
 	if c.Guessed {
-		p.line("  read through: ", c.guess()+", which 'ticktap map FILE' prints")
+		p.line("  read through: ", c.readThrough()+", which 'ticktap map FILE' prints")
 	} else if c.Decoding != "" {
-		p.line("  read through: ", c.Decoding)
+		p.line("  read through: ", c.readThrough())
 	}
 	for _, note := range c.Notes {
 		p.line("  note: ", note)
@@ -54,7 +50,7 @@ func (p *page) connection(c Connection) {
 	if !kind.Of(c.Kind).Logged {
 		p.cost(c.Cost)
 	}
-	p.moves(c.Segments, !slices.Contains(c.Unknown, "corrections"))
+	p.moves(c.Segments, c.knows("corrections"))
 	p.corrections(c.Corrections, kind.Of(c.Kind).Logged)
 	p.teleports(c.Teleports)
 	p.followers(c.Followers)
@@ -70,31 +66,24 @@ func (p *page) connection(c Connection) {
 	for _, f := range c.Findings {
 		p.line(fmt.Sprintf("%3d. ", f.Number), f.headline())
 		p.line("     ", f.Message)
-		p.line("     fix: ", f.Fix)
-		if len(f.Packets) > 0 {
-			p.line("     packets: ", joinInts(f.Packets))
-		}
+		p.advice("     ", f)
 	}
 }
 
-func (c Connection) conditions() []string {
-	facts := []string{"ping " + figure(c.Ping, 1, " ms")}
-	if c.TPS.Known || kind.Of(c.Kind).HasTPS {
-		facts = append(facts, "TPS "+figure(c.TPS, 1, ""))
+// advice writes what follows a finding's message.
+func (p *page) advice(indent string, f Finding) {
+	p.line(indent+"fix: ", f.Fix)
+	if len(f.Packets) > 0 {
+		p.line(indent+"packets: ", joinInts(f.Packets))
 	}
-	facts = append(facts, "entities "+strconv.Itoa(c.Entities))
-	if c.Depth.Known {
-		facts = append(facts, "replay depth "+figure(c.Depth, 0, ""))
-	}
-	return facts
 }
 
 func (p *page) counters(c Connection) {
-	names, values := Counters(c.ledger, unknown)
-	for i := range names {
-		names[i] += " " + values[i]
+	var items []string
+	for _, counter := range c.counters() {
+		items = append(items, counter.Name+" "+counter.Value)
 	}
-	p.list("  ", names)
+	p.list("  ", items)
 	if c.bodies > 0 {
 		p.line("  ", fmt.Sprintf("rigid-body corrections are %d of the %d, and aren't listed", c.bodies, c.Counters.Corrections))
 	}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"ticktap/model"
-	"ticktap/replay"
 )
 
 const (
@@ -43,6 +42,8 @@ type trace struct {
 	last    model.Point
 
 	errors, depths [buckets]extent
+
+	rest rest
 }
 
 // pose is an entity's positions in one frame. origin is that of a display's model.
@@ -115,35 +116,6 @@ func (f Finding) beginsFor(id string) time.Duration {
 	return time.Duration(f.At)
 }
 
-// follow plays the recording and fills the traces.
-func follow(src Source, traces []*trace) error {
-	if len(traces) == 0 {
-		return nil
-	}
-	at, end := traces[0].from, traces[0].until
-	for _, t := range traces {
-		at, end = min(at, t.from), max(end, t.until)
-	}
-	s, stride := replay.NewSession(src.Log, src.Options), max(frame, (end-at)/maxSamples)
-	for at <= end {
-		if err := s.PlayTo(at); err != nil {
-			return err
-		}
-		next := at + stride
-		for _, t := range traces {
-			if c := s.Connection(t.conn); c != nil && at >= t.from && at <= t.until {
-				e, present := c.World.Entity(t.id)
-				t.sample(at, e, present)
-			}
-			if !t.waiting && at < t.start+closeUpSpan {
-				next = min(next, max(t.start, at+frame))
-			}
-		}
-		at = next
-	}
-	return nil
-}
-
 func (t *trace) sample(at time.Duration, e model.Entity, present bool) {
 	p := pose{at: at, drawn: e.Drawn}
 	// A rider's wire position is relative to its parent, or stale.
@@ -153,6 +125,7 @@ func (t *trace) sample(at time.Duration, e model.Entity, present bool) {
 	if e.Display != nil {
 		p.origin = e.Display.Origin
 	}
+	t.rest.see(at, glance{p.wire, p.drawn, p.origin, e.Error, e.Depth, e.Parent, present})
 	if t.waiting {
 		if now := cmp.Or(p.origin, p.drawn); now.Known && t.last.Known && now != t.last {
 			t.start, t.waiting = at, false
