@@ -102,7 +102,7 @@ func rulesNotFor(game rule.Game) (names string) {
 	return names
 }
 
-// limits is printed in docs/checks.md, and a test keeps the two alike.
+// limits is printed in docs/limits.md, and a test keeps the two alike.
 var limits = [limitCount]LimitScope{
 	NotMinecraft:     scope(Foreign, "it is only for Minecraft", "ghosts", rulesNotFor(rule.WebSocket)),
 	NotWebSocket:     scope(Foreign, "it is only for WebSocket games", "hard_snaps buffered sampled evicted", rulesNotFor(rule.Minecraft)),

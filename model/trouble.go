@@ -23,7 +23,7 @@ func (l *Ledger) Trouble(p *event.Packet, t *event.Trouble) {
 		r = rule.UnknownVersion
 		l.Blind()
 	case event.UnknownComponents:
-		r, group, fix = rule.Unmapped, "", "Print the game's registry to a file, as docs/vixen.md shows, and give that with --components FILE."
+		r, group, fix = rule.Unmapped, "", "Print the game's registry to a file, as docs/engines.md shows, and give that with --components FILE."
 		l.SetLimit(NeedsComponents, true)
 		l.Blind()
 	case event.Encrypted:

@@ -103,5 +103,5 @@ func (c *Connection) ComponentsError() error {
 	if !c.Ledger.Limited(model.NeedsComponents) {
 		return nil
 	}
-	return hint.With(fmt.Errorf("connection %d: %s", c.ID, model.Limits()[model.NeedsComponents].Why), "docs/vixen.md shows how a game prints that file")
+	return hint.With(fmt.Errorf("connection %d: %s", c.ID, model.Limits()[model.NeedsComponents].Why), "docs/engines.md shows how a game prints that file")
 }

@@ -1,6 +1,6 @@
 // Package guess infers a mapping file from a game's messages. It goes by their
 // structure and by how their values behave over time; names only tip the
-// balance. docs/guessing.md describes what it looks for.
+// balance. docs/mapping.md describes what it looks for.
 package guess
 
 import (

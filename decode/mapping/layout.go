@@ -43,7 +43,7 @@ func (ls layouts) link(m *Mapping) {
 	for _, r := range m.rules {
 		if e := r.layoutKey; e != nil {
 			if r.layout, r.layoutKey = byName[e.text()], nil; r.layout == nil {
-				e.fail("describe it under layouts, as docs/layouts.md shows", "there is no layout named %s", e.text())
+				e.fail("describe it under layouts, as docs/binary.md shows", "there is no layout named %s", e.text())
 			}
 		}
 	}

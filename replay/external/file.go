@@ -40,7 +40,7 @@ func Decode(ctx context.Context, log *ttap.Log, command string) (*ttap.Log, erro
 		return nil
 	})
 	if err != nil {
-		return nil, hint.With(err, cmp.Or(hint.Of(err), "docs/decoder.md says what a decoder reads and writes"))
+		return nil, hint.With(err, cmp.Or(hint.Of(err), "docs/binary.md says what a decoder reads and writes"))
 	}
 	slices.SortStableFunc(answers, inOrder)
 

@@ -94,7 +94,7 @@ func TestMessageLimit(t *testing.T) {
 }
 
 func TestTheManualsExample(t *testing.T) {
-	page, err := os.ReadFile("../../docs/native-stream.md")
+	page, err := os.ReadFile("../../docs/engines.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-// Package ttap stores records in the .ttap format, which docs/recording-format.md
+// Package ttap stores records in the .ttap format, which docs/architecture.md
 // specifies. A [Log] can be read while it is written: live is a recording that
 // is still growing.
 package ttap

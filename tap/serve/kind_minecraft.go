@@ -60,7 +60,7 @@ func (minecraftKind) playable(s *Show) error {
 		return hint.With(errors.New("it is a redacted clip, which lacks the terrain and registry data that a client needs"),
 			"serve the original, or a clip made with --no-redact; 'ticktap replay' shows this one")
 	case s.Version == nil && s.tracker.Protocol() != 0:
-		return hint.With(fmt.Errorf("its Minecraft protocol, %d, is unknown to ticktap", s.tracker.Protocol()), "docs/minecraft-versions.md lists the versions")
+		return hint.With(fmt.Errorf("its Minecraft protocol, %d, is unknown to ticktap", s.tracker.Protocol()), "docs/minecraft.md lists the versions")
 	case !s.joined:
 		return hint.With(fmt.Errorf("connection %d holds no login that reaches the world", s.Conn), "start recording before the player joins")
 	}

@@ -1,5 +1,5 @@
 // Package layout reads raw binary messages into trees, as a description of
-// their fields directs. docs/layouts.md describes the language.
+// their fields directs. docs/binary.md describes the language.
 package layout
 
 import (
@@ -118,7 +118,7 @@ func (c *compiler) group(specs []Spec, names scope, depth int) []field {
 	fields := make([]field, len(specs))
 	for i, s := range specs {
 		if err := c.field(&fields[i], s, names, depth); err != nil && c.err == nil {
-			c.err = hint.With(fmt.Errorf("line %d, key %s: %w", s.Line, s.Key, err), "docs/layouts.md lists the types, lengths and conditions")
+			c.err = hint.With(fmt.Errorf("line %d, key %s: %w", s.Line, s.Key, err), "docs/binary.md lists the types, lengths and conditions")
 		}
 	}
 	return fields

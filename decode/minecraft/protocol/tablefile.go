@@ -1,6 +1,6 @@
 package protocol
 
-// This file reads the table files, whose format is in docs/minecraft-versions.md.
+// This file reads the table files, whose format is in docs/architecture.md.
 // They are part of the binary and the tests load them all, so a mistake in one
 // is a bug and panics.
 

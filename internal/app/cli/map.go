@@ -64,7 +64,7 @@ func printMapping(cmd *cobra.Command, in input) error {
 		return err
 	}
 	if len(found.Shapes) == 0 {
-		return hint.With(errors.New(in.path+" has no WebSocket messages in JSON, MessagePack or protobuf"), "a bit-packed protocol needs --decoder: see docs/decoder.md")
+		return hint.With(errors.New(in.path+" has no WebSocket messages in JSON, MessagePack or protobuf"), "a bit-packed protocol needs --decoder: see docs/binary.md")
 	}
 	return hint.With(errors.New("there is no guess: nothing in "+in.path+" lasts and moves like an entity"),
 		"record while something moves, or write a mapping for these shapes (docs/mapping.md) and pass it with --map")

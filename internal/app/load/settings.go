@@ -74,7 +74,7 @@ func readMapping(path string) (*mapping.Mapping, error) {
 }
 
 func readComponents(path string) (*game.Components, error) {
-	const advice = "--components takes a JSON file that a Vixen game prints from its registry: see docs/vixen.md"
+	const advice = "--components takes a JSON file that a Vixen game prints from its registry: see docs/engines.md"
 	text, err := Text(path, advice)
 	if err != nil {
 		return nil, err
@@ -88,7 +88,7 @@ func readComponents(path string) (*game.Components, error) {
 
 func readProto(arg string) (*message.Proto, error) {
 	return protofile.Load(arg, func(path string) (string, error) {
-		return Text(path, "--proto takes a .proto file: see docs/protobuf.md")
+		return Text(path, "--proto takes a .proto file: see docs/binary.md")
 	})
 }
 

@@ -16,9 +16,8 @@ const manualOpening = `<!-- Written from model/rule by: go test ./internal/app/r
 
 # Rules
 
-Every finding names one of these rules. ` + "`ticktap rules`" + ` lists them, and ` + "`ticktap rules RULE`" + ` prints one's page.
-A Minecraft version is the client's, whatever the server runs. A finding may be milder or graver than
-its rule's usual severity, where the page says so.
+Every finding names one of these rules. ` + "`ticktap rules RULE`" + ` prints a rule's whole page: when it fires, what
+it leaves alone, which versions have the fault, and the fix. A finding may be milder or graver than its rule's usual severity.
 
 | Rule | Severity | The player sees |
 |---|---|---|
@@ -27,15 +26,10 @@ its rule's usual severity, where the page says so.
 func TestManualIsCurrent(t *testing.T) {
 	const path = "../../../docs/rules.md"
 	markdown := strings.NewReplacer("\n", "\n\n", "|", `\|`, "<", `\<`, "*", `\*`).Replace
-	var table, pages strings.Builder
+	want := manualOpening
 	for _, r := range rule.All() {
-		fmt.Fprintf(&table, "| [`%s`](#%[1]s) | %s | %s |\n", r.Name, r.Severity, markdown(r.Sees))
-		fmt.Fprintf(&pages, "\n## %s\n", r.Name)
-		for _, s := range explain(r) {
-			fmt.Fprintf(&pages, "\n**%s:** %s\n", s.heading, markdown(s.text))
-		}
+		want += fmt.Sprintf("| `%s` | %s | %s |\n", r.Name, r.Severity, markdown(r.Sees))
 	}
-	want := manualOpening + table.String() + pages.String()
 	if *update {
 		if err := os.WriteFile(path, []byte(want), 0o600); err != nil {
 			t.Fatal(err)

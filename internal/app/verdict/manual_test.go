@@ -22,15 +22,18 @@ func codes(names []string) string {
 }
 
 func TestTheManualHasTheTableOfLimits(t *testing.T) {
-	const path, start, end = "../../../docs/checks.md", "<!-- limits -->\n", "<!-- end -->"
+	const path, start, end = "../../../docs/limits.md", "<!-- limits -->\n", "<!-- end -->"
 	var table strings.Builder
 	table.WriteString("| Unknown because | Class | Counters | Rules |\n|---|---|---|---|\n")
 	for _, s := range model.Limits() {
+		if s.Class == model.Foreign {
+			continue // the page says this in one sentence
+		}
 		counters, rules := codes(s.Counters), codes(s.Rules)
 		if s.All {
 			counters, rules = "All but `packets` and `undecoded`", "All about the game"
 		}
-		fmt.Fprintf(&table, "| %s | %s | %s | %s |\n", s.Why, []string{"hidden", "absent", "foreign"}[s.Class], counters, rules)
+		fmt.Fprintf(&table, "| %s | %s | %s | %s |\n", s.Why, []string{"hidden", "absent"}[s.Class], counters, rules)
 	}
 	manual, err := os.ReadFile(path)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 )
 
 func TestTheManualsEmitter(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/native-stream.md")
+	page, err := os.ReadFile("../../../docs/engines.md")
 	if err != nil {
 		t.Fatal(err)
 	}

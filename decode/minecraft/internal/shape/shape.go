@@ -1,4 +1,4 @@
-// Package shape parses the layouts of item components, whose words are listed in docs/minecraft-versions.md.
+// Package shape parses the layouts of item components, whose words are listed in docs/architecture.md.
 // A layout says only how to find a value's end.
 package shape
 

@@ -11,12 +11,22 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// TestHuntInTheManual runs the page's commands. Each must print the lines shown under it, and fail if it shows a FAIL.
-func TestHuntInTheManual(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/hunt.md")
-	if err != nil {
-		t.Fatal(err)
+func TestFiveMinutePaths(t *testing.T) {
+	for _, name := range []string{"minecraft", "websocket", "engines", "bug-reports"} {
+		t.Run(name, func(t *testing.T) {
+			page, err := os.ReadFile("../../../docs/" + name + ".md")
+			path := regexp.MustCompile(`(?s)\n## Five minutes\n.*?\n## `).Find(page)
+			if err != nil || path == nil {
+				t.Fatalf("the page has no such path: %v", err)
+			}
+			followPath(t, path)
+		})
 	}
+}
+
+// followPath runs a page's commands. Each must print the lines shown under it, and fail if it shows a FAIL.
+func followPath(t *testing.T, page []byte) {
+	t.Helper()
 	var script []byte
 	for _, block := range regexp.MustCompile("(?s)```console\n(.*?)```").FindAllSubmatch(page, -1) {
 		for _, step := range strings.Split(string(block[1]), "$ ")[1:] {
@@ -27,8 +37,8 @@ func TestHuntInTheManual(t *testing.T) {
 			}
 		}
 	}
-	path := filepath.Join(t.TempDir(), "hunt.txtar")
-	if err := os.WriteFile(path, script, 0o600); err != nil || strings.Count(string(script), "exits") < 8 {
+	path := filepath.Join(t.TempDir(), "path.txtar")
+	if err := os.WriteFile(path, script, 0o600); err != nil || strings.Count(string(script), "exits") < 3 {
 		t.Fatalf("%v; the script is\n%s", err, script)
 	}
 	testscript.Run(t, testscript.Params{Files: []string{path}, Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits}})
