@@ -81,8 +81,22 @@ type Session struct {
 	batch   batch
 }
 
-// NewSession returns a session at the start of log.
-func NewSession(log *ttap.Log, o Options) *Session {
+// NewSession returns a session at the start of log. If log is finished, it calls [Options.For] unless the caller has.
+func NewSession(log *ttap.Log, o Options) *Session { return startOf(log, o.completed(log)) }
+
+// completed keeps a finished recording from being played with no way to read it, which would find nothing.
+func (o Options) completed(log *ttap.Log) Options {
+	if done := o.ratesAt == ttap.MaxTime; done || log.Live() {
+		return o
+	}
+	whole, err := o.For(log)
+	if err != nil {
+		return o // playing fails at the record that is at fault
+	}
+	return whole
+}
+
+func startOf(log *ttap.Log, o Options) *Session {
 	return &Session{log: log, options: o, cursor: log.Cursor(ttap.Position{}), byID: map[int]*Connection{}}
 }
 
@@ -336,7 +350,7 @@ func (s *Session) restartWith(source string) (err error) {
 }
 
 func (s *Session) restart(o Options) {
-	fresh := NewSession(s.log, o)
+	fresh := startOf(s.log, o)
 	fresh.observe, fresh.work, fresh.batch = s.observe, s.work, s.batch
 	*s = *fresh
 }
@@ -367,7 +381,7 @@ func (s *Session) open(r *record.Record) error {
 
 // clone returns an independent session at the same moment, with no observer.
 func (s *Session) clone() *Session {
-	twin := NewSession(s.log, s.options)
+	twin := startOf(s.log, s.options)
 	twin.cursor, twin.now, twin.work = s.log.Cursor(s.cursor.Position()), s.now, s.work
 	twin.from, twin.gap = s.from, s.gap
 	twin.conns, twin.settings, twin.marks = slices.Clone(s.conns), s.settings, slices.Clip(s.marks)

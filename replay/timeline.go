@@ -32,10 +32,13 @@ type Timeline struct {
 }
 
 // NewTimeline returns a timeline with nothing loaded.
-func NewTimeline(log *ttap.Log, o Options) *Timeline {
+// It completes the options as [NewSession] does.
+func NewTimeline(log *ttap.Log, o Options) *Timeline { return emptyTimeline(log, o.completed(log)) }
+
+func emptyTimeline(log *ttap.Log, o Options) *Timeline {
 	return &Timeline{
-		log: log, head: NewSession(log, o),
-		checkpoints: []*Session{NewSession(log, o)}, spacing: firstSpacing,
+		log: log, head: startOf(log, o),
+		checkpoints: []*Session{startOf(log, o)}, spacing: firstSpacing,
 	}
 }
 
@@ -92,7 +95,7 @@ func (t *Timeline) Log() *ttap.Log { return t.log }
 func (t *Timeline) Options() Options { return t.head.options }
 
 // Restart drops the analysis, to do it again under other options.
-func (t *Timeline) Restart(o Options) { *t = *NewTimeline(t.log, o) }
+func (t *Timeline) Restart(o Options) { *t = *emptyTimeline(t.log, o) }
 
 // before returns the last checkpoint that isn't past some point.
 func (t *Timeline) before(past func(*Session) bool) *Session {

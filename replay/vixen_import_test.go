@@ -53,7 +53,7 @@ func TestALiveSessionTakesVixensStoredSettings(t *testing.T) {
 		record.NewSetting(time.Second, record.TickRatesKey, "1=40"),
 		record.NewSetting(2*time.Second, record.TickRatesKey, "1=50 2=10"),
 	})
-	s := NewSession(log, Options{})
+	s := startOf(log, Options{}) // as for a live log, with no look ahead
 	if err := s.PlayTo(ttap.MaxTime); err != nil {
 		t.Fatal(err)
 	}
