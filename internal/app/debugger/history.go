@@ -6,9 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"ticktap/internal/app/digest"
+	"ticktap/internal/app/plot"
 	"ticktap/model"
-	"ticktap/model/event"
 	"ticktap/replay"
 )
 
@@ -20,8 +19,6 @@ const (
 	momentEvery            = 25 * time.Millisecond
 	// longestFrame is the longest step of playing that is sampled as it is, and not played again in finer ones.
 	longestFrame = 300 * time.Millisecond
-	// settling is how long a new display may wait for its first tick. The transform that it gets then is no change.
-	settling = 100 * time.Millisecond
 	// smallWorld is the most entities that are all remembered. Beyond it, only the watched one is.
 	smallWorld = 128
 )
@@ -34,26 +31,7 @@ type Moment struct {
 }
 
 // Sample is an entity at a moment.
-type Sample struct {
-	ID                     string
-	State                  model.State
-	Wire, Drawn, Predicted model.Point
-	// Seen is where the real client drew it, if one of its frames is known to have come at this moment.
-	Seen model.Point
-	// Model is where a display's transform puts it.
-	Model model.Point
-	// Turn is the rotation of a display's transform, or of a body, as an axis whose length is the angle in degrees.
-	Turn, Scale model.Point
-	Yaw, Pitch  model.Measure
-	// Speed is that of the fastest corner of a display's model, as drawn.
-	Speed, Error, Depth model.Measure
-	// Updates counts the positions that have arrived.
-	Updates int
-	// Transformed is the packet that last gave a display a transform or started its blend.
-	Transformed int
-
-	box *model.Box
-}
+type Sample = plot.Sample
 
 // Of returns the entity's sample, or nil.
 func (m *Moment) Of(id string) *Sample {
@@ -119,7 +97,7 @@ func (h *history) take(s *replay.Session, watched string) {
 			if strings.HasSuffix(e.Type, "_display") {
 				*e, _ = c.World.Entity(e.ID)
 			}
-			if m.Samples[i] = sampleOf(e); e.Display != nil {
+			if m.Samples[i] = plot.SampleOf(e); e.Display != nil {
 				m.Samples[i].Speed = h.modelSpeed(&m.Samples[i], m.At)
 			}
 		}
@@ -144,32 +122,12 @@ func (h *history) placeSeen(e *model.Entity, now time.Duration) {
 	}
 }
 
-func sampleOf(e *model.Entity) Sample {
-	s := Sample{
-		ID: e.ID, State: e.State, Wire: e.Wire, Drawn: e.Drawn, Predicted: e.Predicted,
-		Yaw: e.Yaw, Pitch: e.Pitch, Speed: e.Speed, Error: e.Error, Depth: e.Depth, Updates: e.Updates,
-	}
-	if e.Rot != nil {
-		s.Turn = digest.Turn(*e.Rot)
-	}
-	if d := e.Display; d != nil && (d.Shown || e.Age >= settling) {
-		both := model.Pose{Rot: d.Now.LeftRotation}.Compose(model.Pose{Rot: d.Now.RightRotation})
-		s.Model, s.Turn, s.Scale = d.Origin, digest.Turn(both.Rot), model.At(d.Now.Scale)
-		s.Transformed = max(d.Packets.Translation, d.Packets.Scale, d.Packets.LeftRotation, d.Packets.RightRotation, d.Packets.Delay)
-		// A billboard turns with the camera, which is no motion of its own.
-		if s.box = e.Box; d.Billboard != event.BillboardFixed && d.Origin.Known {
-			s.box = &model.Box{Corner: d.Origin.Vec}
-		}
-	}
-	return s
-}
-
 // modelSpeed measures against the last moment that is a whole step back, because a shorter time would magnify rounding.
 func (h *history) modelSpeed(s *Sample, at time.Duration) model.Measure {
 	for i := range slices.Backward(h.moments) {
 		if m := &h.moments[i]; at-m.At >= momentEvery {
-			if before := m.Of(s.ID); before != nil && before.box != nil && s.box != nil {
-				from, to, most := before.box.Corners(), s.box.Corners(), 0.0
+			if before := m.Of(s.ID); before != nil && before.Box != nil && s.Box != nil {
+				from, to, most := before.Box.Corners(), s.Box.Corners(), 0.0
 				for corner := range from {
 					most = max(most, model.Distance(&from[corner], &to[corner]))
 				}

@@ -39,8 +39,9 @@ func BenchmarkIdle(b *testing.B) {
 				write, err := Writer(format)
 				for err == nil && b.Loop() {
 					var r *Report
-					if r, err = Of("idle", "idle", &replay.Recording{Log: log}, replay.NewSession(log, replay.Options{})); err == nil {
-						err = write(io.Discard, r, Source{Path: "idle", Log: log})
+					o, _ := replay.Options{}.For(log) // playing fails too if this does
+					if r, err = Of("idle", "idle", &replay.Recording{Log: log}, replay.NewSession(log, o)); err == nil {
+						err = write(io.Discard, r, Source{Path: "idle", Log: log, Options: o})
 					}
 				}
 				if err != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"ticktap/internal/app/plot"
 	"ticktap/model"
 )
 
@@ -46,10 +47,10 @@ type trace struct {
 	rest rest
 }
 
-// pose is an entity's positions in one frame. origin is that of a display's model.
+// pose is an entity in one frame.
 type pose struct {
-	at                  time.Duration
-	wire, drawn, origin model.Point
+	at time.Duration
+	plot.Sample
 }
 
 // extent is the range of some numbers.
@@ -117,17 +118,18 @@ func (f Finding) beginsFor(id string) time.Duration {
 }
 
 func (t *trace) sample(at time.Duration, e model.Entity, present bool) {
-	p := pose{at: at, drawn: e.Drawn}
+	p := pose{at, plot.SampleOf(&e)}
 	// A rider's wire position is relative to its parent, or stale.
-	if e.Parent == "" {
-		p.wire = e.Wire
+	if e.Parent != "" {
+		p.Wire = model.Point{}
 	}
+	// A close-up also shows where a display's model is before its first tick.
 	if e.Display != nil {
-		p.origin = e.Display.Origin
+		p.Model = e.Display.Origin
 	}
-	t.rest.see(at, glance{p.wire, p.drawn, p.origin, e.Error, e.Depth, e.Parent, present})
+	t.rest.see(at, glance{p.Wire, p.Drawn, p.Model, p.Error, p.Depth, e.Parent, present})
 	if t.waiting {
-		if now := cmp.Or(p.origin, p.drawn); now.Known && t.last.Known && now != t.last {
+		if now := cmp.Or(p.Model, p.Drawn); now.Known && t.last.Known && now != t.last {
 			t.start, t.waiting = at, false
 		} else {
 			t.last = now
@@ -143,11 +145,11 @@ func (t *trace) sample(at time.Duration, e model.Entity, present bool) {
 	}
 	t.kind, t.local, t.predicts = e.Type, e.Local, e.ClientPredicts
 	i := column(at, t.from, t.until, buckets)
-	if e.Error.Known {
-		t.errors[i].add(e.Error.Value)
+	if p.Error.Known {
+		t.errors[i].add(p.Error.Value)
 	}
-	if e.Depth.Known {
-		t.depths[i].add(e.Depth.Value)
+	if p.Depth.Known {
+		t.depths[i].add(p.Depth.Value)
 	}
 }
 
@@ -174,11 +176,11 @@ type series struct {
 // series returns those that have something to show, the one to draw on top last.
 func (t *trace) series() []series {
 	all := []series{
-		{"wire", func(p pose) model.Point { return p.wire }},
-		{"drawn", func(p pose) model.Point { return p.drawn }},
+		{"wire", func(p pose) model.Point { return p.Wire }},
+		{"drawn", func(p pose) model.Point { return p.Drawn }},
 	}
-	if slices.ContainsFunc(t.closeUp, func(p pose) bool { return p.origin.Known && p.origin != p.drawn }) {
-		all = append(all, series{"model", func(p pose) model.Point { return p.origin }})
+	if slices.ContainsFunc(t.closeUp, func(p pose) bool { return p.Model.Known && p.Model != p.Drawn }) {
+		all = append(all, series{"model", func(p pose) model.Point { return p.Model }})
 	}
 	return slices.DeleteFunc(all, func(s series) bool {
 		return !slices.ContainsFunc(t.closeUp, func(p pose) bool { return s.of(p).Known })
