@@ -3,7 +3,13 @@ package snapshot
 import "ticktap/model/snapshot/internal/client"
 
 // Choice is a preset and changes to it. The zero value leaves both to the stream.
-type Choice struct{ choice client.Choice }
+type Choice struct {
+	choice client.Choice
+	lean   bool
+}
+
+// Lean returns c for a world that only measures its smoothness and hard snaps, to compare settings. Most rules don't run in it.
+func (c Choice) Lean() Choice { return Choice{c.choice, true} }
 
 // Presets returns the names of the clients that can be assumed.
 func Presets() []string { return client.Presets() }
@@ -17,7 +23,7 @@ func Choose(preset string, changes []string) (Choice, error) { return Choice{}.W
 // With returns c with another preset, unless that is empty, and further changes.
 func (c Choice) With(preset string, changes []string) (Choice, error) {
 	changed, err := c.choice.With(preset, changes)
-	return Choice{changed}, err
+	return Choice{changed, c.lean}, err
 }
 
 // Words returns the preset and the changes that make c.

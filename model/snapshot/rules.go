@@ -29,3 +29,8 @@ func newRules() []detector {
 		&unexplained{}, // last, so that the others have given their verdicts
 	}
 }
+
+// leanRules are those that [Choice.Lean] keeps.
+func leanRules() []detector {
+	return []detector{counters{}, &examined{}, &slowServer{}, &starved{}, &alwaysExtrapolates{}, hardSnap{}}
+}

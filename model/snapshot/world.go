@@ -29,7 +29,11 @@ type World struct {
 // New returns an empty world that writes to ledger.
 func New(ledger *model.Ledger, choice Choice) *World {
 	ledger.Game = rule.WebSocket
-	w := newWorld(ledger, newRules(), new(predict.Player))
+	rules := newRules
+	if choice.lean {
+		rules = leanRules
+	}
+	w := newWorld(ledger, rules(), new(predict.Player))
 	w.env.client = client.New(choice.choice, observer{w}, w.env.player)
 	w.env.seen = new(seen.Log)
 	w.tunePlayer()

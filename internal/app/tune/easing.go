@@ -41,8 +41,7 @@ var (
 )
 
 // sweepEasing adds the sweeps of each client with no buffer: the one for all types, and those of single ones.
-func (j Job) sweepEasing(ctx context.Context, world *snapshot.World, result *Result) error {
-	presets := world.Presets()
+func (j Job) sweepEasing(ctx context.Context, presets []snapshot.TypePreset, result *Result) error {
 	if !slices.ContainsFunc(presets, func(p snapshot.TypePreset) bool { return easingDials[p.Preset] != nil }) {
 		return nil
 	}

@@ -22,11 +22,7 @@ func (j Job) play(o replay.Options) (*replay.Connection, error) {
 	return s.Connections()[0], nil
 }
 
-func (j Job) minecraft(ctx context.Context, result *Result) error {
-	c, err := j.play(j.Options)
-	if err != nil {
-		return err
-	}
+func (j Job) minecraft(ctx context.Context, c *replay.Connection, result *Result) error {
 	result.Client = "vanilla " + c.World.Status().Version
 	if whatIf := c.World.Status().Assumes; whatIf != "" {
 		result.Client += " (" + whatIf + ")"

@@ -2,6 +2,7 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,31 +77,47 @@ func (j Job) Run(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	r := &Result{Schema: 1, Conn: first.ID, Sweeps: []Sweep{}}
-	if r.Blamed, err = j.blamed(); err != nil {
+	s, worldBytes, err := j.playAsItIs(ctx, first.ID)
+	if err != nil {
 		return nil, err
 	}
-	j.Options.Conn = first.ID
+	r.Blamed, j.Options.Conn = blamed(s), first.ID
 	switch k := kind.Of(first.Opening.Game); k.Tuning {
 	case kind.TuneDisplays:
-		return r, j.minecraft(ctx, r)
+		return r, j.minecraft(ctx, s.Connection(first.ID), r)
 	case kind.TuneSnapshotClient:
-		return r, j.stream(ctx, r)
+		base, err := baselineOf(s.Connection(first.ID), worldBytes)
+		if err != nil {
+			return r, err
+		}
+		return r, j.stream(ctx, base, r)
 	default:
 		return nil, fmt.Errorf("there are no settings to tune for %s", k.Games)
 	}
 }
 
-func (j Job) blamed() ([]Blamed, error) {
-	s, all := replay.NewSession(j.Log, j.Options), []Blamed{}
-	if err := s.PlayTo(ttap.MaxTime); err != nil {
-		return nil, err
+// playAsItIs plays the recording with no setting changed. worldBytes is the most that a connection's world held.
+func (j Job) playAsItIs(ctx context.Context, conn int) (s *replay.Session, worldBytes int, err error) {
+	s = replay.NewSession(j.Log, j.Options)
+	end := j.Log.Horizon()
+	for arrived := false; !arrived && err == nil; {
+		arrived, err = s.Play(end, batchWork)
+		if c := s.Connection(conn); c != nil {
+			worldBytes = max(worldBytes, c.World.Status().Bytes)
+		}
+		err = cmp.Or(err, ctx.Err())
 	}
+	return s, worldBytes, err
+}
+
+func blamed(s *replay.Session) []Blamed {
+	all := []Blamed{}
 	for _, f := range s.Findings() {
 		if f.Blame == "setting" {
 			all = append(all, Blamed{f.Number, f.Conn, f.Message, f.Fix})
 		}
 	}
-	return all, nil
+	return all
 }
 
 func (j Job) firstConnection() (*replay.Connection, error) {
