@@ -155,6 +155,11 @@ func (t *Timeline) ForkBefore(conn, number int) *Session {
 	return t.before(func(s *Session) bool { return s.packets(conn) >= number }).clone()
 }
 
+// Forker returns [Timeline.ForkBefore] for the checkpoints so far. Those never change, so any goroutine may call it.
+func (t *Timeline) Forker() func(conn, number int) *Session {
+	return (&Timeline{checkpoints: t.checkpoints, waypoint: t.waypoint}).ForkBefore
+}
+
 // ForkAfterSighting returns a session of the caller's own, soon after a connection raised a sighting that it dated at.
 func (t *Timeline) ForkAfterSighting(conn, number int, at time.Duration) (*Session, error) {
 	raised := func(s *Session) bool { return s.byID[conn] != nil && s.byID[conn].Ledger.Sightings >= number }
@@ -165,6 +170,15 @@ func (t *Timeline) ForkAfterSighting(conn, number int, at time.Duration) (*Sessi
 		err = s.PlayTo(min(s.now+time.Millisecond+(s.now-from)/16, t.head.now))
 	}
 	return s, err
+}
+
+// PacketWork is how many small packets the average one so far is worth.
+func (t *Timeline) PacketWork() int {
+	packets := 0
+	for _, c := range t.head.conns {
+		packets += c.Ledger.Counters.Packets
+	}
+	return t.head.work / max(1, packets)
 }
 
 // Reach is how much of the recording can be played for about the work of the given number of small packets.

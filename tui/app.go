@@ -3,6 +3,7 @@ package tui
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -26,8 +27,8 @@ const (
 type (
 	frameMsg  time.Time
 	noticeMsg string
-	// outcomeMsg is how work in the background ended.
-	outcomeMsg string
+	// changedMsg says that a task has ended or got further.
+	changedMsg struct{}
 )
 
 // app routes messages, and turns the debugger's position into a scene.
@@ -62,9 +63,9 @@ type app struct {
 	cost     time.Duration
 	quitting bool
 
-	saveClip func(Excerpt) (string, error)
-	// background is slow work that a command has asked for.
-	background tea.Cmd
+	saveClip Saver
+	// hurry is true while input waits for its turn.
+	hurry atomic.Bool
 }
 
 type answer struct {
@@ -101,6 +102,9 @@ func (a *app) Init() tea.Cmd {
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var cmd tea.Cmd
 	began := time.Now()
+	if _, isMouse := msg.(tea.MouseClickMsg); isMouse {
+		a.catchUp()
+	}
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		a.width, a.height = msg.Width, msg.Height
@@ -110,13 +114,21 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		a.pose.setCell(msg.Width, msg.Height)
 	case noticeMsg:
 		a.notify(string(msg))
-	case outcomeMsg:
-		a.answer = answer{}
-		a.notify(string(msg))
+	case changedMsg:
+		if moved := a.moveEarly(); !a.debug.Follow() && !moved {
+			return a, nil // only the panes have something new
+		}
+	case followMsg:
+		if msg.move != a.scene.cursor.moves || !a.scene.follow() {
+			return a, nil
+		}
 	case frameMsg:
 		a.frame(time.Time(msg))
 	case tea.KeyPressMsg:
 		a.answer = answer{}
+		if a.pressInList(msg) {
+			return a, a.scene.cursor.later()
+		}
 		cmd = a.press(msg)
 	case tea.PasteMsg:
 		cmd = a.prompt.update(msg)
@@ -135,12 +147,13 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return a, tea.Quit
 	}
 	a.refresh()
-	cmd, a.background = tea.Batch(cmd, a.background, a.nextFrame()), nil
+	cmd = tea.Batch(cmd, a.scene.cursor.later(), a.nextFrame())
 	a.cost = time.Since(began)
 	return a, cmd
 }
 
 func (a *app) press(msg tea.KeyPressMsg) tea.Cmd {
+	a.catchUp()
 	switch {
 	case msg.String() == "ctrl+c":
 		a.quitting = true
@@ -169,7 +182,7 @@ func (a *app) frame(now time.Time) {
 	a.lastFrame = now
 	a.debug.Advance(elapsed)
 	// Drawing between all slices would make loading as slow as the screen.
-	for began := time.Now(); a.debug.Busy() && time.Since(began) < 2*frameTime; {
+	for began := time.Now(); a.debug.Busy() && !a.hurry.Load() && time.Since(began) < 2*frameTime; {
 		a.debug.Advance(0)
 	}
 }

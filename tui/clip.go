@@ -1,10 +1,9 @@
 package tui
 
 import (
+	"context"
 	"errors"
 	"time"
-
-	tea "charm.land/bubbletea/v2"
 
 	"ticktap/internal/app/debugger"
 	"ticktap/internal/helper/hint"
@@ -26,12 +25,20 @@ type Excerpt struct {
 	Selected model.Entity
 }
 
-// OnClip lets the clip command write files. Until then it refuses, so a script can't.
-// save runs beside the screen, and returns what to tell the user.
-func (s *Screen) OnClip(save func(Excerpt) (string, error)) { s.app.saveClip = save }
+// Saver writes a bug report beside the screen, and returns what to tell the user.
+// It tells progress the share that is done. ctx ends when the user cancels or quits.
+type Saver func(ctx context.Context, e Excerpt, progress func(done float64)) (string, error)
+
+// OnSave lets the clip command write files. Until then it refuses, so a script can't.
+func (s *Screen) OnSave(save Saver) { s.app.saveClip = save }
+
+// OnClip is [Screen.OnSave] for work that can't be cancelled.
+func (s *Screen) OnClip(save func(Excerpt) (string, error)) {
+	s.OnSave(func(_ context.Context, e Excerpt, _ func(float64)) (string, error) { return save(e) })
+}
 
 func (a *app) clipCommand() debugger.Command {
-	return debugger.Command{Name: "clip", Summary: "write a clip of the finding at hand, its report and its script", Run: a.clip}
+	return debugger.Command{Name: "clip", Summary: "write a clip of the finding at hand, its report, its script and its film", Run: a.clip}
 }
 
 func (a *app) clip(string) (string, error) {
@@ -40,14 +47,11 @@ func (a *app) clip(string) (string, error) {
 	}
 	e := Excerpt{Options: a.debug.Timeline().Options(), Conn: a.debug.ConnID(), Finding: a.findingAtHand(), At: a.debug.Player().At()}
 	e.Selected, _ = a.scene.selection()
-	a.background = func() tea.Msg {
-		text, err := a.saveClip(e)
-		if err != nil {
-			text = "no clip was written: " + err.Error()
-		}
-		return outcomeMsg(text)
-	}
-	return "writing the clip", nil
+	return "", a.debug.StartJob("writing the bug report", func(ctx context.Context, progress func(float64)) (debugger.Finish, error) {
+		text, err := a.saveClip(ctx, e, progress)
+		// A notice stays until it is dismissed, and this one has a path to copy.
+		return func() string { a.notify(text); return "" }, err
+	})
 }
 
 // findingAtHand is the one under the cursor of a list that has the focus, or else the latest if it is recent.

@@ -112,7 +112,7 @@ func TestClipKeySavesTheFindingAtHand(t *testing.T) {
 	expect(t, a, "a script can't write a clip")
 	(&Screen{a}).OnClip(func(e Excerpt) (string, error) { return "saved " + e.Finding.Rule.Name, nil })
 	typeKeys(a, "5g")
-	_, cmd := a.Update(tea.KeyPressMsg{Code: 'w', Text: "w"})
-	a.Update(cmd())
+	typeKeys(a, "w")
+	await(a, "saved")
 	expect(t, a, "saved "+a.scene.findings[0].Rule.Name)
 }

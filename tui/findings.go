@@ -96,6 +96,10 @@ func (p *findingsPane) click(_, y int) {
 
 func (p *findingsPane) view(width, height int) panel {
 	t, all := p.theme, p.scene.findings
+	reading := p.scene.reading()
+	if len(all) == 0 && reading != "" {
+		return panel{title: "Findings", note: reading, lines: t.remark("Still reading. Findings appear here as they are found.", width, height)}
+	}
 	if len(all) == 0 {
 		return panel{title: "Findings", lines: p.examined(width, height)}
 	}
@@ -118,6 +122,9 @@ func (p *findingsPane) view(width, height int) panel {
 	out := panel{title: "Findings", note: fmt.Sprint(len(all))}
 	if past < len(all) {
 		out.note = fmt.Sprintf("%d so far, of %d", past, len(all))
+	}
+	if reading != "" {
+		out.note += ", " + reading
 	}
 	first := p.scene.debug.FirstFinding()
 	digits := len(fmt.Sprint(first + len(all) - 1))

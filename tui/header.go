@@ -12,7 +12,9 @@ import (
 func (a *app) header() string {
 	t, s := a.theme, a.scene
 	right := a.mode() + " "
-	if s.connections > 1 && s.ordinal > 0 {
+	if doing, percent := a.debug.Job(); doing != "" {
+		right = t.bold.Render(fmt.Sprintf("%s %d%% ", doing, percent)) + t.accent.Render("esc") + t.dim.Render(" cancel  ") + right
+	} else if s.connections > 1 && s.ordinal > 0 {
 		right = fmt.Sprintf("%s conn %d of %d  %s", t.accent.Render("c"), s.ordinal, s.connections, right)
 	}
 	parts := []string{cut(inert(a.options.Title), max(a.width/4, 22))}

@@ -114,7 +114,7 @@ func (a *app) debugKeys() keyGroup {
 		bind("b", "set a breakpoint", typing("break "), "b").hint("b", "break"),
 		bind("r", "run to a breakpoint", a.does("continue"), "r"),
 		bind("m", "set a mark", typing("mark "), "m"),
-		bind("w", "write a bug report", a.does("clip"), "w"),
+		bind("w", "bug report with a film", a.does("clip"), "w"),
 		bind("c", "next connection", a.nextConnection, "c"),
 	}}
 }
@@ -130,7 +130,7 @@ func (a *app) screenKeys() keyGroup {
 		bind("tab", "next pane", func() { a.moveFocus(1) }, "tab").hint("tab", "pane"),
 		bind("⇧tab", "previous pane", func() { a.moveFocus(-1) }, "shift+tab"),
 		bind("z", "enlarge the pane", func() { a.zoomed = !a.zoomed }, "z").hint("z", "enlarge"),
-		bind("esc", "dismiss or clear", a.dismiss, "esc"),
+		bind("esc", "cancel or dismiss", a.dismiss, "esc"),
 		bind("?", "help", func() { a.help.open = true }, "?"),
 		bind("q ^c", "quit", func() { a.quitting = true }, "q"),
 	)}
@@ -180,9 +180,11 @@ func (a *app) nextConnection() {
 	}
 }
 
-// dismiss undoes one thing that covers or narrows the view.
+// dismiss cancels slow work, or else undoes one thing that covers or narrows the view.
 func (a *app) dismiss() {
-	switch {
+	switch doing, _ := a.debug.Job(); {
+	case doing != "" || a.debug.Hunting():
+		a.run("cancel")
 	case len(a.notices) > 0:
 		a.notices = a.notices[1:]
 	case a.zoomed:

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -55,6 +56,9 @@ type packetsPane struct {
 	fetched  fetch
 	complete bool
 	err      error
+	// reading fetches the next rows, and grouping the next groups.
+	reading  request[page]
+	grouping request[debugger.Grouping]
 	// first is the number of the top row, so that rows stay put when others are fetched.
 	first, cursor, height int
 	// While the list is grouped, the cursor is a line of ticks, and rows are only the packets near the screen.
@@ -68,6 +72,14 @@ type fetch struct {
 	conn, revision int
 	around         int
 	at             time.Duration
+	// total is how many packets were loaded, and count how many rows were wanted on either side.
+	total, count int
+}
+
+// A page is the rows around a packet. complete is false if the search gave up early.
+type page struct {
+	rows     []debugger.Packet
+	complete bool
 }
 
 func (f fetch) sameSource(as fetch) bool {
@@ -106,11 +118,21 @@ func (p *packetsPane) keys() keyGroup {
 }
 
 func (p *packetsPane) move(rows int) {
-	if p.update(); p.grouped {
+	if p.update(); p.awaitsList() {
+		p.scene.cursor.early += rows
+	} else if p.grouped {
 		p.goToLine(p.cursor + rows)
 	} else if len(p.rows) > 0 {
-		p.scene.run(fmt.Sprint("seek packet ", p.rows[clamp(p.cursor+rows, 0, len(p.rows)-1)].Number))
+		p.scene.goToPacket(p.rows[clamp(p.cursor+rows, 0, len(p.rows)-1)].Number)
 	}
+}
+
+// awaitsList reports whether there is nothing to list yet.
+func (p *packetsPane) awaitsList() bool {
+	if p.grouped {
+		return len(p.ticks.Groups) == 0 && p.grouping.pending()
+	}
+	return len(p.rows) == 0 && p.reading.pending()
 }
 
 // click on a group's heading opens or closes it.
@@ -141,23 +163,64 @@ func (p *packetsPane) update() {
 	if s.conn == nil || p.grouped != s.packetsByTick {
 		p.rows, p.fetched, p.cursor, p.grouped = nil, fetch{conn: -1}, -1, s.packetsByTick && s.conn != nil
 		p.ticks = tickList{opened: p.ticks.opened}
+		p.reading.cancel()
+		p.grouping.cancel()
 	}
 	if s.conn == nil {
 		return
 	}
-	now := fetch{s.packetSearch, d.ConnID(), d.Revision(), s.conn.Ledger.Counters.Packets, s.now}
+	now := fetch{
+		search: s.packetSearch, conn: d.ConnID(), revision: d.Revision(), at: s.now,
+		around: cmp.Or(s.cursor.number, s.conn.Ledger.Counters.Packets),
+		total:  d.Timeline().Head().Connection(d.ConnID()).Ledger.Counters.Packets,
+	}
 	if p.grouped {
 		p.updateTicks(now)
 		return
 	}
-	was, i := p.fetched, p.indexOf(now.around)
-	nearEdge := now.around != was.around && (i < p.height || i >= len(p.rows)-p.height)
-	playing := !d.Player().Paused() && now.search != (debugger.PacketSearch{}) && (now.at-was.at).Abs() < refetchAfter
-	if !now.sameSource(was) || nearEdge && !playing {
-		p.rows, p.complete, p.err = d.Packets(now.search, now.around, packetsAround)
-		p.fetched = now
+	if !now.sameSource(p.fetched) {
+		p.rows = nil
+	}
+	for p.reading.keepFor(now); ; {
+		if got, asked, err := p.reading.take(s); asked != nil {
+			p.rows, p.complete, p.err, p.fetched = got.rows, got.complete, err, *asked
+		}
+		if p.reading.pending() || !p.needsRows(now) {
+			break
+		}
+		p.reading.start(s, now, p.countFor(p.fetched, now, packetsAround), func(ctx context.Context, r debugger.Reader, count int) (page, error) {
+			rows, complete, err := r.Packets(ctx, now.around, count)
+			return page{rows, complete}, err
+		})
 	}
 	p.cursor = p.indexOf(now.around)
+}
+
+func (p *packetsPane) needsRows(now fetch) bool {
+	was, i, paused := p.fetched, p.indexOf(now.around), p.scene.debug.Player().Paused()
+	if !now.sameSource(was) {
+		return true
+	}
+	searchedLately := now.search != (debugger.PacketSearch{}) && (now.at-was.at).Abs() < refetchAfter
+	if p.err != nil && now.around == was.around || !paused && searchedLately {
+		return false
+	}
+	moved, few := now.around != was.around, paused && was.count < 2*p.height
+	grown := now.total > was.total && was.total < was.around+was.count
+	nearStart, nearEnd := i < p.height, i >= len(p.rows)-p.height
+	return few || moved && nearStart || nearEnd && (moved || grown)
+}
+
+// countFor returns how many rows to fetch on either side, out of the usual number. Where packets
+// are large it starts with a few, so that they show soon, and asks for more each time.
+func (p *packetsPane) countFor(was, now fetch, usual int) func(debugger.Reader) int {
+	near := now.sameSource(was) && max(now.around-was.around, was.around-now.around) <= was.count
+	return func(r debugger.Reader) int {
+		if near && p.scene.debug.Player().Paused() {
+			return max(r.Few(usual), min(4*was.count, 2*p.height))
+		}
+		return r.Few(usual)
+	}
 }
 
 func (p *packetsPane) current() *debugger.Packet {
@@ -182,7 +245,10 @@ func (p *packetsPane) view(width, height int) panel {
 		out.title += ", by tick"
 	}
 	out.note = strings.TrimSpace(search.Dir + " " + inert(search.Text))
-	if !p.complete {
+	waiting := p.reading.pending() || p.grouping.pending()
+	if waiting && p.scene.debug.Player().Paused() {
+		out.footer = t.dim.Render("reading…")
+	} else if !p.complete && !waiting {
 		out.footer = t.dim.Render("searched near this moment only")
 	}
 	if p.grouped && p.ticks.count() > 0 {
@@ -191,7 +257,9 @@ func (p *packetsPane) view(width, height int) panel {
 	}
 	if len(p.rows) == 0 {
 		text := "No packet matches"
-		if p.err != nil {
+		if waiting {
+			text = "Reading the packets"
+		} else if p.err != nil {
 			text = inert(p.err.Error())
 		}
 		out.lines = t.remark(text, width, height)

@@ -25,6 +25,9 @@ func (p *payloadPane) keys() keyGroup {
 
 func (p *payloadPane) view(width, height int) panel {
 	out, row := panel{title: "Fields"}, p.list.current()
+	if row != nil && row.Name == "" && p.list.reading.pending() {
+		row = nil // it has yet to be read
+	}
 	var lines []string
 	switch {
 	case p.hex && row != nil:

@@ -56,7 +56,11 @@ func (s *Screen) Draw(width, height int) string {
 
 // Run shows the screen until the user quits or ctx ends, and then returns nil.
 // It handles no signals. The terminal is restored on every exit, a panic included.
-func (s *Screen) Run(ctx context.Context) error { return runProgram(ctx, s.app, s.app.options.Notices) }
+func (s *Screen) Run(ctx context.Context) error {
+	defer s.app.debug.Close()
+	s.app.scene.interactive = true
+	return runProgram(ctx, &front{app: s.app, changed: s.app.debug.Changed()}, s.app.options.Notices)
+}
 
 func runProgram(ctx context.Context, model tea.Model, notices <-chan string) error {
 	ctx, cancel := context.WithCancel(ctx)

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -52,8 +53,11 @@ type scene struct {
 	packetSearch debugger.PacketSearch
 	// packetsByTick groups the list of packets.
 	packetsByTick bool
-	folds         folds
-	followers     followerCache
+	cursor        packetCursor
+	// interactive is true on a terminal. Without one, a pane waits for what it shows.
+	interactive bool
+	folds       folds
+	followers   followerCache
 }
 
 // show takes the debugger's present moment.
@@ -86,6 +90,15 @@ func (s *scene) show() {
 	if s.selected == "" && len(s.entities) > 0 {
 		s.row, s.selected = 0, s.entities[s.rows[0]].ID
 	}
+}
+
+// reading says how much of the recording has been read. It is empty if that is all, or the screen follows a live one.
+func (s *scene) reading() string {
+	p := s.debug.Player()
+	if !s.debug.Loading() || p.Following() {
+		return ""
+	}
+	return fmt.Sprintf("loading %2d%%", min(99, share(p.Extent().Loaded, p.Extent().End, 100)))
 }
 
 // find returns an entity's row, or −1.

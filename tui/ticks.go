@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"sort"
@@ -72,50 +73,88 @@ func (l *tickList) lineOf(number int) int {
 
 // updateTicks groups again once the position is half way to an end of what is at hand.
 func (p *packetsPane) updateTicks(now fetch) {
-	d, l := p.scene.debug, &p.ticks
-	was, total := l.fetched, d.Timeline().Head().Connection(now.conn).Ledger.Counters.Packets
-	nearStart := l.First > 1 && now.around < (l.First+was.around)/2
-	nearEnd := l.Last < total && now.around > (l.Last+was.around)/2
-	costly := l.Short && !d.Player().Paused() && (now.at-was.at).Abs() < refetchAfter
-	if l.starts == nil || !now.sameSource(was) || (nearStart || nearEnd) && !costly {
-		var topPacket, topPart int
-		if l.starts != nil && l.top < l.count() {
-			_, topPart, topPacket = l.at(l.top)
-		}
-		l.Grouping, p.err = d.Groups(now.search, now.around, 2*p.height)
-		l.fetched, p.complete, p.rows = now, !l.Short, nil
+	l := &p.ticks
+	if l.starts == nil || !now.sameSource(l.fetched) {
+		l.Grouping, l.fetched, p.rows = debugger.Grouping{}, fetch{conn: -1}, nil
 		l.arrange()
-		onPacket := l.onPacket
-		l.onPacket = topPart != heading
-		l.top, l.onPacket = max(l.lineOf(topPacket), 0), onPacket
+		p.reading.cancel()
+	}
+	for p.grouping.keepFor(now); ; {
+		if got, asked, err := p.grouping.take(p.scene); asked != nil {
+			l.replace(got)
+			l.fetched, p.complete, p.err = *asked, !got.Short, err
+		}
+		if p.grouping.pending() || !p.needsGroups(now) {
+			break
+		}
+		p.grouping.start(p.scene, now, p.countFor(l.fetched, now, 2*p.height), func(ctx context.Context, r debugger.Reader, count int) (debugger.Grouping, error) {
+			return r.Groups(ctx, now.around, count)
+		})
 	}
 	p.cursor = l.lineOf(now.around)
 }
 
+func (p *packetsPane) needsGroups(now fetch) bool {
+	l, paused := &p.ticks, p.scene.debug.Player().Paused()
+	was := l.fetched
+	if !now.sameSource(was) {
+		return true
+	}
+	searchedLately := l.Short && (now.at-was.at).Abs() < refetchAfter
+	if p.err != nil && now.around == was.around || !paused && searchedLately {
+		return false
+	}
+	nearStart := l.First > 1 && now.around < (l.First+was.around)/2
+	nearEnd := l.Last < now.total && now.around > (l.Last+was.around)/2
+	return nearStart || nearEnd || paused && was.count < 2*p.height
+}
+
+// replace takes other groups, and keeps the same line at the top.
+func (l *tickList) replace(groups debugger.Grouping) {
+	var topPacket, topPart int
+	if l.top < l.count() {
+		_, topPart, topPacket = l.at(l.top)
+	}
+	l.Grouping = groups
+	l.arrange()
+	onPacket := l.onPacket
+	l.onPacket = topPart != heading
+	l.top, l.onPacket = max(l.lineOf(topPacket), 0), onPacket
+}
+
 // packetOn returns the packet of a line. If that isn't at hand, it fetches those of the pages around it.
+// Until they come, the packet has only its number and time.
 func (p *packetsPane) packetOn(line int) *debugger.Packet {
 	l := &p.ticks
-	_, _, number := l.at(line)
-	if i := p.indexOf(number); i < 0 || p.rows[i].Number != number {
+	g, _, number := l.at(line)
+	for asked := false; ; asked = true {
+		if got, done, err := p.reading.take(p.scene); done != nil {
+			p.rows, p.err = got.rows, err
+		}
+		if i := p.indexOf(number); i >= 0 && p.rows[i].Number == number {
+			return &p.rows[i]
+		}
+		if asked || p.reading.pending() || p.err != nil {
+			return &debugger.Packet{Number: number, At: g.At, FromClient: g.FromClient}
+		}
 		var numbers []int
 		for near := max(line-2*p.height, 0); near <= min(line+2*p.height, l.count()-1); near++ {
 			_, _, n := l.at(near)
 			numbers = append(numbers, n)
 		}
 		slices.Sort(numbers)
-		p.rows, p.err = p.scene.debug.Fetch(slices.Compact(numbers))
+		p.reading.start(p.scene, l.fetched, func(debugger.Reader) int { return len(numbers) }, func(ctx context.Context, r debugger.Reader, _ int) (page, error) {
+			rows, err := r.Fetch(ctx, slices.Compact(numbers))
+			return page{rows: rows}, err
+		})
 	}
-	if i := p.indexOf(number); i >= 0 {
-		return &p.rows[i]
-	}
-	return &debugger.Packet{Number: number}
 }
 
 func (p *packetsPane) goToLine(line int) {
 	if l := &p.ticks; l.count() > 0 {
 		_, part, number := l.at(clamp(line, 0, l.count()-1))
 		l.onPacket = part != heading
-		p.scene.run(fmt.Sprint("seek packet ", number))
+		p.scene.goToPacket(number)
 	}
 }
 

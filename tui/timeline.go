@@ -17,8 +17,8 @@ func (a *app) timelineEnds() (left, right string) {
 		left += t.dim.Render(fmt.Sprintf("#%d ", n))
 	}
 	switch {
-	case a.debug.Loading() && !p.Following():
-		right += t.dim.Render(fmt.Sprintf("loading %2d%% ", share(e.Loaded, e.End, 100)))
+	case a.scene.reading() != "":
+		right += t.dim.Render(a.scene.reading() + " ")
 	case e.Live && !p.Following():
 		right += t.accent.Render("n") + t.dim.Render(" now ")
 	}

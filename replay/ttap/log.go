@@ -48,6 +48,10 @@ type Log struct {
 	start    time.Time
 	failure  error
 	cut      string
+
+	// source and check are nil unless this is a view: see [Log.Watched].
+	source *Log
+	check  func(time.Duration) error
 }
 
 // Cut says where an opened file stops, if it lacks its end. Otherwise it is empty.
@@ -55,6 +59,9 @@ func (l *Log) Cut() string { return l.cut }
 
 // Horizon is the time up to which the log is complete: no record before it is yet to come.
 func (l *Log) Horizon() time.Duration {
+	if l.source != nil {
+		return l.source.Horizon()
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.horizon
@@ -62,6 +69,9 @@ func (l *Log) Horizon() time.Duration {
 
 // Live reports whether the log is still being written.
 func (l *Log) Live() bool {
+	if l.source != nil {
+		return l.source.Live()
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.live
@@ -101,6 +111,9 @@ type block struct {
 
 // block returns chunk i, inflating it into *scratch if it isn't in memory.
 func (l *Log) block(i int, scratch *buffers) (block, error) {
+	if l.source != nil {
+		return l.watchedBlock(i, scratch)
+	}
 	l.mu.Lock()
 	if i >= len(l.chunks) {
 		defer l.mu.Unlock()

@@ -4,6 +4,7 @@ package bundle
 
 import (
 	"archive/zip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -26,6 +27,22 @@ type Writer struct {
 	Log *ttap.Log
 	// Folder is where the files go; empty is the current one.
 	Folder string
+	// Progress, unless it is nil, hears of the share of the work that is done.
+	Progress func(done float64)
+}
+
+// The shares of the work at which each stage begins. Those that read the recording from its start take longest.
+const clipFrom, reportFrom, filmFrom, packFrom = 0.2, 0.6, 0.65, 0.9
+
+// stage returns b for a part of the work. Its log ends with ctx, and tells the progress on the way to a moment.
+func (b Writer) stage(ctx context.Context, from, to float64, moment time.Duration) Writer {
+	b.Log = b.Log.Watched(func(at time.Duration) error {
+		if b.Progress != nil {
+			b.Progress(from + (to-from)*min(1, float64(at+1)/float64(moment+1)))
+		}
+		return ctx.Err()
+	})
+	return b
 }
 
 // Excerpt is the part of the recording that a bundle is about.
@@ -45,17 +62,28 @@ var packed = []string{".ttap", ".md", ".ticktap", ".gif"}
 
 var suffixes = append([]string{".zip"}, packed...)
 
-// Save writes the files under a free name, and returns what to tell the user.
-func (b Writer) Save(e Excerpt) (string, error) {
-	topic, w, err := b.window(e)
+// Save writes the files under a free name, and returns what to tell the user. If ctx ends first, it leaves none.
+func (b Writer) Save(ctx context.Context, e Excerpt) (string, error) {
+	topic, w, err := b.stage(ctx, 0, clipFrom, b.Log.Horizon()).window(e)
 	if err != nil {
 		return "", err
 	}
 	stem := b.freeStem(topic)
+	done, err := b.write(ctx, e, w, stem)
+	if ctx.Err() == nil {
+		return done, err
+	}
+	for _, suffix := range suffixes {
+		_ = os.Remove(stem + suffix) // it may not have been written yet
+	}
+	return "", ctx.Err()
+}
+
+func (b Writer) write(ctx context.Context, e Excerpt, w clip.Window, stem string) (string, error) {
 	path := stem + ".ttap"
 	var summary clip.Summary
-	err = outfile.File{Path: path}.WriteLog(func(log *ttap.Log) (err error) {
-		summary, err = clip.Write(log, b.Log, e.Options, w, clip.Redact)
+	err := outfile.File{Path: path}.WriteLog(func(log *ttap.Log) (err error) {
+		summary, err = clip.Write(log, b.stage(ctx, clipFrom, reportFrom, w.To).Log, e.Options, w, clip.Redact)
 		return err
 	})
 	if err != nil {
@@ -67,15 +95,16 @@ func (b Writer) Save(e Excerpt) (string, error) {
 	}
 	defer func() { _ = written.Log.Close() }() // it was only read
 	name := filepath.Base(stem)
+	short := Writer{Log: written.Log, Progress: b.Progress}.stage(ctx, reportFrom, filmFrom, w.To).Log
 	err = outfile.File{Path: stem + ".md"}.Write(func(w io.Writer) error {
-		return report.Markdown(w, name+".ttap", written.Log, replay.Options{})
+		return report.Markdown(w, name+".ttap", short, replay.Options{})
 	})
 	if err == nil {
-		err = outfile.File{Path: stem + ".ticktap"}.Write(func(w io.Writer) error { return writeScript(w, name, e.renamed(summary), written.Log) })
+		err = outfile.File{Path: stem + ".ticktap"}.Write(func(w io.Writer) error { return writeScript(w, name, e.renamed(summary), short) })
 	}
 	files, holds := packed, "a clip, its report, a script and a film"
 	if err == nil {
-		err = outfile.File{Path: stem + ".gif"}.Write(func(w io.Writer) error { return b.film(w, e) })
+		err = outfile.File{Path: stem + ".gif"}.Write(func(gif io.Writer) error { return b.stage(ctx, filmFrom, packFrom, w.To).film(gif, e) })
 	}
 	if errors.Is(err, film.ErrEmpty) {
 		files, holds, err = packed[:len(packed)-1], "a clip, its report and a script", nil

@@ -25,7 +25,7 @@ func TestBundleScriptOpensOnTheFault(t *testing.T) {
 			selected := model.Entity{ID: f.Entity}
 			for stem, e := range map[string]Excerpt{f.Rule.Name: {Conn: 1, Finding: &f}, "clip": {Conn: 1, At: f.At, Selected: selected}} {
 				b := Writer{Log: rec.Log, Folder: t.TempDir()}
-				if _, err := b.Save(e); err != nil {
+				if _, err := b.Save(t.Context(), e); err != nil {
 					t.Fatal(err)
 				}
 				if _, err := os.Stat(filepath.Join(b.Folder, stem+"-1.gif")); err != nil {

@@ -70,7 +70,7 @@ func TestNoPlantedStringReachesABundle(t *testing.T) {
 				for topic, e := range map[string]Excerpt{f.Rule.Name: {Finding: &f.Finding}, "clip": {At: f.At, Selected: model.Entity{ID: f.Entity}}} {
 					e.Conn, e.Options = f.Conn, o
 					b := Writer{Log: log, Folder: t.TempDir()}
-					said, err := b.Save(e)
+					said, err := b.Save(t.Context(), e)
 					must(t, err)
 					stem := filepath.Join(b.Folder, topic+"-1")
 					if !strings.Contains(said, stem+".zip") || bytes.Contains(append(unpacked(t, stem), said...), []byte(marker)) {
@@ -96,7 +96,7 @@ func TestABundleSparesAZipOfItsName(t *testing.T) {
 	must(t, err)
 	b := Writer{Log: rec.Log, Folder: t.TempDir()}
 	must(t, os.WriteFile(filepath.Join(b.Folder, "clip-1.zip"), nil, 0o600))
-	if said, err := b.Save(Excerpt{Conn: 1}); err != nil || !strings.Contains(said, "clip-2.zip") {
+	if said, err := b.Save(t.Context(), Excerpt{Conn: 1}); err != nil || !strings.Contains(said, "clip-2.zip") {
 		t.Errorf("%q, %v", said, err)
 	}
 }

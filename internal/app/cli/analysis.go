@@ -32,6 +32,8 @@ type analysis struct {
 	asVersion string
 	// onePass is set by a command that uses nothing of a recording until [input.finish] has played it.
 	onePass bool
+	// unsurveyed is set by a command that can start before all of the recording is surveyed: see [load.Job].
+	unsurveyed func(replay.Options)
 }
 
 func (a *analysis) addFlags(cmd *cobra.Command) {
@@ -68,7 +70,7 @@ type input struct {
 // with opens the recording at path for the time of use, and prints its warnings.
 func (a *analysis) with(cmd *cobra.Command, path string, use func(input) error) error {
 	job := load.Job{
-		Path: path, Settings: a.settings(), OnePass: a.onePass,
+		Path: path, Settings: a.settings(), OnePass: a.onePass, Unsurveyed: a.unsurveyed,
 		Warn:   func(warnings []string) { warn(cmd, path, warnings) },
 		Opened: func(game record.Game) { warnOfIdleFlags(cmd, game) },
 	}

@@ -25,7 +25,7 @@ func TestBundleProvesItself(t *testing.T) {
 	f := findings[len(findings)-1]
 	for _, number := range []string{"-1", "-2"} {
 		stem := filepath.Join(b.Folder, f.Rule.Name+number)
-		if said, err := b.Save(bundle.Excerpt{Conn: conn.ID, Finding: &f}); err != nil || !strings.Contains(said, stem) {
+		if said, err := b.Save(t.Context(), bundle.Excerpt{Conn: conn.ID, Finding: &f}); err != nil || !strings.Contains(said, stem) {
 			t.Fatalf("%q, %v", said, err)
 		}
 		if text, err := os.ReadFile(stem + ".md"); err != nil || !strings.Contains(string(text), f.Rule.Name) {

@@ -77,7 +77,7 @@ func (l *liveFlags) run(cmd *cobra.Command, s live.Source) error {
 			Timeline: replay.NewTimeline(log, options), Title: s.Title, Join: s.Join, File: path, Notices: pipeline.Notices(),
 			Tap: &controls{pipeline, run.Link}, ASCII: l.onlyASCII(),
 		})
-		view.OnClip(saveBundle(log))
+		view.OnSave(saveBundle(log))
 		return view.Run(ctx)
 	})
 	if errors.Is(log.Err(), ttap.ErrCapped) {

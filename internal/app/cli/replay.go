@@ -32,6 +32,10 @@ func replayCommand() *cobra.Command {
 			if follow {
 				return followLog(cmd, args[0], &a, screen)
 			}
+			var given *replay.Options
+			if script.path == "" {
+				a.unsurveyed = func(o replay.Options) { given = &o }
+			}
 			return a.with(cmd, args[0], func(in input) error {
 				// The screen takes its keys from the terminal itself when the recording came through standard input.
 				if piped := args[0] == "-" && term.IsTerminal(int(os.Stdout.Fd())); !piped && !hasTerminal() {
@@ -44,13 +48,16 @@ func replayCommand() *cobra.Command {
 					Timeline: replay.NewTimeline(in.Log, in.options), Title: filepath.Base(in.path),
 					At: max(in.WindowStart(), min(at.Duration, in.Log.Horizon())), Paused: at.set || script.path != "", Warnings: in.Warnings, ASCII: screen.onlyASCII(),
 				})
+				if given != nil {
+					view.Debugger().Survey(*given)
+				}
 				// A failed expectation is what a bug report's script is for.
 				if script.path != "" {
 					if _, err := script.run(cmd, view); err != nil {
 						return err
 					}
 				}
-				view.OnClip(saveBundle(in.Log))
+				view.OnSave(saveBundle(in.Log))
 				return view.Run(ctx)
 			})
 		},
@@ -84,6 +91,6 @@ func followLog(cmd *cobra.Command, path string, a *analysis, screen screenFlags)
 	ctx, stop := interruptible(cmd)
 	defer stop()
 	view := tui.New(tui.Options{Timeline: replay.NewTimeline(log, options), Title: filepath.Base(path), Notices: notices, ASCII: screen.onlyASCII()})
-	view.OnClip(saveBundle(log))
+	view.OnSave(saveBundle(log))
 	return errors.Join(view.Run(ctx), stopReading())
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -45,6 +46,8 @@ func (c *controls) SetLink(key, value string) error {
 }
 
 // saveBundle is what the screen calls to make a bug report in the current folder.
-func saveBundle(log *ttap.Log) func(tui.Excerpt) (string, error) {
-	return func(e tui.Excerpt) (string, error) { return bundle.Writer{Log: log}.Save(bundle.Excerpt(e)) }
+func saveBundle(log *ttap.Log) tui.Saver {
+	return func(ctx context.Context, e tui.Excerpt, progress func(float64)) (string, error) {
+		return bundle.Writer{Log: log, Progress: progress}.Save(ctx, bundle.Excerpt(e))
+	}
 }

@@ -7,7 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"ticktap/decode/minecraft/protocol"
+	"ticktap/internal/app/kind"
 	"ticktap/internal/app/query"
+	"ticktap/model/rule"
 	"ticktap/replay"
 )
 
@@ -81,7 +84,38 @@ func (d *Debugger) addBreakpoint(source string) (string, error) {
 		b.trigger = onEntity
 	}
 	d.lastNumber, d.breakpoints = b.Number, append(d.breakpoints, b)
-	return fmt.Sprintf("breakpoint %d: %s", b.Number, b), nil
+	text := fmt.Sprintf("breakpoint %d: %s", b.Number, b)
+	// It is set all the same, because one script may serve several games.
+	return text + d.idleRules(condition), nil
+}
+
+// idleRules has a line for each rule that the condition names, and that doesn't run on the connection in view.
+func (d *Debugger) idleRules(condition *query.Filter[query.Subject]) (lines string) {
+	c := d.loadedConn()
+	if c == nil {
+		return ""
+	}
+	note := func(name string) error {
+		if r := rule.Named(name); r != nil && !runsOn(r, c) {
+			lines += fmt.Sprintf("\n%s can't be found here: it is only for %s", name, r.Applies())
+		}
+		return nil
+	}
+	_, _ = condition.CheckTexts("rule", note), condition.CheckTexts("found", note) // note never fails
+	return lines
+}
+
+// runsOn goes by the rule's own words, such as "Minecraft 1.21.2 and later". A version that isn't known passes.
+func runsOn(r *rule.Rule, c *replay.Connection) bool {
+	games := kind.Of(c.Opening.Game).Games
+	_, rest, named := strings.Cut(r.Applies(), games)
+	release, orLater := strings.CutSuffix(strings.TrimSpace(rest), " and later")
+	first, limited := protocol.Named(release)
+	used, known := protocol.Lookup(c.World.Status().Protocol)
+	if !limited || !known {
+		return named
+	}
+	return used.Number == first.Number || orLater && used.Number > first.Number
 }
 
 func (d *Debugger) listBreakpoints() string {

@@ -137,7 +137,7 @@ func (d *Debugger) assume(preset string, settings []string) (string, error) {
 func (d *Debugger) restart(o replay.Options) {
 	d.timeline.Restart(o)
 	d.revision, d.broken = d.revision+1, nil
-	d.load()
+	d.load(firstSlice)
 	d.jump(func(p *playback.Player) { p.Advance(0, d.extent()) })
 }
 

@@ -17,8 +17,12 @@ import (
 	"ticktap/replay"
 )
 
-// slice is about 5 ms of analysis: a screen answers keys between slices.
-const slice = 20_000
+const (
+	// slice is a millisecond or two of analysis: a screen answers keys between slices.
+	slice = 4_000
+	// firstSlice is more, so that the first screen has something to show.
+	firstSlice = 20_000
+)
 
 // Tap is the running tap behind a live recording.
 type Tap interface {
@@ -61,8 +65,11 @@ type Debugger struct {
 	lastNumber  int
 	// hunting runs to the next breakpoint as fast as possible.
 	hunting bool
-	// fitting is nil unless a fit is running.
-	fitting *fitting
+
+	crew *crew
+	// job and survey are nil unless they are running.
+	job    *job
+	survey *Task[replay.Options]
 
 	tally    verdict.Tally
 	ignores  verdict.Ignores
@@ -79,10 +86,10 @@ type Debugger struct {
 
 // New returns a debugger that owns timeline from now on.
 func New(timeline *replay.Timeline, o Options) *Debugger {
-	d := &Debugger{timeline: timeline, tap: o.Tap}
+	d := &Debugger{timeline: timeline, tap: o.Tap, crew: newCrew()}
 	d.commands = d.builtIn()
 	d.SetIgnores(verdict.Ignores{})
-	d.load()
+	d.load(firstSlice)
 	d.player = playback.New(d.extent(), o.At, o.Paused)
 	d.resolve()
 	return d
@@ -90,9 +97,9 @@ func New(timeline *replay.Timeline, o Options) *Debugger {
 
 // Advance loads some more, and plays for the real time that has elapsed.
 func (d *Debugger) Advance(elapsed time.Duration) {
-	d.followFit()
+	d.followTasks(false)
 	from := d.player.At()
-	d.load()
+	d.load(slice)
 	d.player.Advance(elapsed, d.extent())
 	switch {
 	case d.hunting:
@@ -113,37 +120,31 @@ func (d *Debugger) Busy() bool { return !d.caughtUp || d.hunting }
 func (d *Debugger) Hunting() bool { return d.hunting }
 
 // Loading reports whether part of the recording has yet to be analysed.
-func (d *Debugger) Loading() bool { return !d.caughtUp }
+func (d *Debugger) Loading() bool { return !d.caughtUp || d.survey != nil }
 
 // Packet is the packet just after which the position is pinned, or 0.
 func (d *Debugger) Packet() int { return d.packet }
 
-// Still reports whether nothing can change without a command.
-func (d *Debugger) Still() bool {
-	working := d.Busy() || d.fitting != nil
-	return !working && d.player.Paused() && !d.live
-}
+// Still reports whether nothing can change without a command, or a word from [Debugger.Changed].
+func (d *Debugger) Still() bool { return !d.Busy() && d.player.Paused() && !d.live }
 
-// Settle finishes fitting, loading and hunting, as a script needs before its next line.
+// Settle finishes the job, loading and hunting, as a script needs before its next line.
 func (d *Debugger) Settle() error {
-	if d.fitting != nil {
-		<-d.fitting.done
-		d.Advance(0)
-	}
+	d.followTasks(true)
 	for d.Busy() {
 		d.Advance(0)
 	}
 	return d.broken
 }
 
-func (d *Debugger) load() {
+func (d *Debugger) load(work int) {
 	if d.broken != nil {
 		return
 	}
 	// Asked first, so that a recording that ends meanwhile gets one more load.
 	d.live = d.timeline.Live()
 	before := d.timeline.Options()
-	if d.caughtUp, d.broken = d.timeline.Load(slice); d.broken != nil {
+	if d.caughtUp, d.broken = d.timeline.Load(work); d.broken != nil {
 		d.caughtUp, d.live = true, false
 		d.notify("the rest can't be read: " + d.broken.Error())
 	}

@@ -225,7 +225,11 @@ func TestPacketsAreFoundOnEitherSide(t *testing.T) {
 		{Dir: "c2s", Text: "pos"}:            `"has_pos"`,
 		{Text: `type == "horse" && bytes>0`}: `"id":7`,
 	} {
-		rows, complete, err := b.Packets(search, 2000, 3)
+		reader, err := b.Reader(search)
+		if err != nil {
+			t.Fatal(err)
+		}
+		rows, complete, err := reader.Packets(t.Context(), 2000, 3)
 		if err != nil || !complete || len(rows) != 6 || rows[2].Number > 2000 || rows[3].Number <= 2000 {
 			t.Fatalf("%+v: %+v, %v", search, rows, err)
 		}

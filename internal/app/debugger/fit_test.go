@@ -72,16 +72,18 @@ func TestALiveFitIsAssumedAndKept(t *testing.T) {
 
 func TestAFitCanBeStopped(t *testing.T) {
 	b, _ := liveGame(t)
-	if _, err := b.Exec("fit"); err != nil || b.Still() {
+	b.crew.running.Lock() // so that the fit can't end first
+	if _, err := b.Exec("fit"); err != nil {
 		t.Fatal(err)
 	}
-	running := b.fitting
 	if _, err := b.Exec("fit"); err == nil {
 		t.Error("a second fit began")
 	}
-	b.do("fit stop")
-	<-running.done
-	b.do("now")
+	_, err := b.Exec("cancel")
+	b.crew.running.Unlock()
+	if said := b.do("now"); err != nil || !strings.Contains(said, "cancelled fitting") {
+		t.Error(said, err)
+	}
 	if got := b.Conn().World.Status().Client; got != "vixen" {
 		t.Errorf("the client is %s", got)
 	}

@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"time"
 
@@ -49,18 +50,14 @@ type Grouping struct {
 
 // Groups groups the packets that the search takes, for count groups on either side of a packet number.
 // A search for the head of a rig takes the whole rig.
-func (d *Debugger) Groups(search PacketSearch, around, count int) (Grouping, error) {
-	head, entity := d.loadedConn(), search.Entity
-	search.Entity = ""
-	m, err := search.compile(head)
-	if err != nil || head == nil {
-		return Grouping{}, err
-	}
-	total := head.Ledger.Counters.Packets
-	for reach := leastGroupReach; ; reach *= 4 {
+func (r Reader) Groups(ctx context.Context, around, count int) (Grouping, error) {
+	m, entity, total := new(*r.matcher), r.matcher.Entity, r.total
+	m.Entity = ""
+	// A large snapshot is a group of its own, and one at each end may be left out.
+	for reach := max(r.Few(leastGroupReach), count+2); ; reach *= 4 {
 		g := grouper{matcher: m, entity: entity, heads: map[string]string{}, stale: true}
 		all := Grouping{First: max(1, around-reach), Last: min(around+reach, total)}
-		if err := d.scan(all.First, all.Last, func() bool { return false }, nil, g.take); err != nil {
+		if err := r.scan(ctx, all.First, all.Last, func() bool { return false }, nil, g.take); err != nil {
 			return Grouping{}, err
 		}
 		g.endTick()

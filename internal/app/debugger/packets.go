@@ -3,6 +3,7 @@ package debugger
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"reflect"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"ticktap/internal/app/digest"
 	"ticktap/internal/app/eventjson"
+	"ticktap/internal/app/kind"
 	"ticktap/internal/app/query"
 	"ticktap/model/event"
 	"ticktap/replay"
@@ -27,6 +29,8 @@ const (
 	keptBytes = 64 << 10
 	// leadIn is how many packets before the first row are read, to know which of its values are new.
 	leadIn = 1000
+	// ordinaryWork is that of a kilobyte. Above it, snapshots are read in smaller numbers, down to a handful.
+	ordinaryWork, handful = 16, 8
 )
 
 // Packet is one message, for showing. Its texts come from the game.
@@ -119,11 +123,38 @@ func keep(e event.Event) event.Event {
 	return e
 }
 
+// Reader reads the packets of the connection in view, as far as it was loaded. Unlike a debugger, it may be used in a [Task].
+type Reader struct {
+	conn, total int
+	until       time.Duration
+	fork        func(conn, number int) *replay.Session
+	matcher     *matcher
+	// weight is how many ordinary packets one of the connection's is worth.
+	weight int
+}
+
+// Reader returns a reader of the packets that the search takes. The connection must have opened.
+func (d *Debugger) Reader(search PacketSearch) (Reader, error) {
+	head := d.loadedConn()
+	if head == nil {
+		return Reader{}, errNoConnection
+	}
+	m, err := search.compile(head)
+	r := Reader{head.ID, head.Ledger.Counters.Packets, d.timeline.Head().Now(), d.timeline.Forker(), m, 1}
+	if kind.Of(head.Opening.Game).AssumedClient {
+		r.weight = max(1, d.timeline.PacketWork()/ordinaryWork)
+	}
+	return r, err
+}
+
+// Few returns how many of the connection's packets cost as much to read as n ordinary ones, and at least a handful.
+func (r Reader) Few(n int) int { return max(n/r.weight, min(n, handful)) }
+
 // scan plays the packets from first to last again, or until enough says so.
 // Those of a bundle are decoded when it closes, so it may play a little further.
-func (d *Debugger) scan(first, last int, enough func() bool, raw func(int, *record.Record), decoded func(*replay.Connection, *event.Packet)) error {
-	id, newest := d.ConnID(), 0
-	s := d.timeline.ForkBefore(id, first)
+func (r Reader) scan(ctx context.Context, first, last int, enough func() bool, raw func(int, *record.Record), decoded func(*replay.Connection, *event.Packet)) error {
+	id, newest := r.conn, 0
+	s := r.fork(id, first)
 	s.Observe(func(c *replay.Connection, p *event.Packet) {
 		if c.ID == id && !p.FromClient {
 			newest = max(newest, p.Number)
@@ -133,13 +164,13 @@ func (d *Debugger) scan(first, last int, enough func() bool, raw func(int, *reco
 		}
 	})
 	for number := 0; newest < last && !enough(); {
-		r, err := s.Step(d.timeline.Head().Now())
-		if r == nil || err != nil {
+		next, err := s.Step(r.until)
+		if err = cmp.Or(err, ctx.Err()); next == nil || err != nil {
 			return err
 		}
 		if c := s.Connection(id); c != nil && c.Ledger.Counters.Packets > number {
-			if number = c.Ledger.Counters.Packets; r.Conn == id && raw != nil {
-				raw(number, r)
+			if number = c.Ledger.Counters.Packets; next.Conn == id && raw != nil {
+				raw(number, next)
 			}
 		}
 	}
@@ -148,26 +179,22 @@ func (d *Debugger) scan(first, last int, enough func() bool, raw func(int, *reco
 
 // Packets returns up to count packets that the search takes on either side of a
 // packet number, in order. complete is false if it gave up before an end of the recording.
-func (d *Debugger) Packets(search PacketSearch, around, count int) (rows []Packet, complete bool, err error) {
-	head := d.loadedConn()
-	m, err := search.compile(head)
-	if err != nil || head == nil {
-		return nil, true, err
-	}
+func (r Reader) Packets(ctx context.Context, around, count int) (rows []Packet, complete bool, err error) {
 	var numbers []int
-	if search == (PacketSearch{}) {
-		for n := max(1, around-count+1); n <= min(around+count, head.Ledger.Counters.Packets); n++ {
+	if r.matcher.PacketSearch == (PacketSearch{}) {
+		for n := max(1, around-count+1); n <= min(around+count, r.total); n++ {
 			numbers = append(numbers, n)
 		}
 		complete = true
-	} else if numbers, complete, err = d.find(m, around, count, head.Ledger.Counters.Packets); err != nil {
+	} else if numbers, complete, err = r.find(ctx, around, count); err != nil {
 		return nil, false, err
 	}
-	rows, err = d.Fetch(numbers)
+	rows, err = r.Fetch(ctx, numbers)
 	return rows, complete, err
 }
 
-func (d *Debugger) find(m *matcher, around, count, total int) (numbers []int, complete bool, err error) {
+func (r Reader) find(ctx context.Context, around, count int) (numbers []int, complete bool, err error) {
+	m, total, leg := r.matcher, r.total, r.Few(searchLeg)
 	var found []int
 	take := func(c *replay.Connection, p *event.Packet) {
 		if m.matches(c, p) {
@@ -179,27 +206,27 @@ func (d *Debugger) find(m *matcher, around, count, total int) (numbers []int, co
 		return slices.Compact(found)
 	}
 	first := around + 1
-	for ; first > max(1, around-searchReach) && len(found) < count && err == nil; first -= searchLeg {
-		err = d.scan(max(1, first-searchLeg), first-1, func() bool { return false }, nil, take)
+	for ; first > max(1, around-searchReach) && len(found) < count && err == nil; first -= leg {
+		err = r.scan(ctx, max(1, first-leg), first-1, func() bool { return false }, nil, take)
 	}
 	found = settle()
 	numbers, complete = slices.Clone(found[max(0, len(found)-count):]), len(found) >= count || first <= 1
 
 	found = found[:0]
 	if around < total {
-		err = cmp.Or(err, d.scan(around+1, min(around+searchReach, total), func() bool { return len(found) >= count }, nil, take))
+		err = cmp.Or(err, r.scan(ctx, around+1, min(around+searchReach, total), func() bool { return len(found) >= count }, nil, take))
 	}
 	return append(numbers, settle()...), complete && (len(found) >= count || around+searchReach >= total), err
 }
 
 // Fetch returns the packets with the given numbers, which are in order.
-func (d *Debugger) Fetch(numbers []int) ([]Packet, error) {
+func (r Reader) Fetch(ctx context.Context, numbers []int) ([]Packet, error) {
 	if len(numbers) == 0 {
 		return nil, nil
 	}
 	rows := make([]Packet, len(numbers))
 	var sent digest.Memory
-	err := d.scan(max(1, numbers[0]-leadIn), numbers[len(numbers)-1], func() bool { return false },
+	err := r.scan(ctx, max(1, numbers[0]-leadIn/r.weight), numbers[len(numbers)-1], func() bool { return false },
 		func(number int, r *record.Record) {
 			if i, wanted := slices.BinarySearch(numbers, number); wanted {
 				row := &rows[i]

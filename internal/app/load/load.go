@@ -5,10 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"time"
 
 	"ticktap/replay"
 	"ticktap/replay/external"
 	"ticktap/replay/record"
+	"ticktap/replay/ttap"
 )
 
 // Job is a recording to open.
@@ -21,6 +24,27 @@ type Job struct {
 	Warn func([]string)
 	// Opened is told the kind of game, which is empty if there is no connection.
 	Opened func(record.Game)
+	// Unsurveyed, unless it is nil, lets the options be completed from the start of a long recording only.
+	// If they are, it gets them as they were given, to complete later.
+	Unsurveyed func(given replay.Options)
+}
+
+// glanceTime is how long a screen may take to find out how a game is read, before it shows anything.
+const glanceTime = 200 * time.Millisecond
+
+// complete gives the options what they need from the recording.
+func (j Job) complete(given replay.Options, log *ttap.Log) (replay.Options, error) {
+	if j.Unsurveyed == nil {
+		return given.For(log)
+	}
+	began := time.Now()
+	return given.For(log.Watched(func(at time.Duration) error {
+		if at == 0 || time.Since(began) < glanceTime {
+			return nil
+		}
+		j.Unsurveyed(given)
+		return io.EOF
+	}))
 }
 
 // With opens the recording for the time of use, which gets complete options. ctx ends an external decoder.
@@ -50,7 +74,7 @@ func (j Job) With(ctx context.Context, use func(*replay.Recording, replay.Option
 			return fmt.Errorf("%s: %w", j.Path, err)
 		}
 	}
-	if options, err = options.For(rec.Log); err != nil {
+	if options, err = j.complete(options, rec.Log); err != nil {
 		return errors.Join(fmt.Errorf("%s: %w", j.Path, err), rec.Wait(), rec.Log.Close())
 	}
 	err = errors.Join(use(rec, options), rec.Wait(), rec.Log.Close())

@@ -1,0 +1,103 @@
+package debugger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"time"
+
+	"ticktap/internal/helper/hint"
+	"ticktap/replay"
+)
+
+// Finish ends a job on the debugger's own goroutine, and returns what to tell the user, if anything.
+type Finish func() string
+
+// job is a task that the user asked for, watches, and can cancel. There is one at a time.
+type job struct {
+	*Task[Finish]
+	// doing is a few words such as "fitting".
+	doing string
+}
+
+// StartJob runs a slow command. If work fails, the user is told so, and nothing is finished.
+func (d *Debugger) StartJob(doing string, work Work[Finish]) error {
+	if d.job != nil {
+		return hint.With(errors.New("ticktap is still "+d.job.doing), "wait for that, or end it with esc or 'cancel'")
+	}
+	d.job = &job{Start(d, work), doing}
+	return nil
+}
+
+// Job says what slow command is running and how far it has got. doing is empty if none is.
+func (d *Debugger) Job() (doing string, percent int) {
+	if d.job == nil {
+		return "", 0
+	}
+	return d.job.doing, int(d.job.percent.Load())
+}
+
+func (d *Debugger) cancel(string) (string, error) {
+	switch {
+	case d.job != nil:
+		d.job.Cancel()
+	case d.hunting:
+		d.hunting = false
+	default:
+		return "", errors.New("there is nothing to cancel")
+	}
+	return "", nil
+}
+
+// Follow takes the results of the tasks that have ended, and reports whether there were any.
+func (d *Debugger) Follow() bool {
+	job, survey := d.job, d.survey
+	d.followTasks(false)
+	return d.job != job || d.survey != survey
+}
+
+// followTasks takes the results that have come. It waits for the others only if it is told to.
+func (d *Debugger) followTasks(wait bool) {
+	if t := d.survey; t != nil && (wait || t.Done(0)) {
+		d.survey = nil
+		d.takeSurvey(t.Result())
+	}
+	j := d.job
+	if j == nil || !wait && !j.Done(0) {
+		return
+	}
+	d.job = nil
+	switch finish, err := j.Result(); {
+	case errors.Is(err, context.Canceled):
+		d.notify(fmt.Sprintf("cancelled %s; nothing has changed", j.doing))
+	case err != nil:
+		d.notify(j.doing + " failed: " + hint.Line(err))
+	default:
+		if text := finish(); text != "" {
+			d.notify(text)
+		}
+	}
+}
+
+// Survey is for a timeline whose options were completed from the start of its recording only. It completes
+// the given ones from all of it, and starts the analysis again if they come out differently.
+func (d *Debugger) Survey(given replay.Options) {
+	log := d.timeline.Log()
+	d.survey = Start(d, func(ctx context.Context, _ func(float64)) (replay.Options, error) {
+		return given.For(log.Watched(func(time.Duration) error { return ctx.Err() }))
+	})
+}
+
+func (d *Debugger) takeSurvey(o replay.Options, err error) {
+	if err != nil {
+		d.notify("the rest can't be read: " + hint.Line(err))
+		return
+	}
+	now := d.timeline.Options()
+	o.Client, o.WhatIf, o.TeleportDuration = now.Client, now.WhatIf, now.TeleportDuration // the user may have changed these
+	if !reflect.DeepEqual(o, now) {
+		d.restart(o)
+		d.notify("the rest of the recording changed how its messages are read, so the analysis starts again")
+	}
+}

@@ -1,0 +1,159 @@
+package tui
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"ticktap/internal/app/debugger"
+	"ticktap/internal/dev/crowd"
+	"ticktap/replay"
+)
+
+// await takes what the tasks have to say, until the screen has a text.
+func await(a *app, text string) {
+	for !strings.Contains(plain(a), text) {
+		<-a.debug.Changed()
+		a.Update(changedMsg{})
+	}
+}
+
+// awaitPackets does so until the list of packets has all that it wants.
+func awaitPackets(a *app) {
+	list, _ := a.view.search.(*packetsPane)
+	for a.View(); list.reading.pending() || list.grouping.pending(); a.View() {
+		<-a.debug.Changed()
+	}
+}
+
+func startInPackets(tb testing.TB, s crowd.Stream, at time.Duration, grouped bool) *app {
+	a := start(Options{Timeline: replay.NewTimeline(s.Record(tb), replay.Options{}), At: at, Paused: true}, 160, 40)
+	tb.Cleanup(a.debug.Close)
+	a.scene.interactive, a.scene.packetsByTick = true, grouped
+	a.open("packets")
+	awaitPackets(a)
+	return a
+}
+
+func TestThePositionFollowsTheCursorOfPackets(t *testing.T) {
+	for _, grouped := range []bool{false, true} {
+		// These snapshots are large enough to be read a few at a time.
+		a := startInPackets(t, crowd.Stream{Entities: 400, Snapshots: 90}, time.Second, grouped)
+		played := func() int { return a.scene.conn.Ledger.Counters.Packets }
+		from := played()
+		typeKeys(a, "jj")
+		stale := followMsg{a.scene.cursor.moves}
+		typeKeys(a, "j")
+		if a.Update(stale); played() != from {
+			t.Errorf("the position moved to %d while the keys went on", played())
+		}
+		awaitPackets(a)
+		expect(t, a, fmt.Sprintf(`{"tick":%d`, from+3-2)) // the first packet is the hello
+		if a.Update(followMsg{a.scene.cursor.moves}); played() != from+3 {
+			t.Errorf("at packet %d, want %d", played(), from+3)
+		}
+		if typeKeys(a, "kk>"); played() != from+2 {
+			t.Errorf("a step from the cursor led to packet %d, want %d", played(), from+2)
+		}
+		typeKeys(a, "djj") // before the list is there again
+		for a.scene.cursor.early != 0 {
+			<-a.debug.Changed()
+			a.Update(changedMsg{})
+		}
+		if a.catchUp(); played() != from+4 {
+			t.Errorf("early keys led to packet %d, want %d", played(), from+4)
+		}
+		typeKeys(a, "/nowhere\r")
+		await(a, "No packet matches")
+	}
+}
+
+func TestABugReportShowsProgressAndCanBeCancelled(t *testing.T) {
+	a := start(demoFile(t), 120, 30)
+	(&Screen{a}).OnSave(func(ctx context.Context, _ Excerpt, progress func(float64)) (string, error) {
+		progress(0.5)
+		<-ctx.Done()
+		return "", ctx.Err()
+	})
+	typeKeys(a, "w")
+	await(a, "writing the bug report 50%")
+	typeKeys(a, "2w")
+	expect(t, a, "still writing")
+	typeKeys(a, "\x1b")
+	await(a, "cancelled writing the bug report")
+	typeKeys(a, "w")
+	a.debug.Close() // it would wait for ever if it didn't cancel
+}
+
+func TestCtrlCPassesASlowCommand(t *testing.T) {
+	a := start(demoFile(t), 80, 24)
+	began, release, ended := make(chan struct{}), make(chan struct{}), make(chan struct{})
+	a.debug.Add(debugger.Command{Name: "slow", Run: func(string) (string, error) { close(began); <-release; return "", nil }})
+	typeKeys(a, ":slow")
+	f := &front{app: a, view: a.View()}
+	_, cmd := f.Update(tea.KeyPressMsg{Code: tea.KeyEnter})
+	batch, _ := cmd().(tea.BatchMsg)
+	go func() { batch[len(batch)-1](); close(ended) }()
+	<-began
+	if f.Update(slowMsg{f.turns}); !strings.Contains(f.View().Content, "Working") {
+		t.Error("the screen doesn't say that it is working")
+	}
+	if _, cmd := f.Update(tea.KeyPressMsg{Code: 'c', Mod: tea.ModCtrl}); cmd == nil || cmd() != tea.Quit() {
+		t.Error("Ctrl-C didn't quit")
+	}
+	close(release)
+	<-ended
+}
+
+func TestNoVerdictWhileReading(t *testing.T) {
+	log := crowd.Crowd{Mobs: 600, Length: 20 * time.Second}.Record(t)
+	a := newApp(Options{Timeline: replay.NewTimeline(log, replay.Options{}), At: time.Second, Paused: true})
+	a.Update(tea.WindowSizeMsg{Width: 120, Height: 36})
+	for _, view := range "15" {
+		typeKeys(a, string(view))
+		if expect(t, a, "Still reading"); strings.Contains(strings.ToLower(plain(a)), "no findings") {
+			t.Errorf("a verdict on a part:\n%s", plain(a))
+		}
+	}
+	for a.debug.Busy() {
+		a.Update(frameMsg{})
+	}
+	if strings.Contains(plain(a), "loading") || strings.Contains(plain(a), "reading") {
+		t.Errorf("still reading at the end:\n%s", plain(a))
+	}
+}
+
+// BenchmarkPacketKey presses a key in the Packets view and draws. "follow" includes the seek that comes when keys pause.
+func BenchmarkPacketKey(b *testing.B) {
+	for _, entities := range []int{1000, 10_000} {
+		a := startInPackets(b, crowd.Stream{Entities: entities, Snapshots: 60}, time.Second, false)
+		for _, list := range []string{"flat", "grouped", "follow"} {
+			b.Run(fmt.Sprint(entities, "/", list), func(b *testing.B) {
+				a.scene.packetsByTick = list == "grouped"
+				awaitPackets(a)
+				var took []time.Duration
+				for b.Loop() {
+					began := time.Now()
+					if typeKeys(a, string("jjjjkkkk"[len(took)%8])); list == "follow" {
+						a.catchUp()
+					}
+					took = append(took, time.Since(began))
+				}
+				b.ReportMetric(slices.Max(took).Seconds()*1000, "worst-ms")
+			})
+		}
+	}
+}
+
+// BenchmarkOpen goes from ten hours of a recording to its first screen.
+func BenchmarkOpen(b *testing.B) {
+	log := crowd.Crowd{Mobs: 600, Length: 10 * time.Hour}.Record(b)
+	for b.Loop() {
+		New(Options{Timeline: replay.NewTimeline(log, replay.Options{})}).Draw(160, 40)
+	}
+}
