@@ -1,8 +1,44 @@
 package protocol
 
-// This file reads the table files, whose format is in docs/architecture.md.
-// They are part of the binary and the tests load them all, so a mistake in one
-// is a bug and panics.
+// This file reads the table files. They are part of the binary and the tests
+// load them all, so a mistake in one is a bug and panics.
+//
+// A file is named for its protocol number, and lists how its tables differ from another's:
+//
+//	releases 26.3
+//	base 776
+//
+//	[play c2s]
+//	-arm_animation
+//	+0x2e punch
+//
+//	[entities]
+//	+33 cushion 1 0.25
+//
+// A row's id is its place in its table. A line that starts with # is a comment.
+// Edits apply from top to bottom:
+//
+//	+ID ROW     inserts a row, and the ids after it rise by one
+//	-NAME       removes a row, and the ids after it fall by one
+//	keep COUNT  drops all but the first rows
+//
+// The tables, and what a row of each holds:
+//
+//	[PHASE s2c], [PHASE c2s]
+//		A packet's name in minecraft-data. The phases are handshake, status, login,
+//		configuration and play.
+//	[serializers]
+//		A metadata type's name. One that ends in _variant or _state is skipped as a VarInt.
+//	[shared fields]
+//		FIELD=INDEX, for metadata that every entity has. metadata.go lists the fields.
+//	[entities]
+//		Name, width and height, then "living" if it is, then its own FIELD=INDEX pairs.
+//	[items]
+//		A name.
+//	[components], [component parts]
+//		A name and a layout, in the words of package shape. Other layouts use a part by its name.
+//	[blocks]
+//		A name and, if it has several states, their number and which is the default, from 0.
 
 import (
 	"embed"

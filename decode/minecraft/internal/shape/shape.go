@@ -1,5 +1,17 @@
-// Package shape parses the layouts of item components, whose words are listed in docs/architecture.md.
-// A layout says only how to find a value's end.
+// Package shape parses the layouts of item components.
+// A layout says only how to find a value's end. Its words, and what each reads:
+//
+//	a number             that many bytes
+//	varint, string, nbt  one such value
+//	ids                  a tag's name, or a list of ids
+//	stack                an item
+//	patch                an item's added and removed components
+//	component            one component with its id
+//	list(A)              a count, and that many A
+//	option(A)            a bool, and A if it is true
+//	holder(A)            an id, and A if it is 0
+//	switch(A|B)          a VarInt, then A for 0, B for 1, and so on
+//	unknown              nothing more of the packet
 package shape
 
 import (
