@@ -57,6 +57,11 @@ const (
 )
 
 // behaviours is in order of version. A protocol newer than the last row behaves like it.
+//
+// Some of it is assumed. A packet with only angles is known to cut a glide short in 1.19.4 to 1.20.1
+// and in 1.21.7. 1.21.5 and 1.21.6 are taken to do the same, and 1.21.4 and 1.21.9 to 1.21.11 not to.
+// Clients before 1.19.4 are taken to glide, seat riders and round as 1.20.1 does: a relative move adds
+// to a base that is rounded to 1/4096 block on each axis that moves. Their livingGlide is known back to 1.8.
 var behaviours = []Behaviour{
 	{since: 0, boatGlide: 10, cartGlide: 5},
 	{since: 762, boatGlide: 10, cartGlide: 5, LiveDuration: true, earlyTransforms: true, Interpolators: true},
