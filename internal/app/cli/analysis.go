@@ -39,9 +39,9 @@ type analysis struct {
 func (a *analysis) addFlags(cmd *cobra.Command) {
 	cmd.Flags().IntVar(&a.conn, "conn", 0, "look at connection `N` only; they are numbered from 1")
 	cmd.Flags().StringVar(&a.client, "client", "", "the `PRESET` that a WebSocket game's client is assumed to be: "+strings.Join(snapshot.Presets(), ", "))
-	cmd.Flags().StringArrayVar(&a.changes, "set", nil, "recompute with `KEY=VALUE`: a client's delay=100ms, or for displays 'interpolation_duration=3 [where EXPR]' (repeatable)")
+	cmd.Flags().StringArrayVar(&a.changes, "set", nil, "recompute with `KEY=VALUE`, such as delay=100ms for a client, or 'interpolation_duration=3 [where EXPR]' for displays (repeatable)")
 	cmd.Flags().StringVar(&a.mapFile, "map", "", "read a WebSocket game through this mapping `FILE`, in place of a guess")
-	cmd.Flags().StringVar(&a.decoder, "decoder", "", "read a WebSocket game through this `COMMAND`: JSON lines in, the native stream out")
+	cmd.Flags().StringVar(&a.decoder, "decoder", "", "read a WebSocket game through this `COMMAND`, which reads JSON lines and writes the native stream")
 	cmd.Flags().StringVar(&a.components, "components", "", "read a Vixen game with the replicated types in this `FILE`")
 	a.addProtoFlag(cmd)
 	cmd.Flags().StringVar(&a.asVersion, "as-version", "", "decode Minecraft as this `RELEASE` or protocol number, whatever the client says it is")

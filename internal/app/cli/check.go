@@ -83,8 +83,8 @@ func checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check FILE",
 		Short: "Fail until a fault is fixed",
-		Long: "Judge a recording by --expect and --script, or with neither by whether it has any warning or error.\n" +
-			"The exit status is 0 if all holds, 1 if not, and 2 if the question can't be answered.",
+		Long: "Judge a recording by --expect and --script. If neither is given, any warning or error fails the check.\n" +
+			"The exit status is 0 if the check passes, 1 if it fails, and 2 if the question can't be answered.",
 		Example: "  ticktap check session.ttap\n  ticktap check session.ttap --expect 'corrections <= 2' --expect 'found(\"orphan\") == 0'\n" +
 			"  ticktap check session.ttap --ignore 'rule == \"starved\" && label == \"Clock\"'\n  ticktap check bug.ttap --script bug.ticktap",
 		GroupID: groupProve,
@@ -104,7 +104,7 @@ func checkCommand() *cobra.Command {
 	}
 	a.addFlags(cmd)
 	expect.addFlags(cmd)
-	script.addFlags(cmd, "run the debugger's commands in `FILE`, and fail if an expect does")
+	script.addFlags(cmd, "run the debugger's commands in `FILE`, and fail if one of its expect commands fails")
 	cmd.Flags().StringVar(&format, "format", "text", "text, or junit for the test report of a CI system")
 	return cmd
 }

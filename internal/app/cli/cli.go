@@ -71,7 +71,7 @@ func rootCommand() *cobra.Command {
 		Use:   "ticktap",
 		Short: "A terminal debugger for networked movement",
 		Long: "ticktap taps a game's traffic, recomputes what the client draws, and explains the stutter.\n" +
-			"Where a command takes a recording, sample:NAME is the built-in one of a demo scene.\n" +
+			"Where a command takes a recording, sample:NAME opens the built-in recording of a demo scene.\n" +
 			"Times are written 1250ms, 12.5s or 1:02.5.",
 		Example: "  ticktap demo\n  ticktap mc localhost:25565\n  ticktap replay session.ttap",
 

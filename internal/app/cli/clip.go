@@ -70,9 +70,9 @@ func clipCommand() *cobra.Command {
 	cmd.Flags().Var(&from, "from", "where the clip starts (default: the start)")
 	cmd.Flags().Var(&to, "to", "where it ends (default: the end)")
 	cmd.Flags().IntVar(&finding, "finding", 0, "keep the seconds around finding `N`, as the report numbers them")
-	cmd.Flags().BoolVar(&noRedact, "no-redact", false, "keep the original messages, with all that is private in them")
-	cmd.Flags().BoolVar(&hideIDs, "hide-ids", false, "replace every entity id of a WebSocket game, for one whose ids are its players' names")
-	cmd.Flags().StringArrayVar(&keep, "keep", nil, "keep the id, type or move `NAME`, which would become filler (repeatable)")
+	cmd.Flags().BoolVar(&noRedact, "no-redact", false, "keep the original messages, with all their private data")
+	cmd.Flags().BoolVar(&hideIDs, "hide-ids", false, "replace every entity id of a WebSocket game, in case the ids are the names of players")
+	cmd.Flags().StringArrayVar(&keep, "keep", nil, "keep the id, type or move `NAME`, which would otherwise be replaced by filler (repeatable)")
 	return cmd
 }
 

@@ -51,11 +51,11 @@ func convertCommand() *cobra.Command {
 		},
 	}
 	c.out.addFlags(cmd, "write to this `FILE`, which ends in .ttap, .jsonl or .mcpr")
-	cmd.Flags().IntVar(&c.conn, "conn", 0, "write connection `N` only; a .mcpr holds the first unless told")
+	cmd.Flags().IntVar(&c.conn, "conn", 0, "write connection `N` only; by default, a .mcpr holds the first")
 	cmd.Flags().StringVar(&c.mapFile, "map", "", "store this mapping `FILE` in the output")
 	cmd.Flags().StringVar(&c.components, "components", "", "store a Vixen game's components `FILE` in the output")
 	cmd.Flags().StringVar(&c.proto, "proto", "", "store the protobuf types of this .proto `FILE` in the output")
-	cmd.Flags().StringVar(&c.decoder, "decoder", "", "store what this `COMMAND` makes of a WebSocket game in the output")
+	cmd.Flags().StringVar(&c.decoder, "decoder", "", "decode a WebSocket game with this `COMMAND`, and store its answers in the output")
 	cmd.Flags().StringVar(&c.asVersion, "as-version", "", "read a capture that begins in mid-connection as this Minecraft `RELEASE`")
 	return cmd
 }

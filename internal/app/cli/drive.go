@@ -10,8 +10,8 @@ import (
 )
 
 // commandHelp ends the help of a tap that can judge a run.
-const commandHelp = "\n\nAfter -- comes a bot or test to run against the tap, whose address is in TICKTAP_ADDR. When it ends, the\n" +
-	"recording is judged as by 'ticktap check'. A command that is still running at --duration has failed."
+const commandHelp = "\n\nAfter --, give a bot or test to run. It finds the tap's address in TICKTAP_ADDR. When it ends, the\n" +
+	"recording is judged in the same way as by 'ticktap check'.\nThe command fails if it is still running when --duration ends."
 
 // addJudging adds the flags, and accepts the arguments, of a tap that can judge a run.
 func (l *liveFlags) addJudging(cmd *cobra.Command, target string) {

@@ -44,9 +44,9 @@ func (f *linkFlags) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.Var((*delayFlag)(&f.conditions.Lag), "lag", "add this much to the round trip, such as 150ms")
 	flags.Var((*delayFlag)(&f.conditions.Jitter), "jitter", "make each message early or late by up to this much")
-	flags.Var((*lossFlag)(&f.conditions.Loss), "loss", "stall this share of messages as if lost and resent, such as 5%")
+	flags.Var((*lossFlag)(&f.conditions.Loss), "loss", "delay this share of messages as if they were lost and sent again, such as 5%")
 	flags.BoolVar(&f.conditions.HarshLoss, "harsh-loss", false, "make every lost message wait for TCP's timeout")
-	flags.Var((*seedFlag)(&f.conditions.Seed), "seed", "choose which messages are late or lost")
+	flags.Var((*seedFlag)(&f.conditions.Seed), "seed", "the random seed that decides which messages are late or lost")
 }
 
 // fallBackOn takes from c the conditions that the user didn't give.

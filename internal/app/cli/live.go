@@ -37,10 +37,10 @@ func (l *liveFlags) addFlags(cmd *cobra.Command) {
 	l.output.addFlags(cmd, "record to `FILE` (default: a dated file in the state folder)")
 	l.linkFlags.addFlags(cmd)
 	l.screenFlags.addFlags(cmd)
-	cmd.Flags().BoolVar(&l.headless, "headless", false, "record without the screen, as when there is no terminal")
+	cmd.Flags().BoolVar(&l.headless, "headless", false, "record without the screen (the default when there is no terminal)")
 	cmd.Flags().Var(&l.duration, "duration", "stop after this long")
 	l.maxSize = defaultMaxSize
-	cmd.Flags().Var(&l.maxSize, "max-size", "stop saving at this size, while the game goes on; 0 for no cap")
+	cmd.Flags().Var(&l.maxSize, "max-size", "stop saving at this size, while the game goes on; 0 means no limit")
 }
 
 // run records s and shows it until the user, a signal or --duration ends it.

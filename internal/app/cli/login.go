@@ -19,7 +19,7 @@ func loginCommand() *cobra.Command {
 		Long: "Sign in with a code that you enter in a browser. Run it once for each account.\n\n" +
 			"ticktap ships no client id. Register an Azure app for personal Microsoft accounts, allow public\n" +
 			"client flows, and sign in once, which fails. Then have Mojang approve it at https://aka.ms/mce-reviewappid.\n" +
-			"An existing access token in TICKTAP_ACCESS_TOKEN needs no sign-in.",
+			"If you already have an access token, put it in TICKTAP_ACCESS_TOKEN. You then need no sign-in.",
 		Example: "  ticktap login --client-id ID\n  ticktap login --list\n  ticktap login --logout Alex",
 		GroupID: groupAttach,
 
@@ -42,9 +42,9 @@ func loginCommand() *cobra.Command {
 			return signIn(cmd, clientID)
 		},
 	}
-	cmd.Flags().StringVar(&clientID, "client-id", "", "the `ID` of your Azure app (default: that of the last sign-in)")
+	cmd.Flags().StringVar(&clientID, "client-id", "", "the `ID` of your Azure app (default: the one used for the last sign-in)")
 	cmd.Flags().BoolVar(&list, "list", false, "list the accounts that are signed in")
-	cmd.Flags().BoolVar(&logout, "logout", false, "delete the tokens of the account NAME, or of the only one")
+	cmd.Flags().BoolVar(&logout, "logout", false, "delete the tokens of the account NAME, or of the only account if no NAME is given")
 	cmd.MarkFlagsMutuallyExclusive("client-id", "list", "logout")
 	return cmd
 }

@@ -57,6 +57,6 @@ func mcCommand() *cobra.Command {
 	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:25566", "the `ADDRESS` that clients join")
 	cmd.Flags().StringVar(&credentials.Name, "account", "", "in online mode, use only the signed-in account with this `NAME`")
 	cmd.Flags().StringVar(&credentials.TokenFile, "token-file", "", "in online mode, use the game access token in `FILE`")
-	cmd.Flags().BoolVar(&share, "share-account", false, "let whoever reaches a non-loopback --listen play as your account")
+	cmd.Flags().BoolVar(&share, "share-account", false, "let anyone who can reach --listen play as your account, when that address is not loopback")
 	return cmd
 }

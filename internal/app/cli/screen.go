@@ -21,7 +21,7 @@ import (
 type screenFlags struct{ ascii bool }
 
 func (f *screenFlags) addFlags(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.ascii, "ascii", false, "draw with ASCII only, as when the locale names another character set than UTF-8")
+	cmd.Flags().BoolVar(&f.ascii, "ascii", false, "draw with ASCII only (the default when the locale names a character set other than UTF-8)")
 }
 
 func (f *screenFlags) onlyASCII() bool {

@@ -18,7 +18,7 @@ import (
 func tuneCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "tune FILE",
-		Short:   "Replay a recording under a range of settings, and recommend some",
+		Short:   "Replay a recording with many settings, and recommend the best",
 		Example: "  ticktap tune sample:jitter\n  ticktap tune session.ttap --client geckos --format json",
 	}
 	return searchCommand(cmd, "tuning", func(in input, progress func(float64)) (searchResult, error) {
@@ -29,7 +29,7 @@ func tuneCommand() *cobra.Command {
 func fitCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "fit FILE",
-		Short:   "Find the client that best explains what the real one was seen to draw",
+		Short:   "Find the client settings that best match what the real client drew",
 		Example: "  ticktap fit session.ttap\n  ticktap fit session.ttap --format json",
 	}
 	return searchCommand(cmd, "fitting", func(in input, progress func(float64)) (searchResult, error) {

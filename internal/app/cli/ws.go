@@ -66,7 +66,7 @@ func wsCommand() *cobra.Command {
 	flags.StringVar(&w.ca, "ca", "", "also trust the certificates in this PEM `FILE`")
 	flags.BoolVar(&w.insecure, "insecure", false, "accept any certificate")
 	flags.BoolVar(&w.probe, "probe", false, "add a script to the game's pages, which reports what they really draw")
-	flags.StringArrayVar(&w.probeOrigins, "probe-origin", nil, "as --probe, and let pages of this `ORIGIN` load the script themselves (repeatable)")
+	flags.StringArrayVar(&w.probeOrigins, "probe-origin", nil, "turn on --probe, and also let pages of this `ORIGIN` load the script themselves (repeatable)")
 	flags.BoolVar(&w.connect, "connect", false, "join as a client, instead of waiting for one")
 	flags.StringArrayVar(&w.headers, "header", nil, "with --connect, add a `'NAME: VALUE'` line to the request (repeatable)")
 	flags.StringArrayVar(&w.texts, "send", nil, "with --connect, send this `TEXT` on joining (repeatable)")
