@@ -33,9 +33,9 @@ type client struct {
 	placed, dismissed bool
 }
 
-func (c *client) ticking() bool { return c.placed && c.tick < ticks(c.scene.Length) }
+func (c *client) Ticking() bool { return c.placed && c.tick < ticks(c.scene.Length) }
 
-func (c *client) finished() bool { return c.dismissed && !c.ticking() }
+func (c *client) Finished() bool { return c.dismissed && !c.Ticking() }
 
 func (c *client) runTick() error {
 	c.tick++

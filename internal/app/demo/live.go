@@ -5,11 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"ticktap/internal/app/demo/internal/inbox"
+	"ticktap/internal/app/demo/internal/harness"
 	"ticktap/replay/record"
 )
 
@@ -86,40 +85,5 @@ func (s Scene) run(ctx context.Context, socket net.Conn, dir record.Dir) error {
 	if err := c.logIn(p); err != nil {
 		return err
 	}
-
-	in := inbox.Open(c.read, hangUp)
-	defer in.Close()
-
-	// Ticks are due at fixed times, so a late one doesn't delay the rest.
-	var first time.Time
-	var played time.Duration
-	for !p.finished() {
-		var tick <-chan time.Time
-		if p.ticking() {
-			// A late join would put the client's ticks on the server's for good,
-			// so the promptest game time sets the phase.
-			if start := time.Now().Add(p.phase - p.gameTime); first.IsZero() || start.Before(first) {
-				first = start
-			}
-			tick = time.After(time.Until(first.Add(played)))
-		}
-		var packets [][]byte
-		select {
-		case data, open := <-in.Messages:
-			if !open {
-				return in.Err
-			}
-			packets, err = p.hear(data)
-		case <-tick:
-			played += tickLength
-			packets, err = p.advance()
-		}
-		if err != nil {
-			return err
-		}
-		if err := c.write(packets...); err != nil {
-			return err
-		}
-	}
-	return nil
+	return harness.Socket{Read: c.read, Write: c.write, HangUp: hangUp}.Run(p, tickRate)
 }

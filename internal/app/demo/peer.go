@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -18,18 +19,17 @@ const (
 	clientPhase = tickLength / 2
 )
 
-// role is the server or the client. It has no clock and no socket, so it acts
-// the same live and on the virtual clock.
+// role is the server or the client, which deals in events.
 type role interface {
-	// ticking reports whether the role wants runTick called every 50 ms.
-	ticking() bool
+	// Ticking reports whether the role wants runTick called every 50 ms.
+	Ticking() bool
 	runTick() error
 	receive(event.Event)
-	// finished reports whether the role wants to hang up.
-	finished() bool
+	// Finished reports whether the role wants to hang up.
+	Finished() bool
 }
 
-// peer turns a role's events into packets and back.
+// peer turns a role's events into packets and back, for the harness.
 type peer struct {
 	role
 	// dir is the way that the peer's own packets travel.
@@ -64,7 +64,7 @@ func (s Scene) newPeer(dir record.Dir) (*peer, error) {
 }
 
 // prelude returns the packets that lead to play. Both peers know them in
-// advance, so the decoder reads this copy.
+// Tick, so the decoder reads this copy.
 func (p *peer) prelude(host string, port uint16) ([]mcencode.Packet, error) {
 	packets, err := p.encoder.Prelude(mcencode.Greeting{Login: localPlayer(), Host: host, Port: port, Threshold: compressFrom})
 	for _, packet := range packets {
@@ -96,14 +96,17 @@ func (p *peer) decode(dir record.Dir, data []byte) {
 	})
 }
 
-// hear takes a packet from the other peer and returns the answers.
-func (p *peer) hear(data []byte) ([][]byte, error) {
+// FirstTick goes back by the game time, so that a client keeps its phase however late it joins.
+func (p *peer) FirstTick() time.Duration { return p.phase - p.gameTime }
+
+// Hear takes a packet from the other peer and returns the answers.
+func (p *peer) Hear(data []byte) ([][]byte, error) {
 	p.decode(opposite(p.dir), data)
 	return p.drain()
 }
 
-// advance runs a tick and returns its packets.
-func (p *peer) advance() ([][]byte, error) {
+// Tick runs a tick and returns its packets.
+func (p *peer) Tick() ([][]byte, error) {
 	p.fail(p.runTick())
 	return p.drain()
 }
@@ -115,10 +118,6 @@ func (p *peer) drain() ([][]byte, error) {
 }
 
 // fail keeps the first error.
-func (p *peer) fail(err error) {
-	if p.err == nil {
-		p.err = err
-	}
-}
+func (p *peer) fail(err error) { p.err = cmp.Or(p.err, err) }
 
 func opposite(dir record.Dir) record.Dir { return record.ToServer - dir }

@@ -20,7 +20,10 @@ import (
 	"ticktap/tap/link"
 )
 
-const tickLength = 50 * time.Millisecond
+const (
+	tickRate   = 20
+	tickLength = time.Second / tickRate
+)
 
 // ticks counts the whole ticks in d.
 func ticks(d time.Duration) int { return int(d / tickLength) }

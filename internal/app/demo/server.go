@@ -24,11 +24,11 @@ func newServer(scene Scene, v *protocol.Version, send func(event.Event)) *server
 	return &server{stage: stage{version: v, send: send}, scene: scene}
 }
 
-// ticking includes one tick after the scene, in which to say goodbye.
-func (s *server) ticking() bool { return s.tick <= ticks(s.scene.Length) }
+// Ticking includes one tick after the scene, in which to say goodbye.
+func (s *server) Ticking() bool { return s.tick <= ticks(s.scene.Length) }
 
-// finished is never true: the client hangs up, so that nothing it sends is cut off.
-func (s *server) finished() bool { return false }
+// Finished is never true: the client hangs up, so that nothing it sends is cut off.
+func (s *server) Finished() bool { return false }
 
 func (s *server) runTick() error {
 	if s.tick == 0 {

@@ -17,6 +17,7 @@ func step(pos vec, in input) vec { return roundedVec(pos.Add(in.Move)) }
 
 // client predicts its player, and reconciles when the server acknowledges an input.
 type client struct {
+	prompt
 	route   []leg
 	greeted bool
 	pos     vec
@@ -37,10 +38,10 @@ func (s Script) newClient() *client {
 	return c
 }
 
-func (c *client) ticking() bool { return c.greeted && c.route != nil }
+func (c *client) Ticking() bool { return c.greeted && c.route != nil }
 
-// tick steers for the end of the leg, from wherever the client believes it is.
-func (c *client) tick() ([][]byte, error) {
+// Tick steers for the end of the leg, from wherever the client believes it is.
+func (c *client) Tick() ([][]byte, error) {
 	leg := c.route[c.leg]
 	c.sent++
 	in := input{Number: c.sent, Action: leg.mode, Move: roundedVec(leg.to.Sub(c.pos).Mul(1 / float64(leg.ticks-c.done)))}
@@ -54,18 +55,18 @@ func (c *client) tick() ([][]byte, error) {
 	return [][]byte{data}, err
 }
 
-func (c *client) hear(message []byte) error {
+func (c *client) Hear(message []byte) ([][]byte, error) {
 	c.greeted = true
 	var s snapshot
 	if err := json.Unmarshal(message, &s); err != nil {
-		return err
+		return nil, err
 	}
 	for _, e := range s.Entities {
 		if e.ID == self {
 			c.reconcile(e.Ack, e.Pos)
 		}
 	}
-	return nil
+	return nil, nil
 }
 
 func (c *client) reconcile(ack int, truth vec) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"ticktap/internal/app/demo/internal/inbox"
+	"ticktap/internal/app/demo/internal/harness"
 )
 
 // Serve plays the script for length to each client that connects, and then
@@ -39,63 +39,37 @@ func (s Script) Play(ctx context.Context, address string) error {
 	return run(ctx, socket, s.newClient(), false)
 }
 
-// run plays a role on a socket, and closes it. A role that leads says goodbye
+// errGoodbye is the end of a connection that the other side closed in good order.
+var errGoodbye = errors.New("goodbye")
+
+// run plays a peer on a socket, and closes it. A peer that leads says goodbye
 // after its last tick.
-func run(ctx context.Context, socket *websocket.Conn, r role, leads bool) error {
+func run(ctx context.Context, socket *websocket.Conn, p harness.Peer, leads bool) error {
 	hangUp := func() { _ = socket.Close() }
 	defer context.AfterFunc(ctx, hangUp)()
 
-	in := inbox.Open(func() ([]byte, error) {
+	read := func() ([]byte, error) {
 		_, data, err := socket.ReadMessage()
-		return data, err
-	}, hangUp)
-	defer in.Close()
-
-	// Ticks are due at fixed times, so a late one doesn't delay the rest.
-	var first time.Time
-	for ticks := 0; ; {
-		var tick <-chan time.Time
-		if r.ticking() {
-			if first.IsZero() {
-				first = time.Now()
-			}
-			tick = time.After(time.Until(first.Add(tickTime(ticks))))
+		switch {
+		case websocket.IsCloseError(err, websocket.CloseNormalClosure):
+			return nil, errGoodbye
+		case err != nil:
+			return nil, fmt.Errorf("connection lost: %w", err)
 		}
-		var err error
-		select {
-		case data, open := <-in.Messages:
-			if !open {
-				return unlessGoodbye(in.Err)
-			}
-			err = r.hear(data)
-		case <-tick:
-			ticks++
-			err = sendTick(socket, r, leads)
+		return data, nil
+	}
+	// Failed writes are ignored: only the reader can tell a goodbye from a loss.
+	write := func(messages ...[]byte) error {
+		for _, data := range messages {
+			_ = socket.WriteMessage(websocket.TextMessage, data)
 		}
-		if err != nil {
-			return err
+		if leads && len(messages) > 0 && !p.Ticking() {
+			_ = socket.WriteMessage(websocket.CloseMessage, websocket.FormatCloseMessage(websocket.CloseNormalClosure, "the scene is over"))
 		}
-	}
-}
-
-// sendTick ignores failed writes: only the reader can tell a goodbye from a loss.
-func sendTick(socket *websocket.Conn, r role, leads bool) error {
-	messages, err := r.tick()
-	if err != nil {
-		return err
-	}
-	for _, data := range messages {
-		_ = socket.WriteMessage(websocket.TextMessage, data)
-	}
-	if leads && !r.ticking() {
-		_ = socket.WriteMessage(websocket.CloseMessage, websocket.FormatCloseMessage(websocket.CloseNormalClosure, "the scene is over"))
-	}
-	return nil
-}
-
-func unlessGoodbye(err error) error {
-	if websocket.IsCloseError(err, websocket.CloseNormalClosure) {
 		return nil
 	}
-	return fmt.Errorf("connection lost: %w", err)
+	if err := (harness.Socket{Read: read, Write: write, HangUp: hangUp}).Run(p, tickRate); !errors.Is(err, errGoodbye) {
+		return err
+	}
+	return nil
 }

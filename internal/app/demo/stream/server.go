@@ -7,6 +7,7 @@ import (
 
 // server sends a snapshot every tick, with the entities that have changed.
 type server struct {
+	prompt
 	world      world
 	player     *authority // nil when the client only watches
 	now, ticks int
@@ -21,9 +22,9 @@ func (s Script) newServer(length time.Duration) *server {
 	return srv
 }
 
-func (s *server) ticking() bool { return s.now < s.ticks }
+func (s *server) Ticking() bool { return s.now < s.ticks }
 
-func (s *server) tick() ([][]byte, error) {
+func (s *server) Tick() ([][]byte, error) {
 	entities := s.world(s.now)
 	greeting := hello{Version: 1, TickRate: tickRate}
 	if s.player != nil {
@@ -59,15 +60,15 @@ func (s *server) changed(entities []entity) []entity {
 	return news
 }
 
-func (s *server) hear(message []byte) error {
+func (s *server) Hear(message []byte) ([][]byte, error) {
 	var in input
 	if err := json.Unmarshal(message, &in); err != nil {
-		return err
+		return nil, err
 	}
 	if s.player != nil {
 		s.player.queue = append(s.player.queue, in)
 	}
-	return nil
+	return nil, nil
 }
 
 // mostInputs is how many inputs the server applies in a tick, so that a player

@@ -7,11 +7,6 @@ import "time"
 
 const tickRate = 30
 
-// tickTime returns when a tick falls, counted from the first.
-func tickTime(tick int) time.Duration {
-	return (time.Duration(tick) * time.Second / tickRate).Truncate(time.Microsecond)
-}
-
 // Script is what happens in a scene. It goes on for as long as it is asked to.
 type Script struct {
 	// newWorld runs once for each connection.
@@ -23,12 +18,9 @@ type Script struct {
 // world returns every entity that exists. It is called once for each tick, in order.
 type world func(tick int) []entity
 
-// role is the server or the client. It has no clock and no socket, so it acts
-// the same live and on the virtual clock.
-type role interface {
-	// ticking reports whether the role wants tick called at the tick rate.
-	ticking() bool
-	// tick returns the messages to send.
-	tick() ([][]byte, error)
-	hear(message []byte) error
-}
+// prompt is what the server and the client share as peers: each ticks as soon
+// as it can, and stays until the connection closes.
+type prompt struct{}
+
+func (prompt) FirstTick() time.Duration { return 0 }
+func (prompt) Finished() bool           { return false }
