@@ -16,7 +16,13 @@ type Pose struct {
 
 // Toward returns the pose that lies the given share of the way to b.
 func (p Pose) Toward(b Pose, share float64) Pose {
-	return Pose{p.Pos.Add(b.Pos.Sub(p.Pos).Mul(share)), Slerp(p.Rot, b.Rot, share)}
+	for i := range p.Pos {
+		p.Pos[i] += float64((b.Pos[i] - p.Pos[i]) * share)
+	}
+	if p.Rot != b.Rot {
+		p.Rot = Slerp(p.Rot, b.Rot, share)
+	}
+	return p
 }
 
 // Compose takes a pose relative to p into the frame that p is in.

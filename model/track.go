@@ -78,6 +78,18 @@ func Distance(a, b *event.Vec) float64 {
 	return math.Sqrt(x*x + y*y + z*z)
 }
 
+// SetVec copies one number at a time. Go copies an array in wide pieces, and the
+// processor stalls on a wide read of numbers that have just been written singly.
+func SetVec(to, from *event.Vec) { to[0], to[1], to[2] = from[0], from[1], from[2] }
+
+// SetStep makes step the way between two places, without the copies that [SetVec] avoids.
+func SetStep(step, from, to *event.Vec) {
+	step[0], step[1], step[2] = to[0]-from[0], to[1]-from[1], to[2]-from[2]
+}
+
+// Dot is the dot product, likewise without copies.
+func Dot(a, b *event.Vec) float64 { return a[0]*b[0] + a[1]*b[1] + a[2]*b[2] }
+
 // StepAt is the travel expected in the tick after now.
 func (t *Track) StepAt(now time.Duration) event.Vec {
 	if now-t.At > t.fresh {

@@ -23,6 +23,8 @@ type Connection struct {
 	ID       int
 	Opening  record.Opening
 	OpenedAt time.Duration
+	// LastPacketAt is when its latest packet came, or 0 before the first.
+	LastPacketAt time.Duration
 	// Closed is true once the connection has ended. Its world stays as last seen.
 	Closed bool
 	// Settings are the conditions that the tap noted, such as the simulated lag.
@@ -91,6 +93,7 @@ func (c *Connection) take(p *event.Packet) {
 			c.Kick = cmp.Or(e.Reason, "no reason was given")
 		}
 	}
+	c.LastPacketAt = p.At
 	c.World.Apply(p)
 }
 

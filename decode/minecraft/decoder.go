@@ -113,7 +113,10 @@ func (d *Decoder) Decode(r *record.Record, number int, emit func(*event.Packet))
 }
 
 func (d *Decoder) binary(r *record.Record, number int, emit func(*event.Packet)) {
-	a := arrival{number: number, size: cmp.Or(r.WireSize, len(r.Data)), at: r.Time, dir: r.Dir, phase: d.tracker.Phase(r.Dir)}
+	a := arrival{number: number, size: r.WireSize, at: r.Time, dir: r.Dir, phase: d.tracker.Phase(r.Dir)}
+	if a.size == 0 {
+		a.size = len(r.Data)
+	}
 	d.tracker.Observe(r.Dir, r.Data)
 	if d.bundle.state == holding && r.Dir == record.ToClient {
 		d.bundled(a, r.Data, emit)

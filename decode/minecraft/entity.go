@@ -57,7 +57,7 @@ func (d *Decoder) spawn() {
 	}
 	e.Pitch, e.Yaw, e.HeadYaw, e.Data = r.angle(), r.angle(), r.angle(), r.varInt()
 	if !d.layout.SpawnPackedVelocity {
-		e.Vel = r.shortVelocity()
+		r.shortVelocity(&e.Vel)
 	}
 	d.finishSpawn(entityType)
 }
@@ -177,7 +177,7 @@ func (d *Decoder) velocity() {
 	if d.layout.SpawnPackedVelocity {
 		e.Vel = r.packedVelocity()
 	} else {
-		e.Vel = r.shortVelocity()
+		r.shortVelocity(&e.Vel)
 	}
 	d.finish(e)
 }

@@ -52,7 +52,7 @@ func (d *Decoder) spawnObject() {
 	e.Pos, e.Pitch, e.Yaw, e.Data = d.position(), r.angle(), r.angle(), r.i32()
 	// Servers disagree on whether negative data has a velocity in 1.8, so the length decides.
 	if !d.layout.FixedPoint || e.Data > 0 || r.left() > 0 {
-		e.Vel = r.shortVelocity()
+		r.shortVelocity(&e.Vel)
 	}
 	d.finishSpawn(entityType)
 }
@@ -65,7 +65,8 @@ func (d *Decoder) spawnMob() {
 	} else {
 		entityType = r.varInt()
 	}
-	e.Pos, e.Look, e.HeadYaw, e.Vel = d.position(), r.byteLook(), r.angle(), r.shortVelocity()
+	e.Pos, e.Look, e.HeadYaw = d.position(), r.byteLook(), r.angle()
+	r.shortVelocity(&e.Vel)
 	d.finishLiving(entityType)
 }
 

@@ -136,18 +136,18 @@ func (r *reader) floatLook() event.Look { return event.Look{Yaw: r.f32(), Pitch:
 // shorts reads three signed 16-bit numbers.
 func (r *reader) shorts(into *event.Delta) {
 	if b := r.take(6); len(b) == 6 {
-		for axis := range into {
-			into[axis] = int32(int16(binary.BigEndian.Uint16(b[2*axis:])))
-		}
+		into[0] = int32(int16(binary.BigEndian.Uint16(b)))
+		into[1] = int32(int16(binary.BigEndian.Uint16(b[2:])))
+		into[2] = int32(int16(binary.BigEndian.Uint16(b[4:])))
 	}
 }
 
 // shortVelocity reads a velocity in 1/8000 block a tick.
-func (r *reader) shortVelocity() event.Vec {
+func (r *reader) shortVelocity(into *event.Vec) {
 	const unit = 8000
 	var s event.Delta
 	r.shorts(&s)
-	return event.Vec{float64(s[0]) / unit, float64(s[1]) / unit, float64(s[2]) / unit}
+	into[0], into[1], into[2] = float64(s[0])/unit, float64(s[1])/unit, float64(s[2])/unit
 }
 
 // packedVelocity reads the game's LpVec3: two bits of scale, a bit that says

@@ -44,7 +44,9 @@ func (g *Grid) Clear() {
 func (g *Grid) Add(index int, pos event.Vec) {
 	b := bucket(cellOf(pos[0]), cellOf(pos[2]))
 	head := &g.heads[b]
-	g.points = append(g.points, gridPoint{pos, int32(index), *head, int32(b)})
+	g.points = append(g.points, gridPoint{})
+	p := &g.points[len(g.points)-1]
+	p.pos, p.index, p.next, p.bucket = pos, int32(index), *head, int32(b)
 	*head = int32(len(g.points))
 }
 

@@ -88,7 +88,7 @@ func (r *moveDrift) onShift(w *env, p *event.Packet, e *client.Entity, m *event.
 
 func (r *moveDrift) onVelocity(_ *env, _ *event.Packet, e *client.Entity, vel event.Vec) {
 	if t := r.trails.Find(e.Slot); t != nil {
-		t.push = max(t.push, vel.LenSqr())
+		t.push = max(t.push, model.Dot(&vel, &vel))
 	}
 }
 

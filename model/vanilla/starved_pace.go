@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/blame"
 	"ticktap/model/vanilla/internal/client"
@@ -122,8 +123,8 @@ func (r *starved) paced(w *env, p *event.Packet, e *client.Entity, on channel, c
 
 // continuedBy reports whether a step goes on with the motion of the last update.
 func (p *pace) continuedBy(step *event.Vec) bool {
-	bothVisible := step.LenSqr() >= visibleStep*visibleStep && p.step.LenSqr() >= visibleStep*visibleStep
-	return p.cover > 0 && bothVisible && p.step.Dot(*step) > 0
+	bothVisible := model.Dot(step, step) >= visibleStep*visibleStep && model.Dot(&p.step, &p.step) >= visibleStep*visibleStep
+	return p.cover > 0 && bothVisible && model.Dot(&p.step, step) > 0
 }
 
 // ticksLikeHand reports whether an update is one more small, even turn after a long rest, as a clock's hand makes.

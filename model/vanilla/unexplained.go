@@ -87,7 +87,7 @@ func (r *unexplained) cut(e *client.Entity) {
 }
 
 func (r *unexplained) onAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim) {
-	if aim.To.Yaw != e.Destination().Yaw && turnedByPlugin(e) {
+	if turnedByPlugin(e) && aim.To.Yaw != e.Destination().Yaw {
 		r.watcher.Faced(e.Slot, false, mgl64.DegToRad(aim.To.Yaw), p.Number)
 	}
 	switch aim.Kind {
@@ -160,13 +160,14 @@ func (r *unexplained) see(w *env, e, root *client.Entity) {
 	s := &r.sample
 	switch {
 	case followed(root):
-		s.Pos = e.Pose.Pos
+		model.SetVec(&s.Pos, &e.Pose.Pos)
 	case e.Display != nil:
 		s.Pos = event.Vec{} // its transform can still be followed, in the frame of what it rides
 	default:
 		return
 	}
-	s.Key, s.Carrier, s.Anchor, s.Packet, s.Span = e.Slot, slot.Key{}, s.Pos, root.Track.Packet, w.GlideLength(root)
+	model.SetVec(&s.Anchor, &s.Pos)
+	s.Key, s.Carrier, s.Packet, s.Span = e.Slot, slot.Key{}, root.Track.Packet, w.GlideLength(root)
 	s.Mover, s.Shaped, s.Cut, s.Hidden = watch.Creature, false, false, false
 	if e != root {
 		s.Carrier = root.Slot

@@ -27,6 +27,12 @@ func (l *waitlist[T]) add(e *client.Entity, due int64, value T) {
 
 // settle removes those that are due by a tick, and judges them if their entity is still there.
 func (l *waitlist[T]) settle(w *env, tick int64, judge func(*env, *client.Entity, T)) {
+	if len(l.items) > 0 { // kept apart, so that the usual case needs no call
+		l.settleDue(w, tick, judge)
+	}
+}
+
+func (l *waitlist[T]) settleDue(w *env, tick int64, judge func(*env, *client.Entity, T)) {
 	n := 0
 	for ; n < len(l.items) && l.items[n].due <= tick; n++ {
 		if e := w.BySlot(l.items[n].entity); e != nil {

@@ -148,6 +148,9 @@ func (t *Tracker) observeLogin(dir record.Dir, id int32, body []byte) {
 // VarInt reads the VarInt that b starts with and returns its size, which is 0
 // if it is cut short or longer than five bytes.
 func VarInt(b []byte) (value int32, size int) {
+	if len(b) > 0 && b[0] < 0x80 {
+		return int32(b[0]), 1
+	}
 	for i, c := range b {
 		value |= int32(c&0x7f) << (7 * uint(i))
 		if c < 0x80 {

@@ -9,7 +9,6 @@ import (
 	"ticktap/internal/app/verdict"
 	"ticktap/internal/helper/timecode"
 	"ticktap/model"
-	"ticktap/model/event"
 	"ticktap/model/rule"
 	"ticktap/replay"
 	"ticktap/replay/record"
@@ -126,21 +125,9 @@ func (m Millis) String() string { return timecode.Format(time.Duration(m)) }
 
 // New sums up the recording called name, which play plays through s.
 func New(name string, s *replay.Session, play func(*replay.Session) error) (*Report, error) {
-	// A connection's rates end with its last packet, not with the recording.
-	ends := map[int]time.Duration{}
-	// Packets come in runs, and a map write for each would be a twentieth of the work.
-	var conn int
-	var last time.Duration
-	s.Observe(func(c *replay.Connection, p *event.Packet) {
-		if c.ID != conn {
-			ends[conn], conn = last, c.ID
-		}
-		last = p.At
-	})
 	if err := play(s); err != nil {
 		return nil, err
 	}
-	ends[conn] = last
 	r := &Report{Schema: schema, Duration: Millis(s.Now()), Connections: []Connection{}, Incomplete: s.Gap(), name: name, from: s.From()}
 	results, findings := s.Results(), map[int][]Finding{}
 	r.results = results
@@ -148,10 +135,11 @@ func New(name string, s *replay.Session, play func(*replay.Session) error) (*Rep
 		findings[f.Conn] = append(findings[f.Conn], newFinding(f))
 	}
 	for _, c := range results {
-		out := newConnection(c, ends[c.ID])
+		// A connection's rates end with its last packet, not with the recording.
+		out := newConnection(c, c.LastPacketAt)
 		out.Findings = append(out.Findings, findings[c.ID]...)
 		out.from = max(c.OpenedAt, r.from, c.World.Status().CountsFrom)
-		out.until = max(ends[c.ID], out.from)
+		out.until = max(c.LastPacketAt, out.from)
 		r.Connections = append(r.Connections, out)
 	}
 	return r, nil

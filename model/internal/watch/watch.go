@@ -128,7 +128,8 @@ func (w *Watcher) See(s *Sample) (moved bool) {
 		}
 		t.carried = w.tick
 	}
-	now := step{by: s.Pos.Sub(t.pos), packet: t.packet}
+	now := step{packet: t.packet}
+	model.SetStep(&now.by, &t.pos, &s.Pos)
 	// An animated entity that is moved from rest has not jumped, however slow its animation is.
 	now.meant = s.Teleported || w.tick-t.setOff < int64(max(1, s.Span))
 	now.size = math.Sqrt(dot(&now.by, &now.by))

@@ -1,6 +1,8 @@
 package client
 
 import (
+	"slices"
+
 	"ticktap/model"
 	"ticktap/model/internal/cadence"
 )
@@ -18,6 +20,9 @@ type sample struct {
 	// span is the ticks that this step took at least, however soon after the last it came.
 	span float64
 }
+
+// A buffer that outgrows firstSamples gets room for usualSamples at once, which saves copies.
+const firstSamples, usualSamples = 2, 32
 
 // buffer is a ring of samples in order of tick. It grows up to the capacity.
 type buffer struct {
@@ -44,6 +49,9 @@ func (b *buffer) add(s *sample, capacity int) bool {
 	case b.len() > 0 && s.tick <= b.newest().tick:
 		return false
 	case b.len() < capacity && b.oldest == 0:
+		if b.len() == firstSamples {
+			b.ring = slices.Grow(b.ring, min(capacity, usualSamples)-firstSamples)
+		}
 		b.ring = append(b.ring, *s)
 	default:
 		b.ring[b.oldest] = *s

@@ -55,6 +55,8 @@ type Client struct {
 	// all holds the entities in order of spawning, among some that are gone. sorted holds them in order of id, and is nil when stale.
 	all, sorted []*Entity
 	keys        slot.Keys
+	// lastMentioned is the entity of the latest update.
+	lastMentioned slot.Key
 	// buffered counts the entities that have samples.
 	buffered int
 	// frame numbers the states of the world, so that poses can be cached within one.

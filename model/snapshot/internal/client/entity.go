@@ -11,56 +11,58 @@ import (
 )
 
 // Entity is the client's record of one entity.
+//
+// The fields that each tick reads come first, so that they take few lines of the processor's cache.
 type Entity struct {
-	id, kind, label string
-	key             slot.Key
+	id  string
+	key slot.Key
+	// next is the entity that followed it in the last snapshot.
+	next   slot.Key
+	buffer buffer
+	parent string
+	// speed is in units a second, over the last step.
+	speed float64
+	// span and far wait for the next sample, and so does jumped, a declared teleport.
+	span        float64
+	far, jumped bool
+	// style is the index of the client that draws it.
+	style uint8
+	// placed is false while the position is unknown, and hasRot until a rotation has come.
+	placed, hasRot bool
+	// own is true once the client has moved it by a message of its own.
+	own bool
+	// fresh is true until the entity has a position to measure the next one against.
+	fresh        bool
+	isBody, gone bool
+	// stamp is the server time, in seconds, for which State holds, and mentioned
+	// the number of the last snapshot that gave its position.
+	stamp     float64
+	mentioned int
 	// State is the last that the server sent, in the frame of parent.
 	body.State
-	parent string
+	resting
+	frames
+
+	track   model.Track
+	traffic model.Traffic
+	// cadence follows the stamps of its positions, of which heard is the last.
+	cadence cadence.Cadence
+	heard   float64
+	gait    gait
+
+	kind, label string
 	// owner is a parent whose frame the entity is not in.
 	owner string
 	// pace is the usual ticks between its samples, in a sparse stream.
 	pace      float64
 	teleports int64
-	// placed is false while the position is unknown, and hasRot until a rotation has come.
-	placed, hasRot bool
 	// ack is the last input that the server applied, if acked.
-	ack   int64
-	acked bool
-	// own is true once the client has moved it by a message of its own.
-	own bool
-	// fresh is true until the entity has a position to measure the next one against.
-	fresh bool
-	// jumped is a declared teleport that no sample has taken yet.
-	jumped bool
-	// far and span wait for the next sample likewise.
-	far  bool
-	span float64
-	gone bool
-	// stamp is the server time, in seconds, for which State holds, and mentioned
-	// the number of the last snapshot that gave its position.
-	stamp     float64
-	mentioned int
-	// cadence follows the stamps of its positions, of which heard is the last.
-	cadence cadence.Cadence
-	heard   float64
-	gait    gait
-	// speed is in units a second, over the last step.
-	speed       float64
-	track       model.Track
-	traffic     model.Traffic
+	ack         int64
+	acked       bool
 	born        time.Duration
 	spawnPacket int
-
-	// style is the index of the client that draws it.
-	style  uint8
-	buffer buffer
-	isBody bool
-	body   body.Body
-	ease   ease
-
-	frames
-	resting
+	body        body.Body
+	ease        ease
 }
 
 // merge takes the parts of u that describe motion.

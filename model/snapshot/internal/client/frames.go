@@ -108,6 +108,9 @@ func (c *Client) Placement(e *Entity) Placement {
 		return e.cached
 	}
 	at := c.local(e)
+	if at.Parent == "" && !e.framed {
+		return at // reading its buffer again costs less than keeping this
+	}
 	if at.Parent != "" {
 		above := Placement{State: model.Unresolved, Missing: at.Parent}
 		e.visiting = true

@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"ticktap/model"
 	"ticktap/model/body"
 	"ticktap/model/event"
 )
@@ -43,13 +44,15 @@ type gait struct {
 	kept  float64
 	// stride is the longest such length lately.
 	stride float64
+	// told is what its type's stride was when it last looked. A shorter one is no news.
+	told float64
 	// hasVelocity is true for a body that has stated one, which leaves no doubt of its speed.
 	hasVelocity bool
 	// steps counts its positions after the first.
 	steps int
-	// doubt is a step past the limit, if doubted. The next one shows whether the entity has just set off.
-	doubt   doubt
+	// doubted is true while doubt is a step past the limit. The next one shows whether the entity has just set off.
 	doubted bool
+	doubt   doubt
 }
 
 type doubt struct {
@@ -108,17 +111,21 @@ func (c *Client) bodyStride(e *Entity) float64 {
 }
 
 // learnStep takes a step of e. A length counts once it is repeated without turning back, which a jump isn't.
-func (c *Client) learnStep(e *Entity, step event.Vec, stamp float64) {
-	g, length := &e.gait, step.Len()
+func (c *Client) learnStep(e *Entity, stamp float64) {
+	var step event.Vec
+	model.SetStep(&step, &e.track.Pos, &e.Pos)
+	g, length := &e.gait, math.Sqrt(model.Dot(&step, &step))
 	if g.steps++; length == 0 {
 		return
 	}
 	kept := 0.0
-	if step.Dot(g.last) >= 0 && e.oneMotion(stamp-g.stamp) {
-		kept = min(length, g.last.Len())
+	if model.Dot(&step, &g.last) >= 0 && e.oneMotion(stamp-g.stamp) {
+		kept = min(length, math.Sqrt(model.Dot(&g.last, &g.last)))
 	}
-	if thrice := min(kept, g.kept); thrice > c.snaps.byType[e.kind] && len(c.snaps.byType) < MaxTypes {
-		c.snaps.byType[e.kind] = thrice
+	if thrice := min(kept, g.kept); thrice > g.told {
+		if g.told = c.snaps.byType[e.kind]; thrice > g.told && len(c.snaps.byType) < MaxTypes {
+			c.snaps.byType[e.kind] = thrice
+		}
 	}
 	g.last, g.stamp, g.kept, g.stride = step, stamp, kept, max(kept, strideMemory*g.stride)
 	c.settleDoubt(e)

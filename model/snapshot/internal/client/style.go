@@ -52,7 +52,7 @@ func (c *Client) setType(e *Entity, kind string) {
 	if kind == e.kind {
 		return
 	}
-	e.kind = kind
+	e.kind, e.gait.told = kind, 0
 	if i := c.styleFor(kind); i != e.style {
 		c.styleOf(e).entities--
 		c.styles[i].entities++

@@ -116,8 +116,27 @@ func (c *Client) spawn(p *event.Packet, id string) *Entity {
 	return e
 }
 
+// mentioned finds the next entity of a snapshot. Games list them in the same order again and again, which saves the search.
+func (c *Client) mentioned(id string) *Entity {
+	last := c.BySlot(c.lastMentioned)
+	var e *Entity
+	if last != nil {
+		e = c.BySlot(last.next)
+	}
+	if e == nil || e.id != id {
+		if e = c.byID[id]; e == nil {
+			return nil
+		}
+		if last != nil {
+			last.next = e.key
+		}
+	}
+	c.lastMentioned = e.key
+	return e
+}
+
 func (c *Client) update(a *Arrival, u *event.Update) {
-	e := c.byID[u.ID]
+	e := c.mentioned(u.ID)
 	if e != nil && a.Stale {
 		return
 	}
@@ -211,12 +230,13 @@ func (c *Client) move(a *Arrival, e *Entity, u *event.Update, jumped bool) {
 		e.speed = 0
 	case u.Set.Has(event.PartPos) || e.isBody:
 		m.Kind, m.Distance, m.Change = Stepped, distance, changeOf(distance, &facing, &e.Rot)
-		m.Step, m.Frozen, e.frozen = e.Pos.Sub(before), e.frozen, 0
+		model.SetStep(&m.Step, &before, &e.Pos)
+		m.Frozen, e.frozen = e.frozen, 0
 		if m.Interval = c.interval(a, e, elapsed); m.Interval > 0 {
 			e.speed = distance / m.Interval
 		}
 		if c.adapts(e) {
-			c.learnStep(e, e.Pos.Sub(e.track.Pos), a.Stamp)
+			c.learnStep(e, a.Stamp)
 		}
 		e.track.Add(e.Pos, a.Packet, cmp.Or(m.Interval*a.perSecond, 1), c.step)
 	default:

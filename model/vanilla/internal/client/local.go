@@ -111,7 +111,7 @@ func (w *World) playerMove(p *event.Packet, m *event.PlayerMove) {
 	}
 	if m.HasPos {
 		to.Pos = m.Pos
-		w.track(p, e, to, nil)
+		w.track(p, e, &to, nil)
 	}
 	if m.HasPos || e.Placed {
 		w.report(e, to)
@@ -123,7 +123,7 @@ func (w *World) recordedMove(p *event.Packet, to Pose) {
 	e := w.Self
 	e.Base, e.Based = to.Pos, true
 	w.moveBeat(p.At)
-	w.track(p, e, to, nil)
+	w.track(p, e, &to, nil)
 	w.report(e, to)
 }
 
@@ -137,7 +137,7 @@ func (w *World) vehicleMove(p *event.Packet, m *event.VehicleMove) {
 		v.Queue.steps = v.Queue.steps[:0]
 	}
 	if p.FromClient {
-		w.track(p, v, to, nil)
+		w.track(p, v, &to, nil)
 		w.report(v, to)
 		return
 	}

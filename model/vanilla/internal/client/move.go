@@ -3,6 +3,7 @@ package client
 import (
 	"math"
 
+	"ticktap/model"
 	"ticktap/model/event"
 )
 
@@ -30,22 +31,22 @@ func (w *World) move(p *event.Packet, m *event.Move) {
 			return
 		}
 		if len(m.Steps) == 0 {
-			e.Base = shift(e.Base, m.Delta)
+			shift(&e.Base, &m.Delta)
 		}
 		for _, s := range m.Steps {
-			e.Base = shift(e.Base, s.Delta)
+			shift(&e.Base, &s.Delta)
 			w.path = append(w.path, event.PathStep{Pos: e.Base, Ticks: s.Ticks})
 		}
-		to.Pos = e.Base
+		model.SetVec(&to.Pos, &e.Base)
 	}
 	w.observer.Shifted(p, e, m, base)
-	if w.overruled(p, e, to) {
+	if w.overruled(p, e, &to) {
 		return
 	}
 	if m.HasPos {
-		w.track(p, e, to, w.path)
+		w.track(p, e, &to, w.path)
 	} else {
-		w.announce(p, e, Aim{To: to, Kind: Turn})
+		w.announce(p, e, &to, Turn, nil)
 	}
 	w.aim(e, to, w.path)
 }
@@ -74,7 +75,7 @@ func (w *World) teleport(p *event.Packet, t *event.Teleport) {
 	if !w.Is.SeparateSync {
 		e.Base, e.Based = to.Pos, true
 	}
-	if w.overruled(p, e, to) {
+	if w.overruled(p, e, &to) {
 		return
 	}
 	w.arrive(p, e, from.Pos, to, nil)
@@ -93,9 +94,9 @@ func (w *World) sync(p *event.Packet, s *event.Sync) {
 	e.Base, e.Based = s.Pos, true
 	to := Pose{s.Pos, s.Look}
 	switch {
-	case w.overruled(p, e, to):
+	case w.overruled(p, e, &to):
 	case !w.loaded(e.Root()):
-		w.track(p, e, to, s.Steps)
+		w.track(p, e, &to, s.Steps)
 		w.snap(e, to)
 	default:
 		w.arrive(p, e, e.Pose.Pos, to, s.Steps)
@@ -103,9 +104,9 @@ func (w *World) sync(p *event.Packet, s *event.Sync) {
 }
 
 // overruled reports whether the client places e itself, so that the server's move has no effect.
-func (w *World) overruled(p *event.Packet, e *Entity, to Pose) bool {
+func (w *World) overruled(p *event.Packet, e *Entity, to *Pose) bool {
 	if e == w.Self && w.Options.ReplayMod {
-		w.recordedMove(p, to)
+		w.recordedMove(p, *to)
 	}
 	return e.Steered
 }
@@ -113,18 +114,18 @@ func (w *World) overruled(p *event.Packet, e *Entity, to Pose) bool {
 // arrive takes an absolute position, which is a jump if it is far from from.
 func (w *World) arrive(p *event.Packet, e *Entity, from event.Vec, to Pose, path []event.PathStep) {
 	if !e.Placed || w.Is.SeparateSync && to.Pos.Sub(from).Len() > snapDistance {
-		w.announce(p, e, Aim{To: to, Kind: Jump})
+		w.announce(p, e, &to, Jump, nil)
 		e.Track.Jump(to.Pos, p)
 		w.snap(e, to)
 		return
 	}
-	w.track(p, e, to, path)
+	w.track(p, e, &to, path)
 	w.aim(e, to, path)
 }
 
 // track notes a position for prediction, before the entity is aimed at it.
-func (w *World) track(p *event.Packet, e *Entity, to Pose, path []event.PathStep) {
-	w.announce(p, e, Aim{To: to, Path: path})
+func (w *World) track(p *event.Packet, e *Entity, to *Pose, path []event.PathStep) {
+	w.announce(p, e, to, Travel, path)
 	ticks := float64(PathTicks(path))
 	if ticks <= 0 {
 		ticks = math.Round(float64(p.At-e.Track.At) / float64(w.Clock.Length))
@@ -137,8 +138,8 @@ func (w *World) track(p *event.Packet, e *Entity, to Pose, path []event.PathStep
 	}
 }
 
-func (w *World) announce(p *event.Packet, e *Entity, aim Aim) {
-	w.aiming = aim
+func (w *World) announce(p *event.Packet, e *Entity, to *Pose, kind AimKind, path []event.PathStep) {
+	w.aiming.To, w.aiming.Kind, w.aiming.Path = *to, kind, path
 	w.observer.Aiming(p, e, &w.aiming)
 }
 
@@ -203,10 +204,15 @@ func (w *World) headsFor(e *Entity, to Pose) bool {
 
 // upright returns p with a pitch that the client lets an entity have.
 func (w *World) upright(p Pose) Pose {
-	if w.Is.clampsPitch && math.Abs(p.Pitch) > maxPitch {
-		p.Pitch = max(-maxPitch, min(maxPitch, math.Mod(p.Pitch, 360)))
-	}
+	p.Pitch = w.uprightPitch(p.Pitch)
 	return p
+}
+
+func (w *World) uprightPitch(pitch float64) float64 {
+	if w.Is.clampsPitch && math.Abs(pitch) > maxPitch {
+		return max(-maxPitch, min(maxPitch, math.Mod(pitch, 360)))
+	}
+	return pitch
 }
 
 // GlideLength is the ticks over which e plays a move.
@@ -282,6 +288,6 @@ func (w *World) cartSteps(p *event.Packet, c *event.CartPath) {
 		e.cart = &cartPath{}
 	}
 	e.cart.add(c.Steps)
-	w.track(p, e, e.Target, nil)
+	w.track(p, e, &e.Target, nil)
 	w.wake(e)
 }

@@ -3,6 +3,7 @@ package client
 import (
 	"math"
 
+	"ticktap/model"
 	"ticktap/model/event"
 )
 
@@ -14,12 +15,23 @@ type Pose struct {
 
 // toward returns the pose that is the given share of the way to b. Yaw goes the short way round.
 func (a Pose) toward(b Pose, share float64) Pose {
-	for i := range a.Pos {
-		a.Pos[i] += (b.Pos[i] - a.Pos[i]) * share
-	}
+	a.approach(&b, share)
+	return a
+}
+
+// approach is [Pose.toward] in place.
+func (a *Pose) approach(b *Pose, share float64) {
+	a.Pos[0] += (b.Pos[0] - a.Pos[0]) * share
+	a.Pos[1] += (b.Pos[1] - a.Pos[1]) * share
+	a.Pos[2] += (b.Pos[2] - a.Pos[2]) * share
 	a.Yaw += WrapDegrees(b.Yaw-a.Yaw) * share
 	a.Pitch += (b.Pitch - a.Pitch) * share
-	return a
+}
+
+// set copies b one number at a time, for the reason that [model.SetVec] gives.
+func (a *Pose) set(b *Pose) {
+	model.SetVec(&a.Pos, &b.Pos)
+	a.Yaw, a.Pitch = b.Yaw, b.Pitch
 }
 
 // movedBy returns a, moved and turned by the way from one pose to another.
@@ -59,13 +71,12 @@ func WrapDegrees(d float64) float64 {
 
 // shift applies a relative move. An axis that moves is first rounded to the
 // grid the way Java rounds, with halves going up.
-func shift(base event.Vec, d event.Delta) event.Vec {
+func shift(base *event.Vec, d *event.Delta) {
 	for i, units := range d {
 		if units != 0 {
 			base[i] = (math.Floor(base[i]*event.DeltaScale+0.5) + float64(units)) / event.DeltaScale
 		}
 	}
-	return base
 }
 
 // turnByYaw turns an offset whose z points ahead into the world. Yaw 0 faces +z and 90 faces −x.

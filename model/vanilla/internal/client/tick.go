@@ -3,6 +3,8 @@ package client
 import (
 	"slices"
 	"time"
+
+	"ticktap/model"
 )
 
 // wake makes sure that e and whatever it rides get ticked.
@@ -73,18 +75,18 @@ func (w *World) tickEntity(e *Entity) bool {
 		}
 		e.Pose, e.Left, e.snapsAtTick = e.Target, 0, false
 	case e.Left > 1:
-		e.Pose = e.Pose.toward(e.Target, 1/float64(e.Left))
+		e.Pose.approach(&e.Target, 1/float64(e.Left))
 		e.Left--
 	}
-	e.Pose = w.upright(e.Pose)
-	e.glided = e.Pose
+	e.Pose.Pitch = w.uprightPitch(e.Pose.Pitch)
+	e.glided.set(&e.Pose)
 	if v := e.Vehicle; v != nil {
 		e.Pose.Pos = v.Pose.Pos.Add(w.seat(v, e))
 		if !e.Placed {
 			e.Old, e.Placed = e.Pose, v.Placed
 		}
 	}
-	busy := glided || e.Old.Pos.Sub(e.Pose.Pos).LenSqr() > 0
+	busy := glided || model.Distance(&e.Old.Pos, &e.Pose.Pos) > 0
 	for _, rider := range e.Riders {
 		busy = w.tickEntity(rider) || busy
 	}

@@ -96,7 +96,12 @@ func (w *World) Apply(p *event.Packet) {
 }
 
 // ByID returns the entity with an id, or nil.
-func (w *World) ByID(id int32) *Entity { return w.byID[id] }
+func (w *World) ByID(id int32) *Entity {
+	if e := w.recent[uint32(id)%recentEntities]; e != nil && e.ID == id && !e.gone {
+		return e
+	}
+	return w.byID[id]
+}
 
 // BySlot returns the entity with a key, or nil if it has gone.
 func (w *World) BySlot(k slot.Key) *Entity {
