@@ -37,9 +37,6 @@ func (t *Tracker) Active() bool { return t.player.Active() }
 // Knows reports whether corrections can be told: inputs carry positions and are acknowledged, or the engine reports its own.
 func (t *Tracker) Knows() bool { return t.player.Knows() }
 
-// Acknowledged reports whether the client sends inputs, and the server has acknowledged any.
-func (t *Tracker) Acknowledged() bool { return t.player.Acknowledged() }
-
 // Forget follows lost traffic: nothing sent before it is compared or waited for.
 func (t *Tracker) Forget() {
 	t.player.Forget()

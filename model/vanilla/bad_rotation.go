@@ -6,6 +6,7 @@ import (
 
 	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/internal/quat"
 	"ticktap/model/rule"
 	"ticktap/model/vanilla/internal/client"
 )
@@ -24,7 +25,7 @@ func (*badRotation) onDisplayUpdate(w *env, e *client.Entity, u *update) {
 		return
 	}
 	v := &d.Values
-	left, right := dot(&v.LeftRotation, &v.LeftRotation), dot(&v.RightRotation, &v.RightRotation)
+	left, right := quat.Dot(&v.LeftRotation, &v.LeftRotation), quat.Dot(&v.RightRotation, &v.RightRotation)
 	size := left * right
 	off := math.Abs(size - 1)
 	if off <= roundingError || !model.Number(size).Known { // the latter is bad-metadata
@@ -39,7 +40,7 @@ func (*badRotation) onDisplayUpdate(w *env, e *client.Entity, u *update) {
 	if f == nil {
 		return
 	}
-	length, effect := math.Sqrt(dot(&q, &q)), fmt.Sprintf("it is drawn at %.4g times its size", size)
+	length, effect := math.Sqrt(quat.Dot(&q, &q)), fmt.Sprintf("it is drawn at %.4g times its size", size)
 	if size == 0 {
 		effect = "nothing is drawn"
 	}

@@ -6,6 +6,7 @@ import (
 
 	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/internal/quat"
 	"ticktap/model/internal/slot"
 	"ticktap/model/rule"
 	"ticktap/model/vanilla/internal/client"
@@ -63,12 +64,12 @@ func (r *blendDeforms) onDisplayUpdate(w *env, e *client.Entity, u *update) {
 
 func turnsFar(a, b *event.Quat) bool {
 	const halfAngle = smallTurn * degree / 2
-	return math.Abs(dot(a, b)) < 1-halfAngle*halfAngle/2
+	return math.Abs(quat.Dot(a, b)) < 1-halfAngle*halfAngle/2
 }
 
 // drawable reports whether a transform has a size, and no fault that another rule names.
 func drawable(t *event.Transform) bool {
-	unit := func(q *event.Quat) bool { return math.Abs(dot(q, q)-1) <= wrongSize }
+	unit := func(q *event.Quat) bool { return math.Abs(quat.Dot(q, q)-1) <= wrongSize }
 	size := t.Scale.Len()
 	return unit(&t.LeftRotation) && unit(&t.RightRotation) && size > 0 && size+t.Translation.Len() < hugeBlocks
 }

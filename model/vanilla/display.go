@@ -3,9 +3,9 @@ package vanilla
 import (
 	"math"
 	"slices"
-	"strconv"
 
 	"ticktap/model/event"
+	"ticktap/model/internal/quat"
 	"ticktap/model/vanilla/internal/client"
 )
 
@@ -38,17 +38,9 @@ func showsYaw(e *client.Entity) bool {
 	return v.ViewRange > 0 && (v.Billboard == event.BillboardFixed || v.Billboard == event.BillboardHorizontal)
 }
 
-func dot(a, b *event.Quat) float64 { return a[0]*b[0] + a[1]*b[1] + a[2]*b[2] + a[3]*b[3] }
-
 // turnCos is the cosine of half the turn from a to b as it was sent, or NaN if either is no rotation.
-func turnCos(a, b *event.Quat) float64 { return dot(a, b) / math.Sqrt(dot(a, a)*dot(b, b)) }
-
-// counted gives "1 tick" or "2 ticks".
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
+func turnCos(a, b *event.Quat) float64 {
+	return quat.Dot(a, b) / math.Sqrt(quat.Dot(a, a)*quat.Dot(b, b))
 }
 
 // update is what one tick did to a display, and how far the rules can rely on it.

@@ -8,6 +8,7 @@ import (
 
 	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/internal/quat"
 	"ticktap/model/internal/slot"
 	"ticktap/model/rule"
 	"ticktap/model/vanilla/internal/client"
@@ -154,7 +155,7 @@ func visiblyOther(a, b *event.Transform) (fields event.Fields) {
 		}
 	}
 	apart := func(p, q event.Quat) float64 { // the sine of half the turn between them
-		dot := p[0]*q[0] + p[1]*q[1] + p[2]*q[2] + p[3]*q[3]
+		dot := quat.Dot(&p, &q)
 		return math.Sqrt(math.Abs(1 - dot*dot))
 	}
 	mark(event.FieldTranslation, a.Translation.Sub(b.Translation).Len())

@@ -49,12 +49,7 @@ func restingPlace(e *client.Entity) event.Vec {
 }
 
 // gapTo returns the way from the box around the parts to pos.
-func (m *removedModel) gapTo(pos event.Vec) (gap event.Vec) {
-	for i := range pos {
-		gap[i] = max(0, m.low[i]-pos[i], pos[i]-m.high[i])
-	}
-	return gap
-}
+func (m *removedModel) gapTo(pos event.Vec) event.Vec { return outside(&m.low, &m.high, pos) }
 
 // stacked reports whether the parts share an anchor, as bones and the lines of a hologram do.
 func (m *removedModel) stacked() bool {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/slot"
@@ -244,5 +245,5 @@ func timing(ticks int) string {
 	if ticks == 0 {
 		return "snaps"
 	}
-	return "takes " + counted(ticks, "tick")
+	return "takes " + prose.Count(ticks, "tick")
 }

@@ -8,8 +8,10 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/internal/quat"
 	"ticktap/model/internal/slot"
 	"ticktap/model/rule"
 	"ticktap/model/vanilla/internal/client"
@@ -102,7 +104,7 @@ func (r *rigLag) onDisplayUpdate(w *env, e *client.Entity, u *update) {
 	step := b.To.Translation.Sub(u.Old.To.Translation)
 	if to, from := &b.To.LeftRotation, &u.Old.To.LeftRotation; *to != *from {
 		// In an even spin, a part that is late looks like the next blade of a fan.
-		turn := math.Abs(to[0]*from[0] + to[1]*from[1] + to[2]*from[2] + to[3]*from[3])
+		turn := math.Abs(quat.Dot(to, from))
 		even := math.Abs(turn-part.turn) < sameTurn
 		if part.turn = turn; !even {
 			r.take(w, part, partValue{hashValues(2, to[:]), e.Slot, transforms, u.At, b.Packet})
@@ -200,7 +202,7 @@ func oneModel(w *env, a, b *client.Entity) bool {
 func raiseLagging(w *env, e, other *client.Entity, v *partValue, first int, lag float64) {
 	f := w.raiseUntil(model.Sighting{Rule: rule.RigMismatch, Group: "late " + e.Key, Entity: e.Key, At: v.at, Size: lag, Packets: [3]int{first, v.packet}}, v.at)
 	if f != nil {
-		f.Message = fmt.Sprintf("%s gets the same updates as the rest of its model, such as %s, but %s later", e.Title(), other.Title(), counted(int(lag), "tick"))
+		f.Message = fmt.Sprintf("%s gets the same updates as the rest of its model, such as %s, but %s later", e.Title(), other.Title(), prose.Count(int(lag), "tick"))
 		f.Fix = "Update all the parts of a model in one task, from the same state, and send them in one bundle."
 		f.Numbers = []model.Figure{{Name: "lag_ticks", Value: lag}}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/slot"
@@ -160,7 +161,7 @@ func turnsAlong(vehicle, rider *client.Entity) bool {
 func raiseUnturned(w *env, e *client.Entity, rest *yawPart, gap float64, others int, warns bool) {
 	s := model.Sighting{Rule: rule.RigMismatch, At: rest.at, Size: gap, Packets: [3]int{e.SpawnPacket, rest.packet}}
 	if f := w.raiseRated(e, thirdVariant, s, warns); f != nil {
-		f.Message = fmt.Sprintf("%s stays at yaw %.0f while the rest of its model (%s) turns, so it is %.0f degrees off", e.Title(), e.Destination().Yaw, counted(others, "part"), gap)
+		f.Message = fmt.Sprintf("%s stays at yaw %.0f while the rest of its model (%s) turns, so it is %.0f degrees off", e.Title(), e.Destination().Yaw, prose.Count(others, "part"), gap)
 		f.Numbers = []model.Figure{{Name: "off_degrees", Value: gap}, {Name: "parts", Value: float64(others)}}
 		f.Fix = "Turn every part of the model (Entity#setRotation). A passenger doesn't turn with its vehicle."
 	}

@@ -53,12 +53,14 @@ func (s sites) clone() sites {
 	return s
 }
 
-func (s *site) distance(pos event.Vec) float64 {
-	var outside event.Vec
+func (s *site) distance(pos event.Vec) float64 { return outside(&s.low, &s.high, pos).Len() }
+
+// outside returns how far pos lies beyond the box from low to high, along each axis.
+func outside(low, high *event.Vec, pos event.Vec) (gap event.Vec) {
 	for i := range pos {
-		outside[i] = max(0, s.low[i]-pos[i], pos[i]-s.high[i])
+		gap[i] = max(0, low[i]-pos[i], pos[i]-high[i])
 	}
-	return outside.Len()
+	return gap
 }
 
 // of returns the site of a display, which keeps it wherever it goes.

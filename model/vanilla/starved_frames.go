@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"ticktap/internal/helper/prose"
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/slot"
@@ -90,7 +91,7 @@ func (r *missedFrames) take(w *env, e *client.Entity, on channel, next frame) {
 		setting = "teleport_duration"
 	}
 	f.Blame = "server"
-	f.Message = fmt.Sprintf("%s misses a frame: it stands still for %s, and the next frame goes %.1f times as far", e.Title(), counted(dry, "tick"), math.Sqrt(late.step/before.step))
+	f.Message = fmt.Sprintf("%s misses a frame: it stands still for %s, and the next frame goes %.1f times as far", e.Title(), prose.Count(dry, "tick"), math.Sqrt(late.step/before.step))
 	f.Numbers = []model.Figure{{Name: "gap_ticks", Value: float64(gap)}, {Name: "duration_ticks", Value: float64(late.cover)}}
 	f.Fix = fmt.Sprintf("Send each frame from a task that runs on the server's tick, not from a timer. Or set %s to %d, which covers the gap.", setting, gap)
 }

@@ -8,6 +8,7 @@ import (
 	"ticktap/model"
 	"ticktap/model/event"
 	"ticktap/model/internal/blame"
+	"ticktap/model/internal/quat"
 	"ticktap/model/vanilla/internal/client"
 )
 
@@ -144,22 +145,13 @@ func (p *pace) keptBy(gap, glide int) bool {
 
 // transformStep is the change from a to b as one vector, which tells whether a motion goes on, and the square of its turn.
 func transformStep(a, b *event.Transform) (step event.Vec, turn float64) {
-	addTurn(&step, &a.LeftRotation, &b.LeftRotation)
-	addTurn(&step, &a.RightRotation, &b.RightRotation)
+	left, right := quat.Chord(&a.LeftRotation, &b.LeftRotation), quat.Chord(&a.RightRotation, &b.RightRotation)
+	step = left.Add(right)
 	turn = step.LenSqr()
 	for i := range step {
 		step[i] += b.Translation[i] - a.Translation[i] + b.Scale[i] - a.Scale[i]
 	}
 	return step, turn
-}
-
-// addTurn adds the shortest turn from a to b as an axis whose length is the chord
-// of the angle. That is near enough to [model.Arc], and far cheaper.
-func addTurn(step *event.Vec, a, b *event.Quat) {
-	twice := math.Copysign(2, dot(a, b))
-	step[0] += twice * (a[3]*b[0] - b[3]*a[0] + a[1]*b[2] - a[2]*b[1])
-	step[1] += twice * (a[3]*b[1] - b[3]*a[1] + a[2]*b[0] - a[0]*b[2])
-	step[2] += twice * (a[3]*b[2] - b[3]*a[2] + a[0]*b[1] - a[1]*b[0])
 }
 
 func abs(n int) int { return max(n, -n) }

@@ -100,13 +100,6 @@ func (b *Bounds) Add(p event.Vec) {
 	}
 }
 
-// AddBox takes a box in.
-func (b *Bounds) AddBox(box *model.Box) {
-	for _, corner := range box.Corners() {
-		b.Add(corner)
-	}
-}
-
 // Empty reports whether nothing has been added.
 func (b *Bounds) Empty() bool { return !b.filled }
 

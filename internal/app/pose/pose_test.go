@@ -53,7 +53,7 @@ func TestPointsLandWhereAPerspectiveMatrixPutsThem(t *testing.T) {
 func TestAFramedBoxShowsWholeFromEverySide(t *testing.T) {
 	box, o := model.Upright(event.Vec{5, 64, 5}, 3, 8), NewOrbit()
 	var b Bounds
-	b.AddBox(&box)
+	b.addSolid(&box)
 	o.Frame(b, float64(width)/height)
 	for range 40 {
 		o.Turn(37, 3)

@@ -24,7 +24,7 @@ func (s *Scene) Whole() (b Bounds) {
 	return b
 }
 
-// addSolid is AddBox without the corners, for a whole world in each frame.
+// addSolid takes a box in. It visits no corners, because it runs for a whole world in each frame.
 func (b *Bounds) addSolid(box *model.Box) {
 	var half event.Vec
 	for i := range half {

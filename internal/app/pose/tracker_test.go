@@ -8,7 +8,7 @@ import (
 )
 
 func boundsOf(box model.Box) (b Bounds) {
-	b.AddBox(&box)
+	b.addSolid(&box)
 	return b
 }
 

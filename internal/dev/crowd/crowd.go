@@ -98,10 +98,12 @@ func (c Crowd) Write(sink record.Sink) error {
 }
 
 // Record returns the crowd as a finished recording.
-func (c Crowd) Record(tb testing.TB) *ttap.Log {
+func (c Crowd) Record(tb testing.TB) *ttap.Log { return finished(tb, c.Write) }
+
+func finished(tb testing.TB, write func(record.Sink) error) *ttap.Log {
 	log := ttap.NewMemory()
 	tb.Cleanup(func() { log.Close() })
-	if err := errors.Join(c.Write(log), log.Finish()); err != nil {
+	if err := errors.Join(write(log), log.Finish()); err != nil {
 		tb.Fatal(err)
 	}
 	return log

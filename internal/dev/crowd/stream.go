@@ -34,11 +34,4 @@ func (s Stream) Write(sink record.Sink) error {
 }
 
 // Record returns the stream as a finished recording.
-func (s Stream) Record(tb testing.TB) *ttap.Log {
-	log := ttap.NewMemory()
-	tb.Cleanup(func() { log.Close() })
-	if err := errors.Join(s.Write(log), log.Finish()); err != nil {
-		tb.Fatal(err)
-	}
-	return log
-}
+func (s Stream) Record(tb testing.TB) *ttap.Log { return finished(tb, s.Write) }

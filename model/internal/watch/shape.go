@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"ticktap/model/event"
+	"ticktap/model/internal/quat"
 	"ticktap/model/internal/slot"
 )
 
@@ -74,12 +75,7 @@ const shortChord = 0.4
 
 // chord is the shortest turn from a to b, as an axis whose length is near enough to the angle.
 func chord(a, b *event.Quat) event.Vec {
-	twice := math.Copysign(2, a[0]*b[0]+a[1]*b[1]+a[2]*b[2]+a[3]*b[3])
-	by := event.Vec{
-		twice * (a[3]*b[0] - b[3]*a[0] + a[1]*b[2] - a[2]*b[1]),
-		twice * (a[3]*b[1] - b[3]*a[1] + a[2]*b[0] - a[0]*b[2]),
-		twice * (a[3]*b[2] - b[3]*a[2] + a[0]*b[1] - a[1]*b[0]),
-	}
+	by := quat.Chord(a, b)
 	if size := dot(&by, &by); size > shortChord*shortChord {
 		size = math.Sqrt(size)
 		return by.Mul(2 * math.Asin(min(1, size/2)) / size)

@@ -63,9 +63,6 @@ func (c *Client) Capacity() int { return c.set.capacity }
 // AutoDelay reports whether the delay follows the jitter.
 func (c *Client) AutoDelay() bool { return c.set.autoDelay }
 
-// ExtrapolateTicks is how far the client goes on past the newest sample.
-func (c *Client) ExtrapolateTicks() float64 { return c.set.extrapolate.inTicks(c.rate) }
-
 // SnapDistance is the longest step that is blended for every type.
 func (c *Client) SnapDistance() float64 {
 	least := math.Inf(1)

@@ -5,6 +5,7 @@ import (
 
 	"ticktap/model"
 	"ticktap/model/event"
+	"ticktap/model/internal/quat"
 )
 
 const (
@@ -44,7 +45,7 @@ func (b *Blend) At(progress float64) event.Transform {
 // from the plain dot product, and so blends in a line where that is 1 or more.
 func slerp(a, b event.Quat, share float64) event.Quat {
 	const nearlyParallel = 1e-6
-	dot := a[0]*b[0] + a[1]*b[1] + a[2]*b[2] + a[3]*b[3]
+	dot := quat.Dot(&a, &b)
 	ofA, ofB := 1-share, share
 	if cos := math.Abs(dot); 1-cos > nearlyParallel {
 		angle := math.Acos(cos)

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"ticktap/model/event"
+	"ticktap/model/internal/quat"
 )
 
 // Moved returns the entities that the last tick may have moved. Their riders moved with them.
@@ -24,7 +25,7 @@ func (w *World) ShapeAfterTick(e *Entity) (offset event.Vec, rot event.Quat, sca
 		offset, rot = Orient(offset, look), multiply(&facing, &rot)
 	}
 	// The client doesn't normalise, so a quaternion also scales by the square of its length.
-	squared := rot[0]*rot[0] + rot[1]*rot[1] + rot[2]*rot[2] + rot[3]*rot[3]
+	squared := quat.Dot(&rot, &rot)
 	length := math.Sqrt(squared)
 	return offset, event.Quat{rot[0] / length, rot[1] / length, rot[2] / length, rot[3] / length}, t.Scale.Mul(squared)
 }
