@@ -22,7 +22,7 @@ func (w *World) Solids(dst []model.Solid) []model.Solid {
 	return dst
 }
 
-func (w *World) side() float64 { return cmp.Or(assumedSides[w.env.client.Status().Unit], 1) }
+func (w *World) side() float64 { return cmp.Or(assumedSides[w.env.client.Unit()], 1) }
 
 // solid is a cube around the drawn position, turned as the entity is.
 func (w *World) solid(e *client.Entity, side float64) (model.Solid, bool) {

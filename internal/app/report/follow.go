@@ -14,6 +14,8 @@ import (
 const (
 	// restAfter is how long an entity must be unchanged and unnamed to be at rest. It outlasts the delay of any usual buffer.
 	restAfter = 2 * time.Second
+	// restSamples keeps the lowest depth that is plotted for a rest within this share of the real one: 1 in 32.
+	restSamples = 32
 	// maxCarriers ends a chain of parents that is a loop.
 	maxCarriers = 64
 )
@@ -37,7 +39,8 @@ type rest struct {
 }
 
 func (r *rest) see(at time.Duration, now glance) {
-	if now != r.last {
+	// A buffer that has run dry goes on falling behind, which is no news.
+	if now.depth.Value = max(now.depth.Value, 0); now != r.last {
 		r.last, r.since = now, at
 	}
 }
@@ -119,6 +122,7 @@ func (f *follower) sample(t *trace, at time.Duration) {
 	}
 	nextBucket := float64(column(at, t.from, t.until, buckets) + 1)
 	t.rest.due = t.from + time.Duration(float64(t.until-t.from)*nextBucket/buckets)
+	t.rest.due = min(t.rest.due, at+(at-t.rest.since)/restSamples)
 	if !t.waiting && at <= t.start+closeUpSpan {
 		t.rest.due = min(t.rest.due, t.start)
 	}

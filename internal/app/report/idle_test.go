@@ -66,8 +66,8 @@ func TestARestHidesNoFrameOfTheMotionAfterIt(t *testing.T) {
 		records = append(records, record.Record{Time: at, Conn: 1, Kind: record.Text, Data: fmt.Appendf(nil, `{"time":%d,"entities":[%s]}`, at.Milliseconds(), update)})
 	}
 	log := testlog.Of(t, records)
-	for _, id := range []string{"cart", "rider"} {
-		got := &trace{conn: 1, id: id, until: log.Horizon(), waiting: true}
+	for id, findings := range map[string][]Finding{"cart": {{}}, "rider": nil} {
+		got := &trace{conn: 1, id: id, until: log.Horizon(), waiting: true, findings: findings}
 		want, s := *got, replay.NewSession(log, replay.Options{})
 		for at := time.Duration(0); at <= want.until; at += frame {
 			if err := s.PlayTo(at); err != nil {
@@ -79,8 +79,14 @@ func TestARestHidesNoFrameOfTheMotionAfterIt(t *testing.T) {
 		if err := follow(Source{Log: log}, []*trace{got}); err != nil {
 			t.Fatal(err)
 		}
-		if want.start < wakes || !slices.Equal(got.closeUp, want.closeUp) || got.depths != want.depths {
-			t.Errorf("%s: %d frames from %v, want %d from %v; or other depths", id, len(got.closeUp), got.start, len(want.closeUp), want.start)
+		if want.start < wakes || !slices.Equal(got.closeUp, want.closeUp) {
+			t.Errorf("%s: %d frames from %v, want %d from %v", id, len(got.closeUp), got.start, len(want.closeUp), want.start)
+		}
+		if a, b := overall(got.depths[:]), overall(want.depths[:]); findings != nil && (a.high != b.high || a.low-b.low > b.size()/restSamples) {
+			t.Errorf("%s: the depth is %v, want %v", id, a, b)
+		}
+		if !slices.EqualFunc(got.depths[:], want.depths[:], func(a, b extent) bool { return a.known == b.known }) {
+			t.Errorf("%s: a bucket has no sample", id)
 		}
 	}
 }

@@ -127,7 +127,12 @@ func (t *trace) sample(at time.Duration, e model.Entity, present bool) {
 	if e.Display != nil {
 		p.Model = e.Display.Origin
 	}
-	t.rest.see(at, glance{p.Wire, p.Drawn, p.Model, p.Error, p.Depth, e.Parent, present})
+	now := glance{p.Wire, p.Drawn, p.Model, p.Error, p.Depth, e.Parent, present}
+	// Every snapshot changes the depth of an entity at rest. Only a finding makes that worth each frame.
+	if len(t.findings) == 0 {
+		now.depth.Value = 0
+	}
+	t.rest.see(at, now)
 	if t.waiting {
 		if now := cmp.Or(p.Model, p.Drawn); now.Known && t.last.Known && now != t.last {
 			t.start, t.waiting = at, false

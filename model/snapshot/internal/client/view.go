@@ -17,10 +17,13 @@ func (c *Client) Status() model.Status {
 	return model.Status{
 		Client: c.styles[0].preset, Assumes: c.describeStyles(), Self: c.self,
 		Decoding: c.habits.Decoding, Guessed: c.habits.Guessed,
-		Unit: cmp.Or(c.habits.Unit, "units"), Tick: c.step, Entities: len(c.byID),
+		Unit: c.Unit(), Tick: c.step, Entities: len(c.byID),
 		Bytes: len(c.byID)*entityBytes + c.buffered*c.set.capacity*sampleBytes,
 	}
 }
+
+// Unit is the unit of distance, in the plural.
+func (c *Client) Unit() string { return cmp.Or(c.habits.Unit, "units") }
 
 // InOrder returns the entities in order of id. The caller must not change the slice.
 func (c *Client) InOrder() []*Entity {
