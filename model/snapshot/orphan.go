@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -176,7 +177,7 @@ func (r *orphan) applied(in *env, a *client.Arrival) {
 		first, gone int
 	}
 	var matches []match
-	for e := range in.client.All() {
+	for e := range r.candidates(in.client, a.At) {
 		if first, gone := r.removedParts(in, e); gone > 0 {
 			left[first]++
 			matches = append(matches, match{e, first, gone})
@@ -190,6 +191,14 @@ func (r *orphan) applied(in *env, a *client.Arrival) {
 			r.suspect(suspect{key: m.e.Key(), other: r.removed[m.first].id, since: a.At, packet: a.Number})
 		}
 	}
+}
+
+// candidates yields all that can have stopped together with a removed entity.
+func (r *orphan) candidates(c *client.Client, now time.Duration) iter.Seq[*client.Entity] {
+	if slices.ContainsFunc(r.removed, func(p removedPart) bool { return now-p.movedAt+together >= client.RestTime }) {
+		return c.All()
+	}
+	return slices.Values(c.Awake())
 }
 
 // removedParts counts the removed entities that were one object with e, and gives the index of the first.

@@ -12,8 +12,12 @@ import (
 	"ticktap/model/internal/slot"
 )
 
-// An entity sleeps once nothing has changed it for restTicks and restTime. That outlasts what rules wait for, such as a late parent.
-const restTicks, restTime = 32, time.Second
+const (
+	// RestTime is how long nothing must change an entity before it sleeps. It outlasts what rules wait for, such as a late parent.
+	RestTime = time.Second
+	// restTicks is the same for a slow stream.
+	restTicks = 32
+)
 
 // sleep says why a tick and a snapshot can leave an entity out.
 type sleep uint8
@@ -226,7 +230,7 @@ func (c *Client) tickSleepers(t *Tick) (settled bool) {
 // findSleepers follows each tick, and searches now and then.
 func (c *Client) findSleepers() {
 	r := &c.rest
-	if r.ticks-r.searched < restTicks || c.now-r.searchedAt < restTime {
+	if r.ticks-r.searched < restTicks || c.now-r.searchedAt < RestTime {
 		return
 	}
 	r.searched, r.searchedAt = r.ticks, c.now
@@ -279,7 +283,7 @@ func (c *Client) sleepFor(e *Entity) sleep {
 			return unbuffered
 		}
 	case c.habits.Sparse:
-		long := s.past(&e.buffer) > restTime.Seconds()*c.rate
+		long := s.past(&e.buffer) > RestTime.Seconds()*c.rate
 		if long && !c.pings.heard && e.buffer.newest().parent == e.parent {
 			return ranOut
 		}
