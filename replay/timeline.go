@@ -1,6 +1,8 @@
 package replay
 
 import (
+	"cmp"
+	"context"
 	"sort"
 	"time"
 
@@ -135,14 +137,33 @@ func (t *Timeline) SeekPacket(conn, number int) (*Session, error) {
 	s := t.approach(func(s *Session) bool {
 		return s.packets(conn) >= number && (s != t.view || s.afterPacket != [2]int{conn, number})
 	})
+	return s, s.playToPacket(context.Background(), conn, number, t.head.now)
+}
+
+func (s *Session) playToPacket(ctx context.Context, conn, number int, until time.Duration) error {
 	for s.packets(conn) < number {
-		if r, err := s.Step(t.head.now); r == nil || err != nil {
-			return s, err
+		r, err := s.Step(until)
+		if err = cmp.Or(err, ctx.Err()); r == nil || err != nil {
+			return err
 		}
 	}
 	s.settle()
 	s.afterPacket = [2]int{conn, number}
-	return s, nil
+	return nil
+}
+
+// PrepareSeek returns the work of [Timeline.SeekPacket], for any goroutine to do. That gives ready, which is to be called
+// where the timeline is used, just before the seek. It counts as a seek itself, and makes the real one cost nothing.
+func (t *Timeline) PrepareSeek(conn, number int) func(context.Context) (ready func(), err error) {
+	fork, until, start := t.Forker(), t.head.now, t.checkpoints[0]
+	return func(ctx context.Context) (func(), error) {
+		s := fork(conn, number)
+		return func() {
+			if restarted := t.checkpoints[0] != start; !restarted {
+				t.view = s
+			}
+		}, s.playToPacket(ctx, conn, number, until)
+	}
 }
 
 // Fork returns a session of the caller's own, at the nearest checkpoint no later than at.

@@ -115,19 +115,15 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case noticeMsg:
 		a.notify(string(msg))
 	case changedMsg:
-		if moved := a.moveEarly(); !a.debug.Follow() && !moved {
+		if moved, followed := a.moveEarly(), a.scene.pursue(); !a.debug.Follow() && !moved && !followed {
 			return a, nil // only the panes have something new
-		}
-	case followMsg:
-		if msg.move != a.scene.cursor.moves || !a.scene.follow() {
-			return a, nil
 		}
 	case frameMsg:
 		a.frame(time.Time(msg))
 	case tea.KeyPressMsg:
 		a.answer = answer{}
 		if a.pressInList(msg) {
-			return a, a.scene.cursor.later()
+			return a, nil
 		}
 		cmd = a.press(msg)
 	case tea.PasteMsg:
@@ -147,7 +143,7 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return a, tea.Quit
 	}
 	a.refresh()
-	cmd = tea.Batch(cmd, a.scene.cursor.later(), a.nextFrame())
+	cmd = tea.Batch(cmd, a.nextFrame())
 	a.cost = time.Since(began)
 	return a, cmd
 }
@@ -212,7 +208,12 @@ func (a *app) refresh() {
 	if news := a.debug.Notices(); len(news) > 0 {
 		a.answer = answer{text: strings.Join(news, "\n")}
 	}
-	a.scene.show()
+	// The Packets view lists no entities, and in a large world they cost more than all of it.
+	if _, inPackets := a.view.search.(*packetsPane); inPackets && a.scene.interactive && a.scene.selected != "" {
+		a.scene.glance()
+	} else {
+		a.scene.show()
+	}
 }
 
 // run carries out a command and shows its answer, or its error and hint.

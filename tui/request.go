@@ -10,12 +10,8 @@ import (
 	"ticktap/internal/app/debugger"
 )
 
-const (
-	// patience is how long a pane waits for what it has just asked for, so that quick work doesn't flicker.
-	patience = 3 * time.Millisecond
-	// followAfter is longer than the time between the repeats of a key that is held.
-	followAfter = 80 * time.Millisecond
-)
+// patience is how long a pane waits for what it has just asked for, so that quick work doesn't flicker.
+const patience = 3 * time.Millisecond
 
 // A request is the reading of packets beside the screen. The zero value is idle.
 type request[T any] struct {
@@ -62,39 +58,57 @@ func (r *request[T]) take(s *scene) (result T, asked *fetch, err error) {
 	return result, new(r.asked), err
 }
 
-// packetCursor lets the cursor of the packet list run ahead of the position. To play a large
-// snapshot takes longer than a key may, so the position follows when the keys pause.
+// packetCursor lets the cursor of the packet list run ahead of the position. To play a
+// large snapshot takes longer than a key may, so that is done beside the screen.
 type packetCursor struct {
-	// number is the packet to go to, or 0. moves counts the moves, and timed is the last that has a timer.
-	number, moves, timed int
+	// number is the packet to go to, or 0. moves counts the moves.
+	number, moves int
 	// early is the rows that were moved by before there was a list.
 	early int
-}
-
-// followMsg comes a while after a move.
-type followMsg struct{ move int }
-
-func (c *packetCursor) later() tea.Cmd {
-	if c.timed == c.moves {
-		return nil
-	}
-	c.timed = c.moves
-	msg := followMsg{c.moves}
-	return tea.Tick(followAfter, func(time.Time) tea.Msg { return msg })
+	// seek prepares the way to the packet sought.
+	seek   *debugger.Task[func()]
+	sought int
 }
 
 func (s *scene) goToPacket(number int) {
-	s.cursor.number = number
-	if s.cursor.moves++; !s.interactive || !s.debug.Player().Paused() || s.debug.Hunting() {
-		s.cursor.timed = s.cursor.moves
+	s.cursor.number, s.cursor.moves = number, s.cursor.moves+1
+	if resting := s.debug.Player().Paused() && !s.debug.Hunting(); s.interactive && resting {
+		s.pursue()
+	} else {
 		s.follow()
 	}
+}
+
+// pursue follows the cursor if the way there is ready, and reports that. It prepares one seek at a time.
+func (s *scene) pursue() bool {
+	c := &s.cursor
+	for c.number > 0 {
+		wait := time.Duration(0)
+		if c.seek == nil {
+			work := s.debug.Timeline().PrepareSeek(s.debug.ConnID(), c.number)
+			c.seek = debugger.Start(s.debug, func(ctx context.Context, _ func(float64)) (func(), error) { return work(ctx) })
+			c.sought, wait = c.number, patience
+		}
+		if !c.seek.Done(wait) {
+			return false
+		}
+		ready, err := c.seek.Result()
+		if c.seek = nil; c.sought != c.number {
+			continue
+		}
+		if err == nil { // or else the seek itself meets the error, and tells it
+			ready()
+		}
+		return s.follow()
+	}
+	return false
 }
 
 // follow takes the position to the cursor, and reports whether that had run ahead.
 func (s *scene) follow() bool {
 	number := s.cursor.number
-	if s.cursor.number = 0; number > 0 {
+	s.cursor.seek.Cancel()
+	if s.cursor.number, s.cursor.seek = 0, nil; number > 0 {
 		s.run(fmt.Sprint("seek packet ", number))
 	}
 	return number > 0

@@ -31,6 +31,13 @@ func awaitPackets(a *app) {
 	}
 }
 
+// awaitPosition does so until the position has followed the cursor.
+func awaitPosition(a *app) {
+	for a.Update(changedMsg{}); a.scene.cursor.number != 0 || a.scene.cursor.early != 0; a.Update(changedMsg{}) {
+		<-a.debug.Changed()
+	}
+}
+
 func startInPackets(tb testing.TB, s crowd.Stream, at time.Duration, grouped bool) *app {
 	a := start(Options{Timeline: replay.NewTimeline(s.Record(tb), replay.Options{}), At: at, Paused: true}, 160, 40)
 	tb.Cleanup(a.debug.Close)
@@ -46,26 +53,17 @@ func TestThePositionFollowsTheCursorOfPackets(t *testing.T) {
 		a := startInPackets(t, crowd.Stream{Entities: 400, Snapshots: 90}, time.Second, grouped)
 		played := func() int { return a.scene.conn.Ledger.Counters.Packets }
 		from := played()
-		typeKeys(a, "jj")
-		stale := followMsg{a.scene.cursor.moves}
-		typeKeys(a, "j")
-		if a.Update(stale); played() != from {
-			t.Errorf("the position moved to %d while the keys went on", played())
-		}
+		typeKeys(a, "jjj")
 		awaitPackets(a)
 		expect(t, a, fmt.Sprintf(`{"tick":%d`, from+3-2)) // the first packet is the hello
-		if a.Update(followMsg{a.scene.cursor.moves}); played() != from+3 {
+		if awaitPosition(a); played() != from+3 {
 			t.Errorf("at packet %d, want %d", played(), from+3)
 		}
 		if typeKeys(a, "kk>"); played() != from+2 {
 			t.Errorf("a step from the cursor led to packet %d, want %d", played(), from+2)
 		}
 		typeKeys(a, "djj") // before the list is there again
-		for a.scene.cursor.early != 0 {
-			<-a.debug.Changed()
-			a.Update(changedMsg{})
-		}
-		if a.catchUp(); played() != from+4 {
+		if awaitPosition(a); played() != from+4 {
 			t.Errorf("early keys led to packet %d, want %d", played(), from+4)
 		}
 		typeKeys(a, "/nowhere\r")
@@ -128,7 +126,7 @@ func TestNoVerdictWhileReading(t *testing.T) {
 	}
 }
 
-// BenchmarkPacketKey presses a key in the Packets view and draws. "follow" includes the seek that comes when keys pause.
+// BenchmarkPacketKey presses a key in the Packets view and draws. "follow" also waits until the position has followed.
 func BenchmarkPacketKey(b *testing.B) {
 	for _, entities := range []int{1000, 10_000} {
 		a := startInPackets(b, crowd.Stream{Entities: entities, Snapshots: 60}, time.Second, false)
@@ -140,7 +138,7 @@ func BenchmarkPacketKey(b *testing.B) {
 				for b.Loop() {
 					began := time.Now()
 					if typeKeys(a, string("jjjjkkkk"[len(took)%8])); list == "follow" {
-						a.catchUp()
+						awaitPosition(a)
 					}
 					took = append(took, time.Since(began))
 				}

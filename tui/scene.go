@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -60,15 +61,22 @@ type scene struct {
 	followers   followerCache
 }
 
-// show takes the debugger's present moment.
-func (s *scene) show() {
+// glance takes the debugger's present moment, except for the list of entities.
+func (s *scene) glance() {
 	d, all := s.debug, s.debug.Timeline().Head().Connections()
 	s.now, s.conn, s.findings = d.Session().Now(), d.Conn(), d.Findings()
 	s.connections, s.ordinal = len(all), 1+slices.IndexFunc(all, func(c *replay.Connection) bool { return c.ID == d.ConnID() })
 	if s.status = (model.Status{}); s.conn != nil {
 		s.status = s.conn.World.Status()
 	}
-	s.entities, s.total = keepMatches(d.Entities(s.entities[:0]), s.wanted), s.status.Entities
+	s.total, s.selected = s.status.Entities, cmp.Or(d.Selected(), s.selected)
+}
+
+// show takes all of it.
+func (s *scene) show() {
+	s.glance()
+	d := s.debug
+	s.entities = keepMatches(d.Entities(s.entities[:0]), s.wanted)
 
 	s.faultsSoFar()
 	s.sort()
