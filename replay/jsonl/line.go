@@ -135,11 +135,12 @@ func (l *line) record() (r record.Record, err error) {
 	if l.external != nil && (r.Kind != record.Open || l.external.Kind() != 't') {
 		return r, hint.With(errors.New(`"external" can only be true, beside "url"`), adviceFor("derived"))
 	}
-	if r.Kind == record.Seen {
+	switch {
+	case r.Kind == record.Seen:
 		r.Dir = record.ToServer
-	} else if l.ago != nil || l.resumed != nil {
+	case l.ago != nil || l.resumed != nil:
 		return r, hint.With(errors.New(`"resumed" or "ago" has no "seen" beside it`), adviceFor("seen"))
-	} else if l.dir != nil || r.IsMessage() || r.Kind == record.Derived {
+	case l.dir != nil || r.IsMessage() || r.Kind == record.Derived:
 		if r.Dir, err = direction(l.dir); err != nil {
 			return r, hint.With(err, dirAdvice)
 		}

@@ -67,7 +67,9 @@ func TestFind(t *testing.T) {
 }
 
 func TestDescribe(t *testing.T) {
-	got := Describe(stream(61, func(tick int) [][]byte { return [][]byte{{3, 0}, circling([]byte{9}, tick, 1, 500)}[1-oneIf(tick == 0):] }))
+	got := Describe(stream(61, func(tick int) [][]byte {
+		return [][]byte{{3, 0}, circling([]byte{9}, tick, 1, 500)}[1-oneIf(tick == 0):]
+	}))
 	want := []string{"s2c 0x09 ×61, size 11, 20 a second, smooth: f32be at 3, f32be at 7", "s2c 0x03 ×1, size 2"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q\nwant %q", got, want)
