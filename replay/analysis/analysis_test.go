@@ -93,3 +93,14 @@ func TestFromAnotherModule(t *testing.T) {
 		t.Errorf("%v:\n%s", err, out)
 	}
 }
+
+func TestWriteTextGivesTheReport(t *testing.T) {
+	result, err := analysis.Run(t.Context(), "sample:ghost", analysis.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var text strings.Builder
+	if err := result.WriteText(&text); err != nil || !strings.Contains(text.String(), "1. warning ghost-replay at 0:03.000, entity 2") {
+		t.Errorf("%v:\n%s", err, &text)
+	}
+}
