@@ -48,15 +48,16 @@ func byBytes(a, b Cost) int { return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), Compa
 // costs is the part of a ledger that counts traffic.
 type costs struct {
 	began time.Duration
-	// kinds is searched in order, and the frequent ones rise to the front.
-	kinds   []Cost
+	kinds []Cost
+	// hints has the index in kinds at which a packet with that hint was last found.
+	hints   [256]uint16
 	retired []Cost
 	// earlier is the traffic that present entities had before the counting began, by id.
 	earlier map[string]Traffic
 }
 
 func (c costs) clone() costs {
-	return costs{c.began, slices.Clone(c.kinds), slices.Clone(c.retired), maps.Clone(c.earlier)}
+	return costs{c.began, slices.Clone(c.kinds), c.hints, slices.Clone(c.retired), maps.Clone(c.earlier)}
 }
 
 // since leaves out an entity's traffic from before the counting began.
@@ -83,15 +84,18 @@ func (l *Ledger) Carry(p *event.Packet) {
 	if p.Number == 0 || p.Derived {
 		return
 	}
-	for i := range c.kinds {
-		k := &c.kinds[i]
-		if k.Name != p.Name || k.FromClient != p.FromClient {
-			continue
-		}
-		if k.Add(p.Bytes); i > 0 && k.Packets > c.kinds[i-1].Packets {
-			c.kinds[i-1], c.kinds[i] = c.kinds[i], c.kinds[i-1]
-		}
+	hint := &c.hints[hintOf(p)]
+	is := func(i int) bool { return c.kinds[i].Name == p.Name && c.kinds[i].FromClient == p.FromClient }
+	if int(*hint) < len(c.kinds) && is(int(*hint)) {
+		c.kinds[*hint].Add(p.Bytes)
 		return
+	}
+	for i := range c.kinds {
+		if is(i) {
+			*hint = uint16(i)
+			c.kinds[i].Add(p.Bytes)
+			return
+		}
 	}
 	if len(c.kinds) == 0 {
 		c.began = p.At
@@ -128,4 +132,13 @@ func (l *Ledger) EntityCosts(present []Entity) []Cost {
 	}
 	slices.SortStableFunc(all, byBytes)
 	return all
+}
+
+// hintOf is a hash of a packet's name that is quicker than a map's.
+func hintOf(p *event.Packet) uint8 {
+	n := len(p.Name)
+	if n == 0 {
+		return 0
+	}
+	return uint8(n)*31 + p.Name[n-1]*7 + p.Name[n/2]
 }

@@ -23,7 +23,9 @@ type culledWhileVisible struct{ suspects waitlist[extent] }
 
 func (r *culledWhileVisible) clone() detector { return &culledWhileVisible{r.suspects.clone()} }
 
-func (r *culledWhileVisible) onTick(w *env) { r.suspects.settle(w, w.Clock.Count, settleCulling) }
+func (r *culledWhileVisible) onDecoratedTick(w *env) {
+	r.suspects.settle(w, w.Clock.Count, settleCulling)
+}
 
 func (r *culledWhileVisible) onEnd(w *env) { r.suspects.settle(w, endOfTime, settleCulling) }
 

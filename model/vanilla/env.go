@@ -17,6 +17,8 @@ type env struct {
 	link   link
 	ping   pingWatch
 	sites  sites
+	// decorated is true once a display or an armour stand has been spawned.
+	decorated bool
 
 	// update is scratch space.
 	update update
@@ -45,6 +47,7 @@ func (w *env) Dropped(p *event.Packet, id int32) {
 }
 
 func (w *env) Spawned(p *event.Packet, e *client.Entity) {
+	w.decorated = w.decorated || e.IsDecoration()
 	for _, h := range w.hooks.spawn {
 		h.onSpawn(w, p, e)
 	}
@@ -101,6 +104,12 @@ func (w *env) Aiming(p *event.Packet, e *client.Entity, aim *client.Aim) {
 			h.onDisplayAim(w, p, e, aim)
 		}
 	}
+	mob := e.Class == client.Living && !e.IsStand()
+	if !mob || e.Queue != nil || e.MountPacket > 0 {
+		for _, h := range w.hooks.specialAim {
+			h.onSpecialAim(w, p, e, aim)
+		}
+	}
 	for _, h := range w.hooks.aim {
 		h.onAim(w, p, e, aim)
 	}
@@ -138,6 +147,11 @@ func (w *env) DisplayUpdated(e *client.Entity, u *client.Update) {
 }
 
 func (w *env) Ticked() {
+	if w.decorated {
+		for _, h := range w.hooks.decoratedTick {
+			h.onDecoratedTick(w)
+		}
+	}
 	for _, h := range w.hooks.tick {
 		h.onTick(w)
 	}

@@ -64,6 +64,12 @@ type (
 	displayMoveHook interface {
 		onDisplayMove(w *env, p *event.Packet, e *client.Entity, m displayMove)
 	}
+	// specialAimHook is aimHook for all but plain mobs: those that glide, and have never had a vehicle. Most moves are theirs.
+	specialAimHook interface {
+		onSpecialAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim)
+	}
+	// decoratedTickHook is tickHook from the first spawn of a display or an armour stand on.
+	decoratedTickHook interface{ onDecoratedTick(w *env) }
 	// displayAimHook is aimHook for displays alone.
 	displayAimHook interface {
 		onDisplayAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim)
@@ -104,6 +110,8 @@ type hooks struct {
 	forget        []forgetHook
 	end           []endHook
 	describe      []describeHook
+	specialAim    []specialAimHook
+	decoratedTick []decoratedTickHook
 }
 
 func hooksOf(all []detector) hooks {
@@ -112,7 +120,7 @@ func hooksOf(all []detector) hooks {
 		those[leaveHook](all), those[emptyHook](all), those[seatedHook](all), those[shiftHook](all),
 		those[statedHook](all), those[aimHook](all), those[velocityHook](all), those[metadataHook](all), those[displayDataHook](all),
 		those[displayUpdateHook](all), those[tickHook](all), those[displayMoveHook](all), those[displayAimHook](all), those[followerHook](all),
-		those[forgetHook](all), those[endHook](all), those[describeHook](all),
+		those[forgetHook](all), those[endHook](all), those[describeHook](all), those[specialAimHook](all), those[decoratedTickHook](all),
 	}
 }
 

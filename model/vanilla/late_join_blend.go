@@ -35,7 +35,7 @@ func (r *lateJoinBlend) clone() detector {
 	return &lateJoinBlend{r.joins.Clone(), r.suspects.clone(), slices.Clip(r.played), slices.Clip(r.joined)}
 }
 
-func (r *lateJoinBlend) onTick(w *env) { r.suspects.settle(w, w.Clock.Count, r.raise) }
+func (r *lateJoinBlend) onDecoratedTick(w *env) { r.suspects.settle(w, w.Clock.Count, r.raise) }
 
 func (r *lateJoinBlend) onEnd(w *env) { r.suspects.settle(w, endOfTime, r.raise) }
 

@@ -135,7 +135,7 @@ func (r *parentDropped) onSeated(w *env, p *event.Packet, list *event.Passengers
 }
 
 // onAim follows a decoration that a plugin goes on moving with the vehicle.
-func (r *parentDropped) onAim(w *env, _ *event.Packet, e *client.Entity, aim *client.Aim) {
+func (r *parentDropped) onSpecialAim(w *env, _ *event.Packet, e *client.Entity, aim *client.Aim) {
 	d := r.drops.Find(e.Slot)
 	if d == nil || aim.Kind == client.Turn {
 		return

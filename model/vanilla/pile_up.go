@@ -100,7 +100,7 @@ func (r *pileUp) onSpawn(w *env, _ *event.Packet, e *client.Entity) {
 	}
 }
 
-func (r *pileUp) onAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim) {
+func (r *pileUp) onSpecialAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim) {
 	if !e.IsDecoration() {
 		return
 	}

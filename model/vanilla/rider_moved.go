@@ -43,7 +43,7 @@ func (r *riderMoved) onEvent(w *env, _ *event.Packet, said event.Event) {
 	}
 }
 
-func (r *riderMoved) onAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim) {
+func (r *riderMoved) onSpecialAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim) {
 	if e.Vehicle == nil || aim.Kind == client.Turn || !e.Placed {
 		return
 	}

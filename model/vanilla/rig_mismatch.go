@@ -109,7 +109,7 @@ func (r *rigMismatch) note(e *client.Entity, on channel, tick int64, c partChang
 }
 
 // onTick compares the changes that this tick took.
-func (r *rigMismatch) onTick(w *env) {
+func (r *rigMismatch) onDecoratedTick(w *env) {
 	for on := range channels {
 		changes := r.changes[on]
 		r.changes[on] = changes[:0]

@@ -82,7 +82,7 @@ func (r *rigLag) onSpawn(_ *env, _ *event.Packet, e *client.Entity) {
 }
 
 // onAim compares how far the parts have turned or come since their spawn. A wagon that follows on the same track has another.
-func (r *rigLag) onAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim) {
+func (r *rigLag) onSpecialAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim) {
 	part := r.parts.Find(e.Slot)
 	if part == nil {
 		return
@@ -154,7 +154,7 @@ func (r *rigLag) share(w *env, part *lagPart, v partValue, with slot.Key) {
 	}
 }
 
-func (r *rigLag) onTick(w *env) {
+func (r *rigLag) onDecoratedTick(w *env) {
 	for i := range r.suspects {
 		r.judge(w, &r.suspects[i])
 	}

@@ -67,7 +67,7 @@ func (r *rigYaw) onDisplayAim(w *env, p *event.Packet, e *client.Entity, aim *cl
 	}
 }
 
-func (r *rigYaw) onTick(w *env) {
+func (r *rigYaw) onDecoratedTick(w *env) {
 	if len(r.turning) == 0 || w.Clock.Count%yawCheckTicks != 0 {
 		return
 	}

@@ -28,7 +28,7 @@ func (r *stepStutter) clone() detector { return &stepStutter{r.last.Clone()} }
 
 func (r *stepStutter) onForget(*env) { r.last.Clear() }
 
-func (r *stepStutter) onAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim) {
+func (r *stepStutter) onSpecialAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim) {
 	if e.Queue == nil || !pacesPosition(e, aim) {
 		return
 	}

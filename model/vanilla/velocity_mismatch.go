@@ -116,7 +116,7 @@ func (r *velocityMismatch) onVelocity(w *env, p *event.Packet, e *client.Entity,
 	f.resting = f.resting && vel == event.Vec{}
 }
 
-func (r *velocityMismatch) onAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim) {
+func (r *velocityMismatch) onSpecialAim(w *env, p *event.Packet, e *client.Entity, aim *client.Aim) {
 	if e.Class != client.Simulated || aim.Kind == client.Turn {
 		return
 	}

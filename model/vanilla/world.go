@@ -91,7 +91,7 @@ func (w *World) Clone(ledger *model.Ledger) model.World {
 	}
 	c.env = env{
 		World: w.env.Clone(&c.env), ledger: ledger, hooks: hooksOf(c.detectors),
-		server: w.env.server, link: w.env.link.clone(), ping: w.env.ping, sites: w.env.sites.clone(),
+		server: w.env.server, link: w.env.link.clone(), ping: w.env.ping, sites: w.env.sites.clone(), decorated: w.env.decorated,
 	}
 	return c
 }
