@@ -50,6 +50,9 @@ func TestAReplayThatWasStoppedKeepsItsPlayer(t *testing.T) {
 			if got.World.Status().Self != want.World.Status().Self || got.Ledger.Counters != want.Ledger.Counters {
 				t.Errorf("id %d: player %s and %+v, want %s and %+v", id, got.World.Status().Self, got.Ledger.Counters, want.World.Status().Self, want.Ledger.Counters)
 			}
+			if c := got.Ledger.Counters; c.Starved == 0 || c.StarvedMoving > 0 {
+				t.Errorf("id %d: the pauses give %+v", id, c)
+			}
 			// Only the player's own packets show that the game was paused.
 			if !slices.ContainsFunc(got.Ledger.Findings(), func(f model.Finding) bool { return strings.Contains(f.Message, "paused the game") }) {
 				t.Errorf("id %d: no pause among %+v", id, got.Ledger.Findings())

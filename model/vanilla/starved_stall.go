@@ -218,9 +218,9 @@ func (s *stall) judge(w *env, z *freeze) {
 	}
 	// An animation that catches up once is a slow viewer, not a fault.
 	slowViewer := z.clump() && !z.moved && s.catchUps == 0
+	w.ledger.Counters.Starved += z.dry
 	if verdict.IsFault() {
 		s.lossy = z.clump()
-		w.ledger.Counters.Starved += z.dry
 		if verdict != blame.Link {
 			s.catchUps++
 		}
