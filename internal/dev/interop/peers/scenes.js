@@ -201,6 +201,7 @@ twins('ghost-retimed', 'a long blend follows a short one', (c, faulty) => {
 
 twins('teleport-transform-desync', 'a translation cancels a move', (c, faulty) => {
   c.display(faulty ? {} : { glide: 2 })
+  c.wait(5) // so that the translation is no late spawn data
   c.teleport(9, 3)
   c.set(9, faulty ? { shift: -3 } : { delay: 0, duration: 2, shift: -3 })
 }, { on: ['1.21.5'], immune: ['1.21.4'] })
@@ -264,6 +265,7 @@ twins('glide-out-of-range', '60 ticks, or 59', (c, faulty) => c.display({ glide:
 
 twins('bad-metadata', 'a translation at its index of 1.20.1', (c, faulty) => {
   c.display()
+  c.wait(5) // so that the translation is no late spawn data
   c.server('entity_metadata', { entityId: 9, metadata: [{ key: faulty ? 10 : 11, type: 'vector3', value: { x: 1, y: 0, z: 0 } }] })
 }, { immune: ['1.20.1'] })
 
